@@ -1,0 +1,36 @@
+import { type ErrorCode, type ErrorDetails, TableferryError } from "./error.js";
+
+const HINTS: Partial<Record<ErrorCode, string>> = {
+  CONNECTION_FAILED: "Check the host, the port and the TLS options, and that the server is running.",
+  AUTHENTICATION_FAILED:
+    "Check the user and the password. It may also come from TABLEFERRY_SOURCE_PASSWORD or TABLEFERRY_TARGET_PASSWORD.",
+  TOO_MANY_CONNECTIONS: "Lower --parallelism, or let the server take more connections.",
+  CONNECTION_LOST: "Check the server and the network, then run the job again.",
+  PERMISSION_DENIED: "Grant the right to this login, or use another.",
+  DATABASE_NOT_FOUND: "Check the database's name in the URL.",
+  BAD_VALUE: "Correct the value in the source, or give the column another type with --type.",
+  CONSTRAINT_VIOLATION: "The target has a constraint that these rows break. Correct the rows or the constraint.",
+};
+
+/** A driver's error under one of our codes, with the usual hint for that code. `label` names the database. */
+export function driverError(code: ErrorCode, label: string, message: string, details: ErrorDetails): TableferryError {
+  const lead: Partial<Record<ErrorCode, string>> = {
+    CONNECTION_FAILED: `can't connect to ${label}: `,
+    AUTHENTICATION_FAILED: `can't log in to ${label}: `,
+    TOO_MANY_CONNECTIONS: `can't connect to ${label}: `,
+    DATABASE_NOT_FOUND: `can't open ${label}: `,
+    CONNECTION_LOST: `lost the connection to ${label}: `,
+  };
+  return new TableferryError(code, (lead[code] ?? "") + message, { ...details, hint: details.hint ?? HINTS[code] });
+}
+
+/** What went wrong, also for the message-less error that Node gives when every address of a host fails. */
+export function causeOf(error: unknown): string {
+  if (error instanceof AggregateError && error.errors.length > 0) return causeOf(error.errors[0]);
+  if (!(error instanceof Error)) return String(error);
+  return error.message || String((error as { code?: unknown }).code);
+}
+
+export function abortedError(): TableferryError {
+  return new TableferryError("ABORTED", "the job was interrupted");
+}

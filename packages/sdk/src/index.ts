@@ -1,0 +1,35 @@
+export { BatchBuilder } from "./batch-builder.js";
+export {
+  floatText,
+  jsonTokens,
+  parseCalendar,
+  parseInterval,
+  plainDecimal,
+  shortestFloat32,
+  splitArrayBounds,
+} from "./canonical.js";
+export type * from "./ddl.js";
+export { decodeValue, type Row, type Value } from "./decode-value.js";
+export type * from "./dialect.js";
+export { abortedError, causeOf, driverError } from "./driver-error.js";
+export { type ErrorCode, type ErrorData, type ErrorDetails, TableferryError } from "./error.js";
+export { groupBy } from "./group-by.js";
+export { Lifeline } from "./lifeline.js";
+export type * from "./logical-type.js";
+export { decimalDigits, integerRange, textCapacity } from "./logical-type.js";
+export { didYouMean, nearest } from "./nearest.js";
+export { packagesForScheme } from "./official-packages.js";
+export { type BatchSchema, NULL_CELL, RowBatch } from "./row-batch.js";
+export type * from "./schema.js";
+export { tableKey } from "./schema.js";
+export { parameterChoice, parameterFile, parseServerUrl, type ServerUrl, serverLabel } from "./server-url.js";
+export type * from "./sink.js";
+export type * from "./source.js";
+export type { SqlClient, TextRow } from "./sql/client.js";
+export type * from "./sql/definition.js";
+export { readDefault } from "./sql/read-default.js";
+export { sqlDialect } from "./sql/sql-dialect.js";
+export { standardDdl } from "./sql/standard-ddl.js";
+export { compareAsRows, type Quoting, quoting, type SqlSyntax } from "./sql/syntax.js";
+export { isToken, splitAtCommas, type Token, tokenize } from "./sql/tokenize.js";
+export { encodeTabText } from "./tab-text.js";

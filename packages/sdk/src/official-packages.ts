@@ -1,0 +1,6 @@
+const OTHER_SCHEMES: Record<string, string> = { postgresql: "postgres", mariadb: "mysql", sqlite3: "sqlite" };
+
+/** The packages that may serve a URL scheme, in the order in which they are tried. */
+export function packagesForScheme(scheme: string): string[] {
+  return [`@tableferry/${OTHER_SCHEMES[scheme] ?? scheme}`, `tableferry-dialect-${scheme}`];
+}

@@ -1,0 +1,90 @@
+import { decodeValue, type Row } from "./decode-value.js";
+import type { Column, TableId } from "./schema.js";
+
+export interface BatchSchema {
+  table: TableId;
+  columns: readonly Column[];
+  /** The columns that tell rows apart. */
+  key?: readonly string[];
+}
+
+/** In place of a cell's start offset: the value is NULL. */
+export const NULL_CELL = -1;
+
+/**
+ * Rows as one byte buffer and a table of offsets. The cell of row `r` and column `c` runs from
+ * `cells[i]` to `cells[i + 1]` in `data`, where `i = 2 * (r * columns + c)`. Its bytes are in the
+ * canonical form of the column's logical type. Whoever is handed a batch owns it and may change it.
+ */
+export class RowBatch {
+  constructor(
+    public schema: BatchSchema,
+    public data: Buffer,
+    readonly cells: Int32Array,
+    readonly rowCount: number,
+    /** How much of `data` is in use. */
+    public byteLength: number,
+  ) {}
+
+  /** A view of the cell's bytes. */
+  cell(row: number, column: number): Buffer | null {
+    const at = this.#index(row, column);
+    const start = this.cells[at] as number;
+    return start === NULL_CELL ? null : this.data.subarray(start, this.cells[at + 1]);
+  }
+
+  text(row: number, column: number): string | null {
+    const at = this.#index(row, column);
+    const start = this.cells[at] as number;
+    return start === NULL_CELL ? null : this.data.toString("utf8", start, this.cells[at + 1]);
+  }
+
+  /** Replaces a cell. This may move `data`. */
+  set(row: number, column: number, value: string | Uint8Array | null): void {
+    const at = this.#index(row, column);
+    if (value === null) {
+      this.cells[at] = NULL_CELL;
+      return;
+    }
+    const start = this.byteLength;
+    this.data = withRoom(this.data, start, Buffer.byteLength(value));
+    this.byteLength += put(this.data, start, value);
+    this.cells[at] = start;
+    this.cells[at + 1] = this.byteLength;
+  }
+
+  /** Replaces each value of a column by what `convert` makes of its text. */
+  mapText(column: number, convert: (text: string) => string | Uint8Array): void {
+    for (let row = 0; row < this.rowCount; row++) {
+      const text = this.text(row, column);
+      if (text !== null) this.set(row, column, convert(text));
+    }
+  }
+
+  /** The rows as objects. This is far slower than using the bytes. */
+  *rows(): Generator<Row> {
+    const { columns } = this.schema;
+    for (let row = 0; row < this.rowCount; row++) {
+      yield Object.fromEntries(columns.map(({ name, type }, at) => [name, decodeValue(this.cell(row, at), type)]));
+    }
+  }
+
+  #index(row: number, column: number): number {
+    return 2 * (row * this.schema.columns.length + column);
+  }
+}
+
+/** `buffer`, or a larger copy of its first `used` bytes, with room for `more`. */
+export function withRoom(buffer: Buffer, used: number, more: number): Buffer {
+  if (used + more <= buffer.length) return buffer;
+  const larger = Buffer.allocUnsafe(Math.max(used + more, used * 2));
+  buffer.copy(larger, 0, 0, used);
+  return larger;
+}
+
+/** Writes `value` at `offset` and gives its length in bytes. */
+export function put(buffer: Buffer, offset: number, value: string | Uint8Array): number {
+  if (typeof value === "string") return buffer.write(value, offset);
+  buffer.set(value, offset);
+  return value.length;
+}

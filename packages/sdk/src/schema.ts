@@ -1,0 +1,92 @@
+import type { LogicalType } from "./logical-type.js";
+
+/** A table's exact name, with the levels that its dialect has. */
+export interface TableId {
+  database?: string;
+  schema?: string;
+  name: string;
+}
+
+/** A table's name as somebody typed it. A quoted part is exact; others may differ by case or hold `*`. */
+export interface TablePath {
+  database?: PathPart;
+  schema?: PathPart;
+  name: PathPart;
+}
+
+export interface PathPart {
+  text: string;
+  quoted: boolean;
+}
+
+/** `sql` is the source's own spelling. A literal's `value` is canonical, with bytes in hexadecimal. */
+export type ColumnDefault =
+  | { kind: "literal"; value: string; sql?: string }
+  | { kind: "now"; sql?: string }
+  | { kind: "expression"; sql: string };
+
+export interface Column {
+  name: string;
+  type: LogicalType;
+  /** The type as the database spells it, with its modifiers. */
+  nativeType: string;
+  nullable: boolean;
+  collation?: string;
+  default?: ColumnDefault;
+  /** The database numbers new rows. `next` is the number that it would give next. */
+  identity?: { next?: string };
+  /** The database computes the value, so the column can be read and not written. */
+  generated?: boolean;
+  comment?: string;
+  /** The dialect can't read this type exactly, so a job must leave the column out. */
+  unsupported?: boolean;
+  /** The database doesn't enforce `type`, so every value is checked on its way. */
+  unchecked?: boolean;
+  /**
+   * Both ends are this dialect and this very type, and nothing looks at the values in between.
+   * The dialect may then use its own byte form in place of the canonical one.
+   */
+  verbatim?: boolean;
+  /** Whatever else the dialect needs to remember. Only the same dialect reads it. */
+  options?: Record<string, string>;
+}
+
+/** A unique key or a plain index on whole columns and all rows. */
+export interface Index {
+  name: string;
+  columns: string[];
+  unique: boolean;
+  descending?: string[];
+}
+
+export interface ForeignKey {
+  name: string;
+  table: TableId;
+  columns: string[];
+  references: TableId;
+  referencedColumns: string[];
+  /** `CASCADE`, `SET NULL`, `SET DEFAULT` or `RESTRICT`; absent for no action. */
+  onDelete?: string;
+  onUpdate?: string;
+  options?: Record<string, string>;
+}
+
+export interface TableSchema {
+  id: TableId;
+  columns: Column[];
+  primaryKey?: string[];
+  primaryKeyName?: string;
+  indexes?: Index[];
+  foreignKeys?: ForeignKey[];
+  comment?: string;
+  /** What the table has and this description can't express, such as "check positive_total". */
+  extras?: string[];
+  triggers?: string[];
+  /** Whatever else the dialect needs to remember. Only the same dialect reads it. */
+  options?: Record<string, string>;
+}
+
+/** A string that is equal for equal ids, for use in maps. */
+export function tableKey(id: TableId): string {
+  return JSON.stringify([id.database, id.schema, id.name]);
+}

@@ -1,0 +1,109 @@
+import { readFileSync } from "node:fs";
+import type { Endpoint } from "./dialect.js";
+import { TableferryError } from "./error.js";
+import { didYouMean } from "./nearest.js";
+
+export interface ServerUrl {
+  host?: string;
+  port?: number;
+  database?: string;
+  user?: string;
+  password?: string;
+  /** The parameters that the dialect reads, under its own spelling of their names. */
+  parameters: Record<string, string | undefined>;
+}
+
+export interface UrlParameters {
+  used: readonly string[];
+  /** Accepted without a word, because they only tune another driver. */
+  ignored: readonly string[];
+}
+
+/** Reads `[jdbc:]scheme://user:password@host:port/database?name=value`. No error repeats the URL. */
+export function parseServerUrl(endpoint: Endpoint, known: UrlParameters, warn: (message: string) => void): ServerUrl {
+  const [, scheme = "scheme", rest] = /^(?:jdbc:)?([a-z][\w+.-]*):(?:\/\/(.*))?/is.exec(endpoint.url) ?? [];
+  // People paste passwords unescaped, so the login runs to the last `@` before the parameters.
+  const [, path = "", query = ""] = /^(.*?)(?:\?([\w.-]+=.*)?)?$/s.exec(rest ?? "") ?? [];
+  const at = path.lastIndexOf("@");
+  const [, user, password] = /^([^:]*)(?::(.*))?$/s.exec(path.slice(0, Math.max(0, at))) ?? [];
+  const place = /^(?:\[([^\]]+)\]|([^:/,[]*))(?::(\d{1,5}))?(?:\/(.*))?$/s.exec(path.slice(at + 1));
+  if (rest === undefined || !place || Number(place[3]) > 65535) {
+    throw new TableferryError("INVALID_URL", `the ${scheme} URL is malformed`, {
+      hint: `Write it as ${scheme}://user:password@host:port/database, with one host, and an IPv6 address in brackets.`,
+    });
+  }
+
+  const parameters: ServerUrl["parameters"] = {};
+  const pairs = query.split("&").map((pair) => /^([^=]*)=?(.*)$/s.exec(pair)?.slice(1).map(decode) ?? []);
+  const names = ["user", "password", ...known.used, ...known.ignored];
+  for (const [given = "", value] of [...pairs, ...Object.entries(endpoint.properties ?? {})]) {
+    const name = names.find((candidate) => simplify(candidate) === simplify(given));
+    if (name) parameters[name] = value;
+    else if (given) warnOfUnknown(given, value, names, warn);
+  }
+  return {
+    host: decode(place[1] ?? place[2] ?? "") || undefined,
+    port: place[3] ? Number(place[3]) : undefined,
+    database: decode(place[4] ?? "") || undefined,
+    user: endpoint.user ?? parameters.user ?? (decode(user ?? "") || undefined),
+    password: endpoint.password ?? parameters.password ?? (decode(password ?? "") || endpoint.fallbackPassword),
+    parameters,
+  };
+}
+
+function warnOfUnknown(name: string, value: string | undefined, names: string[], warn: (message: string) => void) {
+  // An unescaped `&` in a password leaves its tail behind as a name with no value.
+  if (!value) return warn("A URL parameter without a value has no effect. Write & in a value as %26.");
+  const hint = didYouMean(name, names, "");
+  // Going on could mean plain text where TLS was asked for.
+  if (/ssl|tls|encrypt/i.test(`${name} ${hint}`)) {
+    throw new TableferryError("INVALID_URL", `the URL parameter ${name} is not a TLS option that is known here`, {
+      hint: hint || "docs/command-line.md lists the TLS options.",
+    });
+  }
+  warn(`The URL parameter ${name} is unknown and has no effect. ${hint}`.trim());
+}
+
+function simplify(name: string): string {
+  return name.toLowerCase().replace(/[-_]/g, "");
+}
+
+function decode(text: string): string {
+  try {
+    return decodeURIComponent(text);
+  } catch {
+    return text;
+  }
+}
+
+/** A URL for people to read, with no password and no parameters. */
+export function serverLabel(scheme: string, url: Omit<ServerUrl, "parameters">): string {
+  const host = url.host?.includes(":") ? `[${url.host}]` : encodeURIComponent(url.host ?? "");
+  return `${scheme}://${url.user ? `${url.user}@` : ""}${host}${url.port ? `:${url.port}` : ""}/${url.database ?? ""}`;
+}
+
+/** The parameter's value, which must be one of `choices`, in any case and with `-` or `_`. */
+export function parameterChoice<Choice extends string>(
+  name: string,
+  value: string | undefined,
+  choices: readonly Choice[],
+): Choice | undefined {
+  if (value === undefined) return undefined;
+  const choice = choices.find((candidate) => simplify(candidate) === simplify(value));
+  if (choice) return choice;
+  throw new TableferryError("INVALID_URL", `the URL parameter ${name} can't be "${value}"`, {
+    hint: `Use one of ${choices.join(", ")}.`,
+  });
+}
+
+/** Reads the certificate or key file that a URL parameter names. */
+export function parameterFile(name: string, path: string | undefined): Buffer | undefined {
+  try {
+    return path === undefined ? undefined : readFileSync(path);
+  } catch (cause) {
+    throw new TableferryError("INVALID_URL", `the file ${path} of the URL parameter ${name} can't be read`, {
+      hint: "Give the path of a PEM file.",
+      cause,
+    });
+  }
+}

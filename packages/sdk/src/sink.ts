@@ -1,0 +1,28 @@
+import type { Ddl, ExistingTableSchemaExpansionSupport } from "./ddl.js";
+import type { RowBatch } from "./row-batch.js";
+
+/** Somewhere to write rows. One that a dialect opens is one connection, with one transaction at a time. */
+export interface Sink {
+  begin(options: TransactionOptions): Promise<SinkTransaction>;
+  /** Its transactions insert or update each row by the `key` of the batch's schema. */
+  readonly upsert?: { begin(options: TransactionOptions): Promise<SinkTransaction> };
+  /** Without it, batches arrive with the source's columns and nothing is created. */
+  readonly ddl?: Ddl;
+  readonly expansion?: ExistingTableSchemaExpansionSupport;
+  /** How many transactions may be open at once, across all connections. */
+  readonly maxWriters?: number;
+  close?(): Promise<void>;
+}
+
+export interface TransactionOptions {
+  /** False when foreign keys are validated afterwards, so that rows may come in any order. */
+  checkReferences: boolean;
+}
+
+export interface SinkTransaction {
+  /** Takes batches of any table. A failure may surface in a later call, at the latest in `commit`. */
+  write(batch: RowBatch): Promise<void>;
+  commit(): Promise<void>;
+  /** Discards what was written. Afterwards a dialect's sink can only be closed. */
+  abort(): Promise<void>;
+}

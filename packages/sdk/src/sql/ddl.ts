@@ -1,0 +1,89 @@
+import type { Ddl, ExistingTableSchemaExpansionSupport, TableDraft } from "../ddl.js";
+import { TableferryError } from "../error.js";
+import { type Column, type TableId, type TableSchema, tableKey } from "../schema.js";
+import { evaluateEach, type SqlClient } from "./client.js";
+import type { SqlTarget } from "./definition.js";
+import { inOrderOf } from "./source.js";
+import { quoting, type SqlSyntax } from "./syntax.js";
+
+export function sqlDdl(syntax: SqlSyntax, client: SqlClient, target: SqlTarget): Ddl {
+  const { limits } = target;
+  const key = (id: TableId) => (limits.tableNamesIgnoreCase ? tableKey(id).toLowerCase() : tableKey(id));
+  return {
+    ...target.statements,
+    location: client.location,
+    missingDatabase: client.missingDatabase,
+    limits,
+    describeTables: async (ids) => inOrderOf(ids, ids.length > 0 ? await target.describeTables(ids) : [], key),
+    async hasRows(ids) {
+      const probe = (id: TableId) =>
+        `(SELECT COUNT(*) FROM (SELECT 1 AS one FROM ${quoting(syntax).table(id)} LIMIT 1) AS head)`;
+      return (await evaluateEach(client, ids.map(probe))).map((count) => {
+        if (count instanceof TableferryError) throw count;
+        return count !== "0";
+      });
+    },
+    takenNames: target.takenNames,
+    resolveType: target.resolveType,
+    maxWriters: target.maxWriters,
+    prerequisites: target.prerequisites,
+    design: (draft) => design(target, draft),
+    async execute(statements) {
+      await target.begin({ checkReferences: false });
+      for (const statement of statements) {
+        if (typeof statement === "string") await client.query(statement);
+        else if ((await client.query(statement.check)).length > 0) {
+          throw new TableferryError("CONSTRAINT_VIOLATION", statement.problem, { hint: "Correct the rows." });
+        }
+      }
+      await client.query("COMMIT");
+    },
+  };
+}
+
+function design(target: SqlTarget, draft: TableDraft): ReturnType<Ddl["design"]> {
+  const leftBehind: string[] = [];
+  const types = target.columnTypes(draft);
+  const columns = draft.columns.map((from, at): Column => {
+    const { name, nullable, identity, comment } = from;
+    const { type, nativeType, collation, options } = types[at] ?? from;
+    if (from.native && from.collation && from.collation !== collation) {
+      leftBehind.push(`collation ${from.collation} of ${name}, which the target lacks`);
+    }
+    return { name, type, nativeType, collation, options, nullable, identity, comment, default: from.default };
+  });
+  const table: TableSchema = { ...draft, columns };
+
+  for (const column of columns) {
+    const noIdentity = column.identity && target.refuseIdentity?.(column, table);
+    const noDefault = column.default && target.refuseDefault?.(column);
+    if (noIdentity) {
+      leftBehind.push(`identity of ${column.name}: ${noIdentity}`);
+      column.identity = undefined;
+    }
+    if (noDefault) {
+      leftBehind.push(`default of ${column.name}: ${noDefault}`);
+      column.default = undefined;
+    }
+  }
+  if (target.noComments && (table.comment || columns.some((column) => column.comment))) {
+    leftBehind.push("comments, which the target has no place for");
+  }
+  return { table, leftBehind };
+}
+
+export function sqlExpansion(ddl: Ddl): ExistingTableSchemaExpansionSupport {
+  return {
+    getExistingTableSchema: async (tableId) => (await ddl.describeTables([tableId]))[0],
+    normalizeToTargetDataType(tableId, columnName, pipelineDataType, existingTargetSchema) {
+      // The other columns matter: they share the limits on a key and on a row.
+      const others = existingTargetSchema.columns.filter((column) => column.name !== columnName);
+      const columns = [
+        { name: columnName, type: pipelineDataType, nativeType: "", nullable: true },
+        ...others.map((column) => ({ ...column, native: true, chosen: true })),
+      ];
+      return ddl.design({ ...existingTargetSchema, id: tableId, columns }).table.columns[0]?.type ?? pipelineDataType;
+    },
+    isColumnNameCaseSensitive: () => !ddl.limits.columnNamesIgnoreCase,
+  };
+}

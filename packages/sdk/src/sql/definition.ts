@@ -1,0 +1,81 @@
+import type { ColumnType, Ddl, DdlStatements, DraftColumn, ExistingTable, TableDraft, TargetLimits } from "../ddl.js";
+import type { Endpoint, SinkOptions, SourceOptions } from "../dialect.js";
+import type { BatchSchema, RowBatch } from "../row-batch.js";
+import type { Column, TableId, TableSchema } from "../schema.js";
+import type { TransactionOptions } from "../sink.js";
+import type { ListedTable, ReadRequest, TableSize } from "../source.js";
+import type { SqlClient } from "./client.js";
+import type { SqlSyntax } from "./syntax.js";
+
+/** What `sqlDialect` needs to know of a database. `Client` is the dialect's own connection class. */
+export interface SqlDialectDefinition<Client extends SqlClient> {
+  name: string;
+  schemes: readonly string[];
+  /** `import.meta.url` of the module whose default export is the dialect. */
+  module?: string;
+  syntax: SqlSyntax;
+  connect(endpoint: Endpoint, options: ClientOptions): Promise<Client>;
+  catalog: SqlCatalog<Client>;
+  /** Runs a `SELECT` of the schema's columns and gives its rows in canonical form. */
+  read(client: Client, sql: string, schema: BatchSchema): AsyncIterable<RowBatch>;
+  physical?: PhysicalPositions<Client>;
+  target(client: Client): SqlTarget;
+}
+
+export type ClientOptions = (SourceOptions & { role: "source" }) | (SinkOptions & { role: "target" });
+
+export interface SqlCatalog<Client> {
+  listTables(client: Client, otherDatabases: readonly string[]): Promise<ListedTable[]>;
+  /** In any order, leaving out those that don't exist. */
+  describeTables(client: Client, ids: readonly TableId[]): Promise<TableSchema[]>;
+  describeQuery(client: Client, sql: string): Promise<Column[]>;
+  /** Sizes from the server's statistics, in the order of `ids`. */
+  estimate?(client: Client, ids: readonly TableId[]): Promise<(TableSize | undefined)[]>;
+  /** `select` writes the request's `SELECT` for any of its columns. */
+  inspect?(client: Client, request: ReadRequest, select: (columns: Column[]) => string): Promise<Column[]>;
+}
+
+export interface PhysicalPositions<Client> {
+  /** The pseudo-column that holds a row's position, or nothing if this table has none. */
+  name(request: ReadRequest, client: Client): string | undefined;
+  boundaries(client: Client, request: ReadRequest, count: number): Promise<string[]>;
+  literal(position: string): string;
+}
+
+/** A database as a target, bound to one connection. */
+export interface SqlTarget extends Pick<Ddl, "takenNames" | "resolveType" | "maxWriters"> {
+  limits: TargetLimits;
+  /** How many transactions may write to the database at once. */
+  maxDatabaseWriters?: number;
+  /** In any order, leaving out those that don't exist. */
+  describeTables(ids: readonly TableId[]): Promise<ExistingTable[]>;
+  /** The type of each column of a new table. */
+  columnTypes(draft: TableDraft): ColumnType[];
+  /** Why the column can't number its own rows, if it can't. */
+  refuseIdentity?(column: DraftColumn, table: TableSchema): string | undefined;
+  /** Why the column can't have its default, if it can't. */
+  refuseDefault?(column: Column): string | undefined;
+  /** The database has nowhere to keep comments. */
+  noComments?: boolean;
+  prerequisites: Ddl["prerequisites"];
+  statements: DdlStatements;
+  begin(options: TransactionOptions): Promise<void>;
+  /** Starts loading rows into a table, inside the open transaction. */
+  load(schema: BatchSchema): TableLoad;
+  upsert: UpsertStatements;
+}
+
+export interface TableLoad {
+  write(batch: RowBatch): Promise<void>;
+  /** Resolves once the server has taken every row, and rejects if it changed or skipped any. */
+  end(): Promise<void>;
+}
+
+/** An upsert loads a temporary table and merges it. None of these may commit the transaction. */
+export interface UpsertStatements {
+  /** The temporary table's id. */
+  stage(target: TableId): TableId;
+  create(stage: TableId, target: BatchSchema): string[];
+  /** Updates the rows whose key is staged, inserts the others and drops the temporary table. */
+  merge(stage: TableId, target: BatchSchema): string[];
+}

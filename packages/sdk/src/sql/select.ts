@@ -1,0 +1,110 @@
+import type { Column } from "../schema.js";
+import type { ReadRequest, Split } from "../source.js";
+import { endsInOrderBy, oneStatement } from "./parse-query.js";
+import { type Quoting, quoting, type SqlSyntax } from "./syntax.js";
+import { isToken } from "./tokenize.js";
+
+/** Writes the `SELECT`s of one read request. */
+export class Select {
+  readonly #quote: Quoting;
+
+  constructor(
+    private readonly syntax: SqlSyntax,
+    private readonly request: ReadRequest,
+  ) {
+    this.#quote = quoting(syntax);
+  }
+
+  /** The request's columns, for the rows that meet `conditions`. */
+  rows(conditions: readonly string[] = []): string {
+    const list = this.request.columns.map((column) => {
+      const name = this.#quote.name(column.name);
+      const expression = this.syntax.select?.(name, column) ?? name;
+      return expression === name ? name : `${expression} AS ${name}`;
+    });
+    return `SELECT ${list.join(", ")} ${this.from(conditions, conditions.length === 0)}`;
+  }
+
+  /** `FROM ... WHERE ...`, with the user's filters and `conditions`. */
+  from(conditions: readonly string[] = [], ordered = false): string {
+    const all = [...this.#filters(), ...conditions];
+    return `FROM ${this.#relation(ordered)}${all.length > 0 ? ` WHERE ${all.join(" AND ")}` : ""}`;
+  }
+
+  /** The conditions that pick a split by its key. */
+  conditions(split: Exclude<Split, { kind: "physical" }>): string[] {
+    if (split.kind === "all") return [];
+    if (split.kind === "nulls") {
+      const tests = this.#nullableNames().map((name) => this.syntax.isNull?.(name) ?? `${name} IS NULL`);
+      return [`(${tests.join(" OR ")})`];
+    }
+    return [
+      ...this.#nullableNames().map((name) => `${name} IS NOT NULL`),
+      ...(split.from ? [this.compare(">=", split.from)] : []),
+      ...(split.to ? [this.compare("<", split.to)] : []),
+    ];
+  }
+
+  get keyNames(): string[] {
+    return this.#key.map((column) => this.#quote.name(column.name));
+  }
+
+  /** The split key as exact text, in columns named `_tf0`, `_tf1` and so on. */
+  get keyTexts(): string {
+    const text = (column: Column, name: string) => this.syntax.keyText?.(name, column) ?? name;
+    return this.#key.map((column, at) => `${text(column, this.#quote.name(column.name))} AS _tf${at}`).join(", ");
+  }
+
+  compare(operator: ">" | ">=" | "<", bound: readonly string[]): string {
+    const names = this.keyNames;
+    const literals = this.#key.map((column, at) => this.#keyLiteral(bound[at] as string, column));
+    if (names.length === 1) return `${names[0]} ${operator} ${literals[0]}`;
+    if (this.syntax.compareKeys) return this.syntax.compareKeys(names, operator, literals);
+    const cases = names.map((name, at) => {
+      const equal = names.slice(0, at).map((earlier, i) => `${earlier} = ${literals[i]} AND `);
+      return `(${equal.join("")}${name} ${at === names.length - 1 ? operator : operator[0]} ${literals[at]})`;
+    });
+    return `(${cases.join(" OR ")})`;
+  }
+
+  get #key(): readonly Column[] {
+    return this.request.splitKey ?? [];
+  }
+
+  #nullableNames(): string[] {
+    return this.keyNames.filter((_, at) => this.#key[at]?.nullable);
+  }
+
+  #keyLiteral(text: string, column: Column): string {
+    return this.syntax.keyLiteral?.(text, column) ?? this.#quote.literal(text);
+  }
+
+  #relation(ordered: boolean): string {
+    const { query, table } = this.request;
+    if (query === undefined) {
+      const name = this.#quote.table(table);
+      return this.syntax.from?.(name, this.request) ?? name;
+    }
+    const { keepOrder } = this.syntax;
+    const keep = ordered && keepOrder && endsInOrderBy(oneStatement(this.syntax, query).tokens);
+    return `(${keep ? keepOrder(query) : query}) AS ${this.#quote.name(table.name)}`;
+  }
+
+  #filters(): string[] {
+    const { where, between } = this.request;
+    const filters: string[] = [];
+    if (where !== undefined) {
+      const { sql, tokens } = oneStatement(this.syntax, where);
+      filters.push(`(${sql.slice(isToken(tokens[0], "where") ? tokens[0]?.end : 0).trim()})`);
+    }
+    if (between) {
+      const name = this.#quote.name(between.column.name);
+      const numeric = ["integer", "decimal", "float"].includes(between.column.type.kind);
+      // Some servers compare a number with a quoted one as floats.
+      const literal = (text: string) => (numeric && /^-?\d+(\.\d+)?$/.test(text) ? text : this.#quote.literal(text));
+      if (between.lower !== undefined) filters.push(`${name} >= ${literal(between.lower)}`);
+      if (between.upper !== undefined) filters.push(`${name} <= ${literal(between.upper)}`);
+    }
+    return filters;
+  }
+}

@@ -1,0 +1,54 @@
+import { TableferryError } from "../error.js";
+import { type TableId, tableKey } from "../schema.js";
+import type { ReadRequest, Source, Split } from "../source.js";
+import { evaluateEach, type SqlClient } from "./client.js";
+import type { SqlDialectDefinition } from "./definition.js";
+import { Select } from "./select.js";
+import { sqlSplits } from "./splits.js";
+
+export function sqlSource<Client extends SqlClient>(definition: SqlDialectDefinition<Client>, client: Client): Source {
+  const { syntax, catalog, physical } = definition;
+  const { inspect } = catalog;
+
+  function conditions(request: ReadRequest, split: Split): string[] {
+    if (split.kind !== "physical") return new Select(syntax, request).conditions(split);
+    const name = physical?.name(request, client);
+    if (!physical || !name) throw new TableferryError("INTERNAL", "the table has no physical positions");
+    return [
+      ...(split.from === undefined ? [] : [`${name} >= ${physical.literal(split.from)}`]),
+      ...(split.to === undefined ? [] : [`${name} < ${physical.literal(split.to)}`]),
+    ];
+  }
+
+  return {
+    location: client.location,
+    listTables: (otherDatabases) => catalog.listTables(client, otherDatabases),
+    describeTables: async (ids) => inOrderOf(ids, ids.length > 0 ? await catalog.describeTables(client, ids) : []),
+    describeQuery: (sql) => catalog.describeQuery(client, sql),
+    async check(requests) {
+      const probe = (request: ReadRequest) =>
+        `(SELECT COUNT(*) FROM (${new Select(syntax, request).rows(["1 = 0"])}) AS probe)`;
+      const results = await evaluateEach(client, requests.map(probe));
+      return results.map((result) => (result instanceof TableferryError ? result : undefined));
+    },
+    inspect:
+      inspect &&
+      ((request) => inspect(client, request, (columns) => new Select(syntax, { ...request, columns }).rows())),
+    read(request, split) {
+      const sql = new Select(syntax, request).rows(conditions(request, split));
+      return definition.read(client, sql, { table: request.table, columns: request.columns });
+    },
+    splits: sqlSplits(definition, client),
+    close: () => client.close(),
+  };
+}
+
+/** The table for each id. `key` says which ids are the same. */
+export function inOrderOf<Table extends { id: TableId }>(
+  ids: readonly TableId[],
+  tables: readonly Table[],
+  key = tableKey,
+): (Table | undefined)[] {
+  const byKey = new Map(tables.map((table) => [key(table.id), table]));
+  return ids.map((id) => byKey.get(key(id)));
+}

@@ -1,0 +1,74 @@
+import type { Column, TableId } from "../schema.js";
+import type { ReadRequest } from "../source.js";
+
+/** How a database spells things. The optional parts have standard SQL as their default. */
+export interface SqlSyntax {
+  /** The characters that open a quoted name. The first is the one that we write. */
+  quotes: readonly ('"' | "`" | "[")[];
+  /** What a path may have before the table's name, outermost first. */
+  levels: readonly ("database" | "schema")[];
+  /** The schema that goes without saying, in a database that has only that one. */
+  onlySchema?: string;
+  lexis?: {
+    backslashEscapes?: boolean;
+    /** `#` starts a comment, and `--` does only before a space. */
+    hashComments?: boolean;
+    /** `$tag$...$tag$` and `E'...'` are strings, and block comments nest. */
+    dollarQuotes?: boolean;
+  };
+  /** A string literal. */
+  literal?(text: string): string;
+  /** What goes after `FROM` to read a table, given its quoted name. */
+  from?(name: string, request: ReadRequest): string;
+  /** The expression that the reader selects for a column, given its quoted name. */
+  select?(name: string, column: Column): string;
+  /** An expression for a key's value as exact text, and the literal that gives such text back as a value. */
+  keyText?(name: string, column: Column): string;
+  keyLiteral?(text: string, column: Column): string;
+  /** Compares a composite key with a bound so that its index is used. The default spells it out with `OR`. */
+  compareKeys?(names: readonly string[], operator: ">" | ">=" | "<", literals: readonly string[]): string;
+  isNull?(name: string): string;
+  /** An expression for a random number from 0 to 1, with which a sample is sorted in place of all rows. */
+  random?: string;
+  /** Makes a query's `ORDER BY` count when it becomes a subquery. */
+  keepOrder?(query: string): string;
+}
+
+export function quoteName(syntax: SqlSyntax, name: string): string {
+  const open = syntax.quotes[0] ?? '"';
+  const close = closingQuote(open);
+  return open + name.replaceAll(close, close + close) + close;
+}
+
+export function closingQuote(open: string): string {
+  return open === "[" ? "]" : open;
+}
+
+/** The innermost level and the name: all that a statement needs. */
+export function idParts(syntax: SqlSyntax, id: TableId): string[] {
+  const level = syntax.onlySchema ? undefined : syntax.levels.at(-1);
+  const namespace = level && id[level];
+  return namespace === undefined ? [id.name] : [namespace, id.name];
+}
+
+/** The quoting functions of one syntax. */
+export interface Quoting {
+  name(name: string): string;
+  names(names: readonly string[]): string;
+  table(id: TableId): string;
+  literal(text: string): string;
+}
+
+export function quoting(syntax: SqlSyntax): Quoting {
+  const name = (text: string) => quoteName(syntax, text);
+  return {
+    name,
+    names: (names) => names.map(name).join(", "),
+    table: (id) => idParts(syntax, id).map(name).join("."),
+    literal: syntax.literal ?? ((text) => `'${text.replaceAll("'", "''")}'`),
+  };
+}
+
+/** `(a, b) >= (1, 2)`, for a database that uses an index for it. */
+export const compareAsRows: NonNullable<SqlSyntax["compareKeys"]> = (names, operator, literals) =>
+  `(${names.join(", ")}) ${operator} (${literals.join(", ")})`;

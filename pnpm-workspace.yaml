@@ -1,0 +1,10 @@
+packages:
+  - packages/*
+  - dialects/*
+  - test
+
+onlyBuiltDependencies:
+  - better-sqlite3
+
+ignoredBuiltDependencies:
+  - esbuild
