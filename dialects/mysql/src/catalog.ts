@@ -1,0 +1,215 @@
+import {
+  type ForeignKey,
+  groupBy,
+  type Index,
+  type SqlCatalog,
+  type TableId,
+  type TableSchema,
+  tableKey,
+} from "@tableferry/sdk";
+import type { MysqlClient } from "./client.js";
+import { type ColumnRow, toColumn } from "./columns.js";
+import { queryColumn } from "./query-columns.js";
+import { quote } from "./syntax.js";
+
+/** Catalog rows name their table thus. */
+interface OfTable {
+  db: string;
+  tbl: string;
+}
+const idOf = (row: OfTable): TableId => ({ database: row.db, name: row.tbl });
+const keyOf = (row: OfTable) => tableKey(idOf(row));
+
+export function oneOf(column: string, values: readonly (string | undefined)[]): string {
+  const literals = [...new Set(values)].map((value) => quote.literal(value ?? ""));
+  return literals.length === 1 ? `${column} = ${literals[0]}` : `${column} IN (${literals.join(", ")})`;
+}
+
+/** Reads a catalog view for these tables. It may give rows of others too, since it ignores case. */
+async function rowsByTable<Row>(
+  client: MysqlClient,
+  ids: readonly TableId[],
+  columns: string,
+  view: string,
+  [db, tbl] = ["table_schema", "table_name"],
+): Promise<Map<string, (Row & OfTable)[]>> {
+  const wanted = `${oneOf(
+    db,
+    ids.map((id) => id.database),
+  )} AND ${oneOf(
+    tbl,
+    ids.map((id) => id.name),
+  )}`;
+  const sql = `SELECT ${db} AS db, ${tbl} AS tbl, ${columns} FROM information_schema.${view} WHERE ${wanted}`;
+  return groupBy(await client.query<Row & OfTable>(sql), keyOf);
+}
+
+type Positioned = { name: string; position: string };
+const byPosition = (a: Positioned, b: Positioned) => Number(a.position) - Number(b.position);
+type IndexRow = Positioned & {
+  col: string | null;
+  repeats: string;
+  prefix: string | null;
+  method: string;
+  order: string;
+};
+
+export const catalog: SqlCatalog<MysqlClient> = {
+  async listTables(client, otherDatabases) {
+    const { database } = client.location;
+    // A typed name may differ by case, and MariaDB would look for a folder of exactly that name.
+    const others = otherDatabases.filter((name) => name !== database).map((name) => name.toLowerCase());
+    const wanted = others.length > 0 ? ` OR ${oneOf("LOWER(table_schema)", others)}` : "";
+    const rows = await client.query<OfTable & { kind: string }>(`
+      SELECT table_schema AS db, table_name AS tbl, table_type AS kind FROM information_schema.tables
+      WHERE ${oneOf("table_schema", [database])}${wanted} ORDER BY 1, 2`);
+    return rows.map((row) => ({ id: idOf(row), kind: /BASE TABLE|VERSIONED/.test(row.kind) ? "table" : "view" }));
+  },
+
+  async describeTables(client, ids) {
+    const { mariadb } = client.facts;
+    const tables = await rowsByTable<Record<"kind" | "engine" | "comment" | "nextId" | "created", string | null>>(
+      client,
+      ids,
+      "table_type AS kind, engine AS engine, table_comment AS comment, auto_increment AS nextId, create_options AS created",
+      "tables",
+    );
+    if (tables.size === 0) return [];
+    const columns = await rowsByTable<ColumnRow & Positioned>(
+      client,
+      ids,
+      `column_name AS name, ordinal_position AS position, column_type AS nativeType, is_nullable AS nullable,
+       collation_name AS collation, column_default AS defaultValue, extra AS extra, column_comment AS comment,
+       ${mariadb ? "NULL" : "srs_id"} AS srid`,
+      "columns",
+    );
+    const indexes = await rowsByTable<IndexRow>(
+      client,
+      ids,
+      "index_name AS name, seq_in_index AS position, column_name AS col, non_unique AS repeats, sub_part AS prefix, index_type AS method, collation AS `order`",
+      "statistics",
+    );
+    const checks = mariadb
+      ? await rowsByTable<{ name: string; clause: string }>(
+          client,
+          ids,
+          "constraint_name AS name, check_clause AS clause",
+          "check_constraints",
+          ["constraint_schema", "table_name"],
+        )
+      : await rowsByTable<{ name: string; clause: string }>(
+          client,
+          ids,
+          "constraint_name AS name, constraint_type AS clause",
+          "table_constraints",
+        );
+    const triggers = await rowsByTable<{ name: string }>(client, ids, "trigger_name AS name", "triggers", [
+      "event_object_schema",
+      "event_object_table",
+    ]);
+    const keys = await foreignKeys(
+      client,
+      oneOf(
+        "table_schema",
+        ids.map((id) => id.database),
+      ),
+    );
+    const keysByTable = groupBy(keys, (key) => tableKey(key.table));
+
+    return [...tables.values()].flat().map((table): TableSchema => {
+      const key = keyOf(table);
+      const ownChecks = (checks.get(key) ?? []).filter((check) => mariadb || check.clause === "CHECK");
+      // MariaDB's JSON is a LONGTEXT with this check.
+      const jsonCheck = (name: string) => ownChecks.find((check) => check.clause === `json_valid(${quote.name(name)})`);
+      const described = (columns.get(key) ?? []).sort(byPosition).map((row) => {
+        const json = row.nativeType === "longtext" && jsonCheck(row.name);
+        return toColumn(
+          json ? { ...row, nativeType: "json", collation: null } : row,
+          table.nextId ?? undefined,
+          mariadb,
+        );
+      });
+      const jsonChecks = described
+        .filter((column) => column.type.kind === "json")
+        .map((column) => jsonCheck(column.name));
+      const { extras, ...keyed } = toIndexes(indexes.get(key) ?? []);
+      return {
+        id: idOf(table),
+        columns: described,
+        ...keyed,
+        foreignKeys: keysByTable.get(key),
+        comment: (table.engine && table.comment) || undefined,
+        triggers: triggers.get(key)?.map((trigger) => trigger.name),
+        extras: [
+          ...extras,
+          ...ownChecks.filter((check) => !jsonChecks.includes(check)).map((check) => `check ${check.name}`),
+          ...described.filter((column) => column.options?.onUpdate).map((column) => `ON UPDATE of ${column.name}`),
+          ...(table.created?.includes("partitioned") ? ["partitioning"] : []),
+          ...(table.kind?.includes("VERSIONED") ? ["the history of its rows"] : []),
+        ],
+        options: { engine: table.engine ?? "" },
+      };
+    });
+  },
+
+  async describeQuery(client, sql) {
+    const [, fields] = await client.send({ sql: `SELECT * FROM (${sql}) AS q LIMIT 0`, rowsAsArray: true });
+    return fields.map((field) => queryColumn(field, client.facts.mariadb));
+  },
+
+  async estimate(client, ids) {
+    const sizes = await rowsByTable<{ n: string; bytes: string }>(
+      client,
+      ids,
+      "table_rows AS n, data_length AS bytes",
+      "tables",
+    );
+    return ids.map(
+      (id) => sizes.get(tableKey(id))?.map((row) => ({ rows: Number(row.n), bytes: Number(row.bytes) }))[0],
+    );
+  },
+};
+
+function toIndexes(rows: IndexRow[]): Pick<TableSchema, "primaryKey" | "indexes"> & { extras: string[] } {
+  const result = { primaryKey: undefined as string[] | undefined, indexes: [] as Index[], extras: [] as string[] };
+  for (const [name, parts] of groupBy(rows.sort(byPosition), (row) => row.name)) {
+    const columns = parts.map((part) => part.col ?? "");
+    const plain = parts.every((part) => part.col !== null && part.prefix === null && /BTREE|HASH/.test(part.method));
+    const descending = parts.filter((part) => part.order === "D").map((part) => part.col ?? "");
+    if (name === "PRIMARY") result.primaryKey = columns;
+    else if (plain) result.indexes.push({ name, columns, unique: parts[0]?.repeats === "0", descending });
+    else result.extras.push(`index ${name}`);
+  }
+  return result;
+}
+
+/** The foreign keys that meet a condition on `key_column_usage`. Joining catalog views is slow, so we join. */
+export async function foreignKeys(client: MysqlClient, condition: string): Promise<ForeignKey[]> {
+  const parts = await client.query<OfTable & Positioned & Record<"col" | "toDb" | "toTable" | "toColumn", string>>(`
+    SELECT table_schema AS db, table_name AS tbl, constraint_name AS name, ordinal_position AS position, column_name AS col,
+      referenced_table_schema AS toDb, referenced_table_name AS toTable, referenced_column_name AS toColumn
+    FROM information_schema.key_column_usage WHERE ${condition} AND referenced_table_name IS NOT NULL`);
+  if (parts.length === 0) return [];
+  const rules = await rowsByTable<Record<"name" | "onDelete" | "onUpdate", string>>(
+    client,
+    parts.map(idOf),
+    "constraint_name AS name, delete_rule AS onDelete, update_rule AS onUpdate",
+    "referential_constraints",
+    ["constraint_schema", "table_name"],
+  );
+  const action = (rule?: string) => (rule === "NO ACTION" ? undefined : rule);
+  return [...groupBy(parts.sort(byPosition), (part) => keyOf(part) + part.name).values()].flatMap((group) =>
+    group.slice(0, 1).map((first) => {
+      const rule = rules.get(keyOf(first))?.find((each) => each.name === first.name);
+      return {
+        name: first.name,
+        table: idOf(first),
+        columns: group.map((part) => part.col),
+        references: { database: first.toDb, name: first.toTable },
+        referencedColumns: group.map((part) => part.toColumn),
+        onDelete: action(rule?.onDelete),
+        onUpdate: action(rule?.onUpdate),
+      };
+    }),
+  );
+}

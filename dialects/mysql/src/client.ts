@@ -1,0 +1,167 @@
+import { connect as connectSocket, type Socket } from "node:net";
+import {
+  abortedError,
+  type ClientOptions,
+  type Endpoint,
+  Lifeline,
+  type Location,
+  type SqlClient,
+  TableferryError,
+  type TextRow,
+} from "@tableferry/sdk";
+import mysql from "mysql2";
+import { translate } from "./errors.js";
+import { FACTS, type ServerFacts, sessionSettings } from "./session.js";
+import { quote } from "./syntax.js";
+import { type Address, parseUrl } from "./url.js";
+
+export class MysqlClient implements SqlClient {
+  location!: Location;
+  facts!: ServerFacts;
+  missingDatabase = false;
+  readonly driver: mysql.Connection;
+  readonly #socket: Socket;
+  readonly #life = new Lifeline();
+  #running = 0;
+  #closed: Promise<void> | undefined;
+  readonly #onAbort = () => void this.close();
+
+  static async connect(endpoint: Endpoint, options: ClientOptions): Promise<MysqlClient> {
+    const address = parseUrl(endpoint, options.warn);
+    const { database } = address;
+    try {
+      return await MysqlClient.#open(address, database, options);
+    } catch (error) {
+      if (options.role === "source" || TableferryError.from(error).code !== "DATABASE_NOT_FOUND") throw error;
+      const admin = await MysqlClient.#open(address, undefined, options);
+      if (options.inspectOnly) return admin;
+      const create = `CREATE DATABASE IF NOT EXISTS ${quote.name(database ?? "")} CHARACTER SET utf8mb4`;
+      await admin.query(create).finally(() => admin.close());
+      return MysqlClient.#open(address, database, options);
+    }
+  }
+
+  static async #open(address: Address, database: string | undefined, options: ClientOptions) {
+    let failure: unknown;
+    for (const ssl of address.tls) {
+      const client = new MysqlClient(address, { database, ssl }, options);
+      try {
+        await client.#life.guard(() => client.driver.promise().connect());
+        await client.#startSession();
+        return client;
+      } catch (error) {
+        await client.close();
+        failure = error;
+        if (!/^HANDSHAKE_(NO_SSL_SUPPORT|SSL_ERROR)$/.test(String((error as { code?: string }).code))) break;
+      }
+    }
+    throw translate(failure, address.label, "CONNECTION_FAILED");
+  }
+
+  private constructor(
+    private readonly address: Address,
+    private readonly config: mysql.ConnectionOptions,
+    private readonly options: ClientOptions,
+  ) {
+    [this.driver, this.#socket] = dial(address, config);
+    this.driver.on("error", (error) => this.#life.cut(error));
+    options.signal.addEventListener("abort", this.#onAbort);
+  }
+
+  async #startSession(): Promise<void> {
+    const [row = {}] = await this.query(FACTS);
+    await this.query(sessionSettings(row, this.options));
+    const designs = this.options.role === "target" && this.options.inspectOnly;
+    const collations = designs
+      ? await this.query("SELECT * FROM information_schema.collation_character_set_applicability")
+      : [];
+    const { label, database } = this.address;
+    this.missingDatabase = database !== undefined && row.db === null;
+    this.location = { label, server: `mysql ${row.server}`, database: row.db ?? database };
+    this.facts = {
+      mariadb: /mariadb/i.test(row.version ?? ""),
+      localInfile: row.localInfile === "1",
+      maxPacket: Number(row.maxPacket),
+      tableNamesIgnoreCase: row.lowerCase !== "0",
+      locksAutoIncrement: row.lockMode !== "2",
+      collations: new Set(collations.map((each) => each.FULL_COLLATION_NAME ?? each.COLLATION_NAME ?? "")),
+    };
+  }
+
+  async query<Row = TextRow>(sql: string): Promise<Row[]> {
+    const [rows] = await this.send({ sql });
+    return Array.isArray(rows) ? (rows as Row[]) : [];
+  }
+
+  /** `prepare` sees the driver's command before any answer does. */
+  send(options: mysql.QueryOptions, prepare?: (command: mysql.Query) => void): Promise<[unknown, mysql.FieldPacket[]]> {
+    this.#running++;
+    return this.wait(
+      () =>
+        new Promise<[unknown, mysql.FieldPacket[]]>((resolve, reject) => {
+          const command = this.driver.query(options, (error, result, fields) => {
+            if (!error) return resolve([result, fields]);
+            if (error.fatal) this.#life.cut(error);
+            reject(error);
+          });
+          prepare?.(command);
+        }),
+    ).finally(() => this.#running--);
+  }
+
+  /** Waits for something that the connection's end must interrupt. */
+  async wait<Result>(start: () => Promise<Result>): Promise<Result> {
+    try {
+      return await this.#life.guard(start);
+    } catch (error) {
+      throw translate(error, this.address.label, "CONNECTION_LOST");
+    }
+  }
+
+  close(): Promise<void> {
+    this.#closed ??= this.#close();
+    return this.#closed;
+  }
+
+  async #close(): Promise<void> {
+    this.options.signal.removeEventListener("abort", this.#onAbort);
+    const [running, connected] = [this.#running > 0, this.location !== undefined && !this.#life.reason];
+    this.#life.cut(abortedError());
+    if (connected && !running) return hangUp(this.driver, this.#socket);
+    this.#socket.destroy();
+    if (!connected) return;
+    // A server that is busy with a query doesn't notice that its client has left.
+    const [killer, socket] = dial(this.address, this.config);
+    killer.on("error", () => {}).query(`KILL ${this.driver.threadId}`, () => {});
+    await hangUp(killer, socket);
+  }
+}
+
+function dial(address: Address, config: mysql.ConnectionOptions): [mysql.Connection, Socket] {
+  const { host, port, socketPath, user, password, connectTimeout } = address;
+  const tcp = { host, port, noDelay: true, keepAlive: true, keepAliveInitialDelay: 30_000 };
+  const socket = socketPath ? connectSocket(socketPath) : connectSocket(tcp);
+  // The driver gives TLS no name for an IP address, and Node then checks the certificate against this field.
+  Object.assign(socket, { _host: host });
+  const driver = mysql.createConnection({
+    ...{ host, port, user, password, connectTimeout, ...config },
+    stream: socket,
+    charset: "utf8mb4_general_ci",
+    flags: ["-IGNORE_SPACE"],
+    typeCast: (field) => field.string("utf8"),
+  });
+  return [driver, socket];
+}
+
+/** Says goodbye, and doesn't wait long for a peer that has gone silent. */
+function hangUp(driver: mysql.Connection, socket: Socket): Promise<void> {
+  return new Promise((resolve) => {
+    if (socket.destroyed) return resolve();
+    const timer = setTimeout(() => socket.destroy(), 2000);
+    socket.once("close", () => {
+      clearTimeout(timer);
+      resolve();
+    });
+    driver.end(() => {});
+  });
+}

@@ -1,0 +1,126 @@
+import { type Column, type DdlStatements, type Index, standardDdl, type TableSchema } from "@tableferry/sdk";
+import { shareKeyBytes } from "./column-types.js";
+import type { ServerFacts } from "./session.js";
+import { quote, quoteString, syntax } from "./syntax.js";
+
+const standard = standardDdl(syntax);
+const alter = (table: Pick<TableSchema, "id">) => `ALTER TABLE ${quote.table(table.id)}`;
+
+function defaultOf({ default: given, type, nativeType, options }: Column): string | undefined {
+  if (!given) return undefined;
+  if (given.kind === "expression") return `(${given.sql})`;
+  if (given.kind === "now") {
+    const digits = "precision" in type ? `(${type.precision || ""})` : "";
+    if (type.kind === "date") return "(CURRENT_DATE)";
+    if (type.kind === "interval") return `(CURRENT_TIME${digits})`;
+    return options?.utc ? `(UTC_TIMESTAMP${digits})` : `CURRENT_TIMESTAMP${digits}`;
+  }
+  const literal = (type.kind === "bytes" ? "X" : type.kind === "bits" ? "b" : "") + quoteString(given.value);
+  // MySQL takes a default for these only as an expression.
+  return /^(\w*(text|blob)|json)\b/.test(nativeType) ? `(${literal})` : literal;
+}
+
+function indexClause(table: TableSchema, index: Index): string {
+  const members = table.columns.filter((column) => index.columns.includes(column.name));
+  // A unique prefix would refuse rows that differ further on.
+  const prefixes = new Map(
+    index.unique ? [] : [...shareKeyBytes(members)].map(([column, length]) => [column.name, `(${length})`]),
+  );
+  const columns = standard.indexColumns(index, (name) => prefixes.get(name) ?? "");
+  return `ADD ${index.unique ? "UNIQUE " : ""}INDEX ${quote.name(index.name)} (${columns.join(", ")})`;
+}
+
+/** `Ddl.execute` runs these with `foreign_key_checks` off, so every check is a query of ours. */
+export function statements(facts: ServerFacts): DdlStatements {
+  function definition(column: Column): string {
+    const { srid, onUpdate, invisible } = column.options ?? {};
+    return [
+      `${quote.name(column.name)} ${column.nativeType}`,
+      column.collation && `COLLATE ${column.collation}`,
+      column.nullable ? "NULL" : "NOT NULL",
+      srid && !facts.mariadb && `SRID ${srid}`,
+      column.default && `DEFAULT ${defaultOf(column)}`,
+      onUpdate,
+      invisible,
+      column.identity && "AUTO_INCREMENT",
+      column.comment && `COMMENT ${quoteString([...column.comment].slice(0, 1024).join(""))}`,
+    ]
+      .filter(Boolean)
+      .join(" ");
+  }
+
+  return {
+    createTable(table) {
+      const counted = table.columns.find((column) => column.identity && column.name !== table.primaryKey?.[0]);
+      const parts = [
+        ...table.columns.map(definition),
+        // InnoDB keeps rows in key order, so a key that came later would rebuild the table.
+        ...(table.primaryKey ? [`PRIMARY KEY (${quote.names(table.primaryKey)})`] : []),
+        ...(counted ? [`INDEX _auto_increment (${quote.name(counted.name)})`] : []),
+      ];
+      const comment = table.comment ? ` COMMENT ${quoteString([...table.comment].slice(0, 2048).join(""))}` : "";
+      return [
+        `${standard.createTable(table.id, parts)} ENGINE InnoDB ROW_FORMAT DYNAMIC CHARACTER SET utf8mb4${comment}`,
+      ];
+    },
+
+    createKeys(table) {
+      const uniques = table.indexes?.filter((index) => index.unique) ?? [];
+      return uniques.length > 0
+        ? [`${alter(table)} ${uniques.map((index) => indexClause(table, index)).join(", ")}`]
+        : [];
+    },
+
+    createIndex: (table, index) => [`${alter(table)} ${indexClause(table, index)}`],
+
+    // With its own check on, the server would copy the table for each key.
+    addForeignKey: (key) => [
+      standard.checkForeignKey(key),
+      `${alter({ id: key.table })} ADD ${standard.foreignKeyClause(key)}`,
+    ],
+
+    advanceIdentities(table) {
+      // Loading moves the counter past the data. In a table that was there before, setting it could lower it.
+      const next = table.options?.engine ? undefined : table.columns.find((column) => column.identity)?.identity?.next;
+      return next && BigInt(next) > 1n ? [`${alter(table)} AUTO_INCREMENT = ${BigInt(next)}`] : [];
+    },
+
+    alterTable(table, changes) {
+      const clauses = changes.map((change) => {
+        if (change.kind === "add") return `ADD COLUMN ${definition(change.column)}`;
+        if (change.kind === "rename") return `RENAME COLUMN ${quote.name(change.from)} TO ${quote.name(change.to)}`;
+        const { from, to } = change;
+        const kept = from.type.kind === to.type.kind ? from : { comment: from.comment };
+        const { type, nativeType, nullable, collation } = to;
+        return `MODIFY COLUMN ${definition({ ...kept, name: from.name, type, nativeType, nullable, collation })}`;
+      });
+      return [`${alter(table)} ${clauses.join(", ")}`];
+    },
+
+    dropTable: standard.dropTable,
+
+    emptyTables: (tables, { undoable }) =>
+      tables.map(
+        (table) => `${undoable || table.referencedBy.length > 0 ? "DELETE FROM" : "TRUNCATE"} ${quote.table(table.id)}`,
+      ),
+
+    copyRows: (from, to) => standard.copyRows(from, to),
+
+    swapTables(swaps) {
+      const aside = swaps.map(({ staged }) => quote.table({ ...staged.id, name: `${staged.id.name}_old` }));
+      const moves = swaps.map(({ old, staged }, at) => {
+        const name = quote.table(old.id);
+        return `${name} TO ${aside[at]}, ${quote.table(staged.id)} TO ${name}`;
+      });
+      return [
+        `DROP TABLE IF EXISTS ${aside.join(", ")}`,
+        `RENAME TABLE ${moves.join(", ")}`,
+        `DROP TABLE ${aside.join(", ")}`,
+      ];
+    },
+
+    suspendForeignKeys: () => [],
+    restoreForeignKeys: () => [],
+    validateForeignKeys: (keys) => keys.map(standard.checkForeignKey),
+  };
+}

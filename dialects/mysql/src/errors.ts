@@ -1,0 +1,34 @@
+import { causeOf, driverError, type ErrorCode, TableferryError } from "@tableferry/sdk";
+
+const NUMBERS: Partial<Record<ErrorCode, number[]>> = {
+  AUTHENTICATION_FAILED: [1045, 1130, 1698, 3118, 3159, 4151],
+  TOO_MANY_CONNECTIONS: [1040, 1203, 1226],
+  CONNECTION_LOST: [1053, 1158, 1159, 1160, 1161, 1927, 4031],
+  PERMISSION_DENIED: [1044, 1142, 1143, 1227, 1290, 1370, 1792],
+  DATABASE_NOT_FOUND: [1049],
+  TABLE_NOT_FOUND: [1146],
+  COLUMN_NOT_FOUND: [1054],
+  CONSTRAINT_VIOLATION: [1048, 1062, 1263, 1364, 1451, 1452, 3819, 4025],
+  BAD_VALUE: [1264, 1265, 1292, 1300, 1366, 1406, 1416, 3140, 3643],
+  LIMIT_EXCEEDED: [1153, 1301],
+};
+
+/** An error or a warning from the server. */
+export function serverError(number: number, message: string, label: string, cause?: unknown): TableferryError {
+  const code = (Object.keys(NUMBERS) as ErrorCode[]).find((each) => NUMBERS[each]?.includes(number)) ?? "QUERY_FAILED";
+  const column = code === "BAD_VALUE" ? /column (?:`[^`]*`\.)*['`](.*?)['`]/.exec(message)?.[1] : undefined;
+  const hint = code === "LIMIT_EXCEEDED" ? "Raise the server's max_allowed_packet." : undefined;
+  return driverError(code, label, message, { cause, column, hint });
+}
+
+/** `otherwise` is the code for a failure that didn't come from the server. */
+export function translate(
+  cause: unknown,
+  label: string,
+  otherwise: "CONNECTION_FAILED" | "CONNECTION_LOST",
+): TableferryError {
+  if (cause instanceof TableferryError) return cause;
+  const { errno = 0 } = cause as { errno?: number };
+  if (errno >= 1000) return serverError(errno, causeOf(cause), label, cause);
+  return driverError(otherwise, label, causeOf(cause), { cause });
+}

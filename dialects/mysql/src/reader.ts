@@ -1,0 +1,100 @@
+// The one place that relies on mysql2's internals: a query's `row` state is replaced to get raw packets.
+import { BatchBuilder, type BatchSchema, NULL_CELL, type RowBatch } from "@tableferry/sdk";
+import type { MysqlClient } from "./client.js";
+
+interface Packet {
+  buffer: Buffer;
+  offset: number;
+  end: number;
+  isEOF(): boolean;
+}
+type State = (this: unknown, packet: Packet, connection: unknown) => State | null;
+
+export async function* read(client: MysqlClient, sql: string, schema: BatchSchema): AsyncGenerator<RowBatch> {
+  const builder = new BatchBuilder(schema);
+  const width = schema.columns.length;
+  const ready: RowBatch[] = [];
+  let wake = () => {};
+  let outcome: { error?: unknown } | undefined;
+  const settle = (result: typeof outcome) => {
+    outcome ??= result;
+    wake();
+  };
+
+  // Rows that follow each other in one socket buffer are copied at once, packet headers and all.
+  let run: Buffer | undefined;
+  let [runStart, runEnd] = [0, 0];
+  const copyRun = () => {
+    if (run === undefined) return;
+    builder.reserve(runEnd - runStart);
+    builder.length += run.copy(builder.data, builder.length, runStart, runEnd);
+    run = undefined;
+  };
+
+  function addRow({ buffer, offset, end }: Packet): void {
+    if (buffer !== run || offset < runEnd) {
+      copyRun();
+      run = buffer;
+      runStart = offset;
+    }
+    runEnd = end;
+    const shift = builder.length - runStart;
+    for (let column = 0, at = offset; column < width; column++) {
+      let length = buffer[at++] as number;
+      if (length === 0xfb) {
+        builder.mark(NULL_CELL, 0);
+        continue;
+      }
+      if (length > 0xfb) {
+        const size = length === 0xfc ? 2 : length === 0xfd ? 3 : 8;
+        length = buffer.readUIntLE(at, Math.min(size, 6));
+        at += size;
+      }
+      builder.mark(at + shift, at + shift + length);
+      at += length;
+    }
+    builder.endRow();
+    if (builder.full || runEnd - runStart > 1 << 19) {
+      copyRun();
+      ready.push(builder.take());
+      client.driver.pause();
+      wake();
+    }
+  }
+
+  client
+    .send({ sql, rowsAsArray: true }, (command) => {
+      const states = command as unknown as { row: State };
+      const parseRow = states.row;
+      states.row = function row(packet, connection) {
+        if (packet.isEOF()) return parseRow.call(this, packet, connection);
+        try {
+          if (!outcome) addRow(packet);
+        } catch (error) {
+          settle({ error });
+        }
+        return row;
+      };
+    })
+    .then(
+      () => settle({}),
+      (error) => settle({ error }),
+    );
+
+  while (!outcome?.error) {
+    const batch = ready.shift();
+    if (batch) {
+      client.driver.resume();
+      yield batch;
+    } else if (outcome) {
+      copyRun();
+      if (builder.rowCount > 0) yield builder.take();
+      return;
+    } else {
+      await new Promise<void>((resolve) => {
+        wake = resolve;
+      });
+    }
+  }
+  throw outcome.error;
+}

@@ -1,0 +1,52 @@
+import type { ClientOptions } from "@tableferry/sdk";
+
+export const FACTS = `SELECT VERSION() AS version, DATABASE() AS db, CONCAT_WS(' ', @@hostname, @@port, @@datadir) AS server,
+  @@sql_mode AS sqlMode, @@local_infile AS localInfile, @@max_allowed_packet AS maxPacket, @@binlog_format AS binlogFormat,
+  @@lower_case_table_names AS lowerCase, @@innodb_autoinc_lock_mode AS lockMode`;
+
+export interface ServerFacts {
+  mariadb: boolean;
+  localInfile: boolean;
+  maxPacket: number;
+  tableNamesIgnoreCase: boolean;
+  /** A bulk load holds a table's `AUTO_INCREMENT` lock until it ends. */
+  locksAutoIncrement: boolean;
+  /** Known only to a connection that designs tables. */
+  collations: ReadonlySet<string>;
+}
+
+/** The modes that say what a user's query means. The others change values, or refuse some that are stored. */
+const READING_MODES = `ANSI_QUOTES PIPES_AS_CONCAT NO_BACKSLASH_ESCAPES HIGH_NOT_PRECEDENCE IGNORE_SPACE
+  NO_UNSIGNED_SUBTRACTION`.split(/\s+/);
+const WRITING_MODES = ["STRICT_ALL_TABLES", "NO_AUTO_VALUE_ON_ZERO", "NO_ENGINE_SUBSTITUTION"];
+
+/** The statement that makes a session independent of the server's defaults. */
+export function sessionSettings(row: Record<string, string | null>, options: ClientOptions): string {
+  const mariadb = /mariadb/i.test(row.version ?? "");
+  const reading = options.role === "source";
+  const modes = reading ? READING_MODES.filter((mode) => row.sqlMode?.split(",").includes(mode)) : WRITING_MODES;
+  // Gap locks would make writers of neighbouring splits wait for each other.
+  const isolation = reading || row.binlogFormat === "STATEMENT" ? "REPEATABLE-READ" : "READ-COMMITTED";
+  const transaction = mariadb && Number.parseFloat(row.version ?? "") < 11.1 ? "tx" : "transaction";
+  const settings = {
+    sql_mode: `'${[...modes, "ALLOW_INVALID_DATES"].join(",")}'`,
+    time_zone: "'+00:00'",
+    autocommit: 1,
+    unique_checks: 1,
+    sql_auto_is_null: 0,
+    sql_safe_updates: 0,
+    sql_big_selects: 1,
+    sql_notes: 1,
+    max_error_count: 64,
+    sql_select_limit: "18446744073709551615",
+    // One side waits while the other is slow.
+    net_read_timeout: 86_400,
+    net_write_timeout: 86_400,
+    wait_timeout: 604_800,
+    [`${transaction}_isolation`]: `'${isolation}'`,
+    [`${transaction}_read_only`]: reading || options.inspectOnly ? 1 : 0,
+    ...(mariadb ? { max_statement_time: 0 } : { max_execution_time: 0, information_schema_stats_expiry: 0 }),
+  };
+  const assignments = Object.entries(settings).map(([name, value]) => `SESSION ${name} = ${value}`);
+  return `SET NAMES utf8mb4, ${assignments.join(", ")}`;
+}

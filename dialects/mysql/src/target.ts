@@ -1,0 +1,91 @@
+import { type ExistingTable, groupBy, type SqlTarget, TableferryError, type TableId, tableKey } from "@tableferry/sdk";
+import { catalog, foreignKeys, oneOf } from "./catalog.js";
+import type { MysqlClient } from "./client.js";
+import { columnTypes } from "./column-types.js";
+import { statements } from "./ddl.js";
+import { quote } from "./syntax.js";
+import { catalogSpelling, logicalType, maxDecimal } from "./types.js";
+import { upsert } from "./upsert.js";
+import { load } from "./writer.js";
+
+export function target(client: MysqlClient): SqlTarget {
+  const { facts } = client;
+  const databasesOf = (ids: readonly TableId[]) => [...new Set(ids.map((id) => id.database))];
+  let checksReferences: boolean | undefined;
+
+  return {
+    limits: {
+      namespace: "database",
+      nameLength: { max: 64, unit: "characters" },
+      tableNamesIgnoreCase: facts.tableNamesIgnoreCase,
+      columnNamesIgnoreCase: true,
+      indexNamesPerTable: true,
+      decimal: maxDecimal(facts.mariadb),
+    },
+
+    async describeTables(ids) {
+      const tables = await catalog.describeTables(client, ids);
+      if (tables.length === 0) return [];
+      const incoming = await foreignKeys(client, oneOf("referenced_table_schema", databasesOf(ids)));
+      const byParent = groupBy(incoming, (key) => tableKey(key.references));
+      return tables.map(
+        (table): ExistingTable => ({
+          ...table,
+          referencedBy: byParent.get(tableKey(table.id)) ?? [],
+          // Grants and views go by name, so they outlive a swap.
+          attachments: table.extras?.filter((extra) => /^(partitioning|the history)/.test(extra)) ?? [],
+          denied: [],
+          unusable: table.options?.engine ? undefined : "a view",
+          nonTransactional: !/^(innodb|rocksdb|ndb)/i.test(table.options?.engine ?? ""),
+        }),
+      );
+    },
+
+    async takenNames(ids) {
+      const keys = await foreignKeys(client, oneOf("table_schema", databasesOf(ids)));
+      return keys.map(({ table, name }) => ({ table, name }));
+    },
+
+    async prerequisites(tables) {
+      const databases = databasesOf(tables.map((table) => table.id));
+      if (databases.includes(undefined)) {
+        const hint = "End the URL with a database: mysql://user@host/database.";
+        return {
+          statements: [],
+          problems: [new TableferryError("INVALID_URL", "the target URL names no database", { hint })],
+        };
+      }
+      const present = (await client.query<{ Database: string }>("SHOW DATABASES")).map((row) => row.Database);
+      const missing = databases.filter((name) => name !== client.location.database && !present.includes(name ?? ""));
+      const create = (name = "") => `CREATE DATABASE IF NOT EXISTS ${quote.name(name)} CHARACTER SET utf8mb4`;
+      return { statements: missing.map(create), problems: [] };
+    },
+
+    async resolveType(name) {
+      const nativeType = catalogSpelling(name);
+      const wellFormed = /^\w+(\([\d,]+\)|\('[^'\\]*'(, ?'[^'\\]*')*\))?( unsigned)?$/.test(nativeType);
+      const type = wellFormed ? logicalType(nativeType, undefined, facts.mariadb) : undefined;
+      return type && { nativeType, type };
+    },
+
+    columnTypes: (draft) => columnTypes(draft, facts),
+
+    refuseIdentity(column, table) {
+      if (column.type.kind !== "integer" || column.nullable) return "it needs an integer that is never NULL";
+      return table.columns.find((each) => each.identity) === column ? undefined : "a table can have only one";
+    },
+
+    maxWriters: (table) =>
+      facts.locksAutoIncrement && table.columns.some((column) => column.identity) ? 1 : undefined,
+    statements: statements(facts),
+
+    async begin({ checkReferences }) {
+      if (checksReferences !== checkReferences)
+        await client.query(`SET foreign_key_checks = ${Number(checkReferences)}`);
+      checksReferences = checkReferences;
+      await client.query("START TRANSACTION");
+    },
+    load: (schema) => load(client, schema),
+    upsert,
+  };
+}

@@ -1,0 +1,135 @@
+import { PassThrough } from "node:stream";
+import {
+  type BatchSchema,
+  type Column,
+  encodeTabText,
+  floatText,
+  type RowBatch,
+  TableferryError,
+  type TableLoad,
+} from "@tableferry/sdk";
+import type { ResultSetHeader } from "mysql2";
+import type { MysqlClient } from "./client.js";
+import { serverError } from "./errors.js";
+import { quote, quoteString } from "./syntax.js";
+
+/** Each piece of a file becomes one packet, and this is under any server's limit. */
+const PIECE_BYTES = 1 << 18;
+const UNSAFE_FOR_STATEMENT_LOG = "1592";
+
+const isBinary = ({ type }: Column) => type.kind === "bytes" || type.kind === "spatial";
+
+export function load(client: MysqlClient, schema: BatchSchema): TableLoad {
+  const inner = client.facts.localInfile ? loadData(client, schema) : insertRows(client, schema);
+  return {
+    write(batch) {
+      for (const [at, { type }] of schema.columns.entries()) {
+        // The server parses a FLOAT as a double first, and would call the largest float's short form too large.
+        if (type.kind === "float" && type.bits === 32)
+          batch.mapText(at, (text) => floatText(Math.fround(Number(text))));
+      }
+      return inner.write(batch);
+    },
+    end: () => inner.end(),
+  };
+}
+
+function loadData(client: MysqlClient, { table, columns }: BatchSchema): TableLoad {
+  const decode = (column: Column, variable: string) => {
+    if (isBinary(column)) return `UNHEX(${variable})`;
+    return column.type.kind === "bits" ? `CAST(CONV(${variable}, 2, 10) AS UNSIGNED)` : undefined;
+  };
+  const decoded = columns.map((column, at) => decode(column, `@v${at}`));
+  const fields = columns.map((column, at) => (decoded[at] ? `@v${at}` : quote.name(column.name)));
+  const assignments = columns.flatMap((column, at) =>
+    decoded[at] ? `${quote.name(column.name)} = ${decoded[at]}` : [],
+  );
+  const sql = `LOAD DATA LOCAL INFILE 'tableferry' INTO TABLE ${quote.table(table)} CHARACTER SET utf8mb4
+    (${fields.join(", ")})${assignments.length > 0 ? ` SET ${assignments.join(", ")}` : ""}`;
+
+  // Whatever file the server asks for, it gets this stream.
+  const file = new PassThrough();
+  const loaded = client.send({ sql, infileStreamFactory: () => file });
+  let failure: unknown;
+  let interrupt = (_: unknown) => {};
+  loaded.catch((error) => {
+    failure = error;
+    interrupt(error);
+  });
+  const hex = columns.map(isBinary);
+  let rows = 0;
+  let sent: Promise<unknown> = Promise.resolve();
+
+  return {
+    async write(batch) {
+      const text = encodeTabText(batch, hex);
+      // One batch is on its way while the next is read and encoded.
+      await new Promise((resolve, reject) => {
+        interrupt = reject;
+        if (failure) reject(failure);
+        else sent.then(resolve);
+      });
+      for (let at = 0; at < text.length; at += PIECE_BYTES) {
+        sent = new Promise((resolve) => file.write(text.subarray(at, at + PIECE_BYTES), resolve));
+      }
+      rows += batch.rowCount;
+    },
+    async end() {
+      file.end();
+      await expectUnchanged(client, (await loaded)[0], rows);
+    },
+  };
+}
+
+/** For a server that forbids `LOAD DATA LOCAL`. */
+function insertRows(client: MysqlClient, { table, columns }: BatchSchema): TableLoad {
+  const head = `INSERT INTO ${quote.table(table)} (${quote.names(columns.map((column) => column.name))}) VALUES `;
+  // A character is at most three bytes for each of its UTF-16 units.
+  const room = Math.min(client.facts.maxPacket / 4, 1 << 20);
+  let running: Promise<void> = Promise.resolve();
+
+  const literal = (batch: RowBatch, row: number, at: number) => {
+    const column = columns[at] as Column;
+    const value = isBinary(column) ? batch.cell(row, at)?.toString("hex") : batch.text(row, at);
+    if (value === null || value === undefined) return "NULL";
+    return (isBinary(column) ? "X" : column.type.kind === "bits" ? "b" : "") + quoteString(value);
+  };
+  async function send(values: string[]): Promise<void> {
+    const sql = head + values.join(",");
+    if (sql.length > room && Buffer.byteLength(sql) >= client.facts.maxPacket - 16) {
+      throw serverError(1153, "a row is larger than the server's max_allowed_packet", client.location.label);
+    }
+    await running;
+    running = client.send({ sql }).then(([result]) => expectUnchanged(client, result, values.length));
+    // The next call awaits it.
+    running.catch(() => {});
+  }
+
+  return {
+    async write(batch) {
+      let [values, length] = [[] as string[], 0];
+      for (let row = 0; row < batch.rowCount; row++) {
+        const value = `(${columns.map((_, at) => literal(batch, row, at)).join(",")})`;
+        if (values.length > 0 && length + value.length > room) {
+          await send(values);
+          [values, length] = [[], 0];
+        }
+        values.push(value);
+        length += value.length;
+      }
+      if (values.length > 0) await send(values);
+    },
+    end: () => running,
+  };
+}
+
+/** The server cuts values and skips rows with only a warning. */
+async function expectUnchanged(client: MysqlClient, result: unknown, rows: number): Promise<void> {
+  const { affectedRows, warningStatus } = result as ResultSetHeader;
+  const warnings = warningStatus > 0 ? await client.query<{ Code: string; Message: string }>("SHOW WARNINGS") : [];
+  const warning = warnings.find((each) => each.Code !== UNSAFE_FOR_STATEMENT_LOG);
+  if (warning) throw serverError(Number(warning.Code), warning.Message, client.location.label);
+  if (Number(affectedRows) !== rows) {
+    throw new TableferryError("UNSAFE_TARGET", `the server kept ${affectedRows} of ${rows} rows`);
+  }
+}

@@ -1,0 +1,184 @@
+import {
+  type Column,
+  type ColumnDefault,
+  type ForeignKey,
+  type Index,
+  type ListedTable,
+  type LogicalType,
+  readDefault,
+  type SqlCatalog,
+  type TableId,
+  type TableSchema,
+} from "@tableferry/sdk";
+import { arrayToJson } from "./arrays.js";
+import type { PostgresClient } from "./client.js";
+import { quote } from "./syntax.js";
+import { TypeCatalog } from "./user-types.js";
+
+/** `FROM` these tables, as `c` in the schema `n`, numbered by `wanted.at`. */
+export function fromTables(ids: readonly TableId[]): string {
+  const pairs = quote.literal(JSON.stringify(ids.map((id) => [id.schema, id.name])));
+  return `FROM json_array_elements(${pairs}) WITH ORDINALITY wanted (pair, at)
+    JOIN pg_namespace n ON n.nspname = (pair->>0)::name
+    JOIN pg_class c ON c.relnamespace = n.oid AND c.relname = (pair->>1)::name`;
+}
+
+const columnNames = (table: string, numbers: string) =>
+  `(SELECT json_agg(attname ORDER BY at) FROM unnest(${numbers}) WITH ORDINALITY k (number, at)
+    JOIN pg_attribute ON attrelid = ${table} AND attnum = number)`;
+const idOf = (oid: string) =>
+  `(SELECT json_build_object('database', current_database(), 'schema', nspname, 'name', relname)
+    FROM pg_class r JOIN pg_namespace s ON s.oid = r.relnamespace WHERE r.oid = ${oid})`;
+const action = (code: string) =>
+  `CASE ${code} WHEN 'r' THEN 'RESTRICT' WHEN 'c' THEN 'CASCADE' WHEN 'n' THEN 'SET NULL' WHEN 'd' THEN 'SET DEFAULT' END`;
+
+/** A JSON array of the foreign keys `k` that meet the condition. */
+export const foreignKeysWhere = (condition: string) => `(SELECT coalesce(json_agg(json_build_object(
+  'name', conname, 'table', ${idOf("conrelid")}, 'columns', ${columnNames("conrelid", "conkey")},
+  'references', ${idOf("confrelid")}, 'referencedColumns', ${columnNames("confrelid", "confkey")},
+  'onDelete', ${action("confdeltype")}, 'onUpdate', ${action("confupdtype")},
+  'options', json_build_object('definition', pg_get_constraintdef(k.oid), 'comment', obj_description(k.oid, 'pg_constraint'),
+    'timing', CASE WHEN condeferred THEN 'DEFERRABLE INITIALLY DEFERRED' WHEN condeferrable THEN 'DEFERRABLE' END,
+    'owned', pg_has_role(r.relowner, 'USAGE')::text, 'kind', r.relkind)) ORDER BY conname), '[]')
+  FROM pg_constraint k JOIN pg_class r ON r.oid = conrelid WHERE contype = 'f' AND conparentid = 0 AND ${condition})`;
+
+const TABLE = `json_strip_nulls(json_build_object(
+  'id', ${idOf("c.oid")}, 'kind', c.relkind, 'comment', obj_description(c.oid, 'pg_class'),
+  'columns', (SELECT coalesce(json_agg(json_build_object(
+      'name', attname, 'nativeType', format_type(atttypid, atttypmod), 'nullable', NOT attnotnull,
+      'collation', CASE WHEN attcollation <> t.typcollation THEN attcollation::regcollation::text END,
+      'comment', col_description(attrelid, attnum), 'generated', attgenerated <> '', 'always', attidentity = 'a',
+      'defaultSql', pg_get_expr(adbin, adrelid), 'sequence', seqrelid::regclass::text, 'step', seqincrement::text,
+      'last', CASE WHEN has_sequence_privilege(seqrelid, 'SELECT, USAGE') THEN pg_sequence_last_value(seqrelid)::text END
+    ) ORDER BY attnum), '[]')
+    FROM pg_attribute a JOIN pg_type t ON t.oid = atttypid
+    LEFT JOIN pg_attrdef d ON adrelid = attrelid AND adnum = attnum
+    LEFT JOIN pg_sequence ON seqrelid = CASE
+      WHEN attidentity <> '' THEN (SELECT objid FROM pg_depend WHERE refclassid = 'pg_class'::regclass
+        AND refobjid = attrelid AND refobjsubid = attnum AND deptype = 'i' AND classid = 'pg_class'::regclass LIMIT 1)
+      WHEN pg_get_expr(adbin, adrelid) ~ '^nextval[(].*::regclass[)]$' THEN (SELECT refobjid FROM pg_depend
+        WHERE classid = 'pg_attrdef'::regclass AND objid = d.oid AND deptype = 'n' AND refobjsubid = 0 LIMIT 1) END
+    WHERE attrelid = c.oid AND attnum > 0 AND NOT attisdropped),
+  'indexes', (SELECT coalesce(json_agg(json_build_object(
+      'name', x.relname, 'primary', indisprimary, 'unique', indisunique, 'order', indoption::int2[],
+      'columns', ${columnNames("indrelid", "(indkey::int2[])[0:indnkeyatts - 1]")},
+      'plain', indisvalid AND indpred IS NULL AND indexprs IS NULL AND NOT indisexclusion AND amname = 'btree'
+    ) ORDER BY x.relname), '[]')
+    FROM pg_index JOIN pg_class x ON x.oid = indexrelid JOIN pg_am ON pg_am.oid = x.relam WHERE indrelid = c.oid),
+  'foreignKeys', ${foreignKeysWhere("conrelid = c.oid")},
+  'triggers', ARRAY(SELECT tgname FROM pg_trigger WHERE tgrelid = c.oid AND NOT tgisinternal ORDER BY 1),
+  'extras', ARRAY(
+    SELECT 'check ' || conname FROM pg_constraint WHERE conrelid = c.oid AND contype = 'c'
+    UNION ALL SELECT 'policy ' || polname FROM pg_policy WHERE polrelid = c.oid
+    UNION ALL SELECT 'partitioning, and the keys and indexes of single partitions' WHERE c.relkind = 'p'
+    UNION ALL SELECT 'inheritance from ' || inhparent::regclass FROM pg_inherits WHERE inhrelid = c.oid)))`;
+
+interface ColumnRow extends Pick<Column, "name" | "nativeType" | "nullable" | "collation" | "comment" | "generated"> {
+  always: boolean;
+  defaultSql?: string;
+  sequence?: string;
+  step?: string;
+  last?: string;
+}
+
+interface TableRow {
+  id: TableId;
+  kind: string;
+  comment?: string;
+  columns: ColumnRow[];
+  indexes: (Index & { primary: boolean; plain: boolean; order: number[] })[];
+  foreignKeys: ForeignKey[];
+  triggers: string[];
+  extras: string[];
+}
+
+export const catalog: SqlCatalog<PostgresClient> = {
+  async listTables(client) {
+    const rows = await client.catalog<{ schema: string; name: string; kind: ListedTable["kind"] }>(`
+      SELECT nspname AS schema, relname AS name, CASE WHEN relispartition THEN 'partition'
+        WHEN relkind NOT IN ('r', 'p') OR EXISTS (SELECT FROM pg_depend
+          WHERE classid = 'pg_class'::regclass AND objid = c.oid AND deptype = 'e') THEN 'view' ELSE 'table' END AS kind
+      FROM pg_class c JOIN pg_namespace n ON n.oid = relnamespace
+      WHERE relkind IN ('r', 'p', 'v', 'm', 'f') AND nspname !~ '^pg_' AND nspname <> 'information_schema' ORDER BY 1, 2`);
+    return rows.map(({ schema, name, kind }) => ({ id: { database: client.location.database, schema, name }, kind }));
+  },
+
+  async describeTables(client, ids) {
+    const types = await TypeCatalog.of(client);
+    const rows = await client.catalog<{ json: string }>(`SELECT ${TABLE} AS json ${fromTables(ids)}`);
+    return rows.map((row) => toSchema(JSON.parse(row.json), types));
+  },
+
+  async describeQuery(client, sql) {
+    const { fields } = await client.result(`SELECT * FROM (${sql}) AS q LIMIT 0`);
+    const types = await TypeCatalog.of(client);
+    const formats = fields.map((field) => `format_type(${field.dataTypeID}, ${field.dataTypeModifier})`);
+    const names = await client.catalog<{ name: string }>(`SELECT unnest(ARRAY[${formats}]::text[]) AS name`);
+    return fields.map(({ name }, at) => ({ name, nullable: true, ...types.describe(names[at]?.name ?? "") }));
+  },
+
+  async estimate(client, ids) {
+    // The file's length is always current, so only the rows per page come from statistics.
+    const rows = await client.catalog<{ at: string; rows: string; bytes: string }>(`
+      SELECT at, round(sum(pg_relation_size(p.oid) / current_setting('block_size')::int
+          * CASE WHEN p.reltuples > 0 AND p.relpages > 0 THEN p.reltuples / p.relpages ELSE 50 END)) AS rows,
+        sum(pg_relation_size(p.oid) + coalesce(pg_relation_size(nullif(p.reltoastrelid, 0)), 0)) AS bytes
+      ${fromTables(ids)} CROSS JOIN LATERAL (SELECT c.oid UNION SELECT relid FROM pg_partition_tree(c.oid)) part (oid)
+      JOIN pg_class p ON p.oid = part.oid GROUP BY at`);
+    const sizes = new Map(
+      rows.map((row) => [Number(row.at) - 1, { rows: Number(row.rows), bytes: Number(row.bytes) }]),
+    );
+    return ids.map((_, at) => sizes.get(at));
+  },
+};
+
+function toSchema({ kind, columns, indexes, extras, ...table }: TableRow, types: TypeCatalog): TableSchema {
+  const primary = indexes.find((index) => index.primary);
+  const others = indexes.filter((index) => !index.primary);
+  const stepped = columns.filter((column) => column.step !== undefined && column.step !== "1");
+  return {
+    ...table,
+    columns: columns.map((column) => toColumn(column, types)),
+    primaryKey: primary?.columns,
+    primaryKeyName: primary?.name,
+    indexes: others
+      .filter((index) => index.plain)
+      .map(({ name, columns, unique, order }) => ({
+        name,
+        columns,
+        unique,
+        descending: columns.filter((_, at) => (order[at] ?? 0) & 1),
+      })),
+    extras: [
+      ...others.filter((index) => !index.plain).map((index) => `index ${index.name}`),
+      ...stepped.map((column) => `the step of ${column.step} in the identity of ${column.name}`),
+      ...extras,
+    ],
+    options: { kind },
+  };
+}
+
+function toColumn({ always, defaultSql, sequence, step, last, ...column }: ColumnRow, types: TypeCatalog): Column {
+  const described = types.describe(column.nativeType);
+  if (sequence === undefined) {
+    const hasDefault = defaultSql !== undefined && !column.generated;
+    return { ...column, ...described, default: hasDefault ? toDefault(defaultSql, described.type) : undefined };
+  }
+  const rising = !step?.startsWith("-");
+  return {
+    ...column,
+    ...described,
+    identity: { next: last && rising ? String(BigInt(last) + 1n) : undefined },
+    options: { ...described.options, sequence: rising ? sequence : "", always: always ? "true" : "" },
+  };
+}
+
+function toDefault(sql: string, type: LogicalType): ColumnDefault | undefined {
+  // Older servers stored `current_date` and its like as a cast of the word.
+  if (/^\('now'::text\)::|^transaction_timestamp\(\)$/.test(sql)) return { kind: "now", sql };
+  const bare = /^('(?:[^']|'')*'|NULL)::(?:[\w .[\]]|"[^"]*"|\([\d,]+\))+$/s.exec(sql)?.[1] ?? sql;
+  const read = readDefault(bare, { kind: "other" });
+  if (read?.kind !== "literal") return read && { ...read, sql };
+  if (type.kind === "array") return { kind: "literal", value: arrayToJson(read.value, type.element), sql };
+  return { kind: "literal", value: type.kind === "bytes" ? read.value.slice(2) : read.value, sql };
+}

@@ -1,0 +1,208 @@
+import { connect as connectSocket } from "node:net";
+import {
+  abortedError,
+  type ClientOptions,
+  causeOf,
+  type Endpoint,
+  Lifeline,
+  type Location,
+  type SqlClient,
+  TableferryError,
+  type TextRow,
+} from "@tableferry/sdk";
+import pg from "pg";
+import { translate } from "./errors.js";
+import { quote } from "./syntax.js";
+import { type Address, parseUrl } from "./url.js";
+
+/** Set in each transaction, so that behind a pooler they neither vanish nor leak to other clients. */
+const SETTINGS = {
+  DateStyle: "ISO",
+  IntervalStyle: "postgres",
+  TimeZone: "UTC",
+  bytea_output: "hex",
+  extra_float_digits: "3",
+  standard_conforming_strings: "on",
+  array_nulls: "on",
+  xmloption: "content",
+  statement_timeout: "0",
+  idle_in_transaction_session_timeout: "0",
+};
+
+const FACTS = `SELECT current_setting('server_version_num') AS version, current_setting('server_encoding') AS encoding,
+  to_json(current_schemas(false)) AS search_path, pg_postmaster_start_time() AS started, 0::money AS money,
+  scale(0::money::numeric) AS money_scale,
+  (SELECT rolcreatedb OR rolsuper FROM pg_roles WHERE rolname = current_user) AS creates_databases`;
+
+const COLLATIONS = "SELECT oid::regcollation AS name FROM pg_collation";
+
+export interface ServerFacts {
+  version: number;
+  encoding: string;
+  /** Known only to a connection that designs tables. */
+  collations: ReadonlySet<string>;
+  /** How the server's locale writes money. */
+  money: { scale: number; point: string };
+}
+
+export class PostgresClient implements SqlClient {
+  location!: Location;
+  facts!: ServerFacts;
+  missingDatabase = false;
+  readonly #life = new Lifeline();
+  readonly #settings: string;
+  readonly #driver: pg.Client;
+  #inTransaction = false;
+  #busy = false;
+  #closed: Promise<void> | undefined;
+  readonly #onAbort = () => void this.close();
+
+  static async connect(endpoint: Endpoint, options: ClientOptions): Promise<PostgresClient> {
+    const address = parseUrl(endpoint, options.warn);
+    const { database } = address.config;
+    try {
+      return await PostgresClient.#open(address, database, options);
+    } catch (error) {
+      if (options.role === "source" || TableferryError.from(error).code !== "DATABASE_NOT_FOUND") throw error;
+      const admin = await PostgresClient.#open(address, "postgres", options, true).catch(() => Promise.reject(error));
+      if (options.inspectOnly) return admin;
+      await admin.#send(`CREATE DATABASE ${quote.name(database)}`).finally(() => admin.close());
+      return PostgresClient.#open(address, database, options);
+    }
+  }
+
+  /** With `standIn`, `database` is only the way in to create the one that the URL names. */
+  static async #open(address: Address, database: string, options: ClientOptions, standIn = false) {
+    let failure: unknown;
+    for (const ssl of address.tls) {
+      const client = new PostgresClient(address, { database, ssl }, options);
+      try {
+        await client.#life.guard(() => client.#driver.connect());
+        await client.#learnFacts(standIn);
+        return client;
+      } catch (error) {
+        await client.close();
+        failure = error;
+        // Only a server that turns down this kind of connection is worth the next kind.
+        if (!/SSL|TLS|pg_hba/.test(causeOf(error))) break;
+      }
+    }
+    throw translate(failure, address.label, "CONNECTION_FAILED");
+  }
+
+  private constructor(
+    private readonly address: Address,
+    config: pg.ClientConfig,
+    private readonly options: ClientOptions,
+  ) {
+    const reading = options.role === "source";
+    const settings = {
+      ...SETTINGS,
+      ...(reading || options.inspectOnly ? { transaction_read_only: "on" } : {}),
+      // When it is off, a read that a policy would filter fails.
+      ...(reading ? { row_security: options.visibleRowsOnly ? "on" : "off" } : {}),
+    };
+    this.#settings = Object.entries(settings)
+      .map(([name, value]) => `SET LOCAL ${name} = '${value}';`)
+      .join("");
+    const asText = { getTypeParser: () => (text: string) => text } as pg.CustomTypesConfig;
+    this.#driver = new pg.Client({ ...address.config, ...config, types: asText });
+    this.#driver.on("error", (error) => this.#life.cut(error));
+    options.signal.addEventListener("abort", this.#onAbort);
+  }
+
+  async #learnFacts(standIn: boolean): Promise<void> {
+    const [row = {}] = await this.query(FACTS);
+    const { label, config } = this.address;
+    if (standIn && row.creates_databases !== "t") throw new Error("this login can't create databases");
+    const searchPath: string[] = standIn ? ["public"] : JSON.parse(row.search_path ?? "[]");
+    this.missingDatabase = standIn;
+    this.location = { label, server: `postgres ${row.started}`, database: config.database, searchPath };
+    const money = { scale: Number(row.money_scale), point: /0(\D)0/.exec(row.money ?? "")?.[1] ?? "." };
+    const designs = this.options.role === "target" && this.options.inspectOnly;
+    const names = designs ? await this.catalog<{ name: string }>(COLLATIONS) : [];
+    const collations = new Set(names.map(({ name }) => name));
+    this.facts = { version: Number(row.version), encoding: row.encoding ?? "", collations, money };
+  }
+
+  async query<Row = TextRow>(sql: string): Promise<Row[]> {
+    return (await this.result(sql)).rows;
+  }
+
+  /** Statements that are sent together share a transaction, and so the settings. */
+  async result(sql: string): Promise<pg.QueryResult> {
+    const result = await this.#send(this.#inTransaction ? sql : `${this.#settings}\n${sql}`);
+    if (sql === "COMMIT") {
+      this.#inTransaction = false;
+      if (result.command !== "COMMIT")
+        throw new TableferryError("QUERY_FAILED", "the server rolled the transaction back");
+    }
+    return result;
+  }
+
+  /** Runs a catalog query, in which every name outside `pg_catalog` is printed with its schema. */
+  catalog<Row>(sql: string): Promise<Row[]> {
+    return this.query<Row>(`SET LOCAL search_path = pg_catalog; SET LOCAL jit = off; ${sql}`);
+  }
+
+  async begin(): Promise<void> {
+    await this.#send(`BEGIN; ${this.#settings}`);
+    this.#inTransaction = true;
+  }
+
+  /** Starts a `COPY`. Its failure ends the connection's use, and so reaches every wait. */
+  copy<Stream extends pg.Submittable & NodeJS.EventEmitter>(stream: Stream): Stream {
+    stream.on("error", (error: Error) => this.#life.cut(error));
+    return this.#life.reason ? stream : this.#driver.query(stream);
+  }
+
+  /** Waits for something that the connection's end must interrupt. */
+  async wait<Result>(start: () => Promise<Result>): Promise<Result> {
+    try {
+      return await this.#life.guard(start);
+    } catch (error) {
+      throw translate(error, this.address.label, "CONNECTION_LOST");
+    }
+  }
+
+  async #send(sql: string): Promise<pg.QueryResult> {
+    this.#busy = true;
+    const results: pg.QueryResult | pg.QueryResult[] = await this.wait(() => this.#driver.query(sql)).finally(() => {
+      this.#busy = false;
+    });
+    return Array.isArray(results) ? results.at(-1) : results;
+  }
+
+  close(): Promise<void> {
+    this.#closed ??= this.#close();
+    return this.#closed;
+  }
+
+  async #close(): Promise<void> {
+    this.options.signal.removeEventListener("abort", this.#onAbort);
+    const running = this.#busy || this.#inTransaction;
+    const healthy = !running && !this.#life.reason && this.location !== undefined;
+    this.#life.cut(abortedError());
+    if (running) await this.#cancel();
+    const { stream } = this.#driver.connection;
+    // A peer that has gone silent never answers a goodbye.
+    const timer = setTimeout(() => stream.destroy(), 2000);
+    if (healthy) await this.#driver.end();
+    stream.destroy();
+    clearTimeout(timer);
+  }
+
+  /** A server that is busy with a query doesn't notice that its client has left. */
+  #cancel(): Promise<void> {
+    const { processID, secretKey } = this.#driver as unknown as { processID: number; secretKey: number };
+    const request = Buffer.alloc(16);
+    for (const [at, word] of [16, 80877102, processID, secretKey].entries()) request.writeInt32BE(word, 4 * at);
+    const { host, port } = this.address.config;
+    return new Promise((resolve) => {
+      const socket = host.startsWith("/") ? connectSocket(`${host}/.s.PGSQL.${port}`) : connectSocket(port, host);
+      socket.setTimeout(2000, () => socket.destroy());
+      socket.on("error", () => {}).on("close", () => resolve());
+      socket.resume().write(request);
+    });
+  }
+}

@@ -1,0 +1,146 @@
+import { type Column, type DdlStatements, type ForeignKey, standardDdl, type TableSchema } from "@tableferry/sdk";
+import { arrayFromJson } from "./arrays.js";
+import { quote, syntax } from "./syntax.js";
+
+const standard = standardDdl(syntax);
+const alter = (table: Pick<TableSchema, "id">) => `ALTER TABLE ${quote.table(table.id)}`;
+const typeOf = (column: Column) => column.nativeType + (column.collation ? ` COLLATE ${column.collation}` : "");
+const NOW: Record<string, string> = { date: "CURRENT_DATE", time: "LOCALTIME", timestamp: "LOCALTIMESTAMP" };
+
+/** Identity columns must be of an integer type. Others get a sequence by starting out as `bigserial`. */
+const needsSerial = (column: Column) => column.identity && !/^(smallint|integer|bigint)$/.test(column.nativeType);
+
+function defaultOf({ default: given, type }: Column): string | undefined {
+  if (!given || given.sql !== undefined) return given?.sql;
+  if (given.kind !== "literal") return NOW[type.kind] ?? "CURRENT_TIMESTAMP";
+  const { value } = given;
+  if (type.kind === "instant") return quote.literal(value.replace(/(?<=\d)( BC)?$/, "+00$1"));
+  return quote.literal(type.kind === "bytes" ? `\\x${value}` : type.kind === "array" ? arrayFromJson(value) : value);
+}
+
+function definition(column: Column): string {
+  const name = quote.name(column.name);
+  if (needsSerial(column)) return `${name} bigserial`;
+  const when = column.options?.always ? "ALWAYS" : "BY DEFAULT";
+  const initial = column.identity
+    ? ` GENERATED ${when} AS IDENTITY`
+    : column.default && ` DEFAULT ${defaultOf(column)}`;
+  return `${name} ${typeOf(column)}${column.nullable ? "" : " NOT NULL"}${initial ?? ""}`;
+}
+
+function commentOn(what: string, text: string | undefined): string[] {
+  return text ? [`COMMENT ON ${what} IS ${quote.literal(text)}`] : [];
+}
+
+function sequenceOf(table: TableSchema, column: Column): string {
+  return `pg_get_serial_sequence(${quote.literal(quote.table(table.id))}, ${quote.literal(column.name)})`;
+}
+
+/** A partitioned table can't put off a foreign key's check, and one that was never valid stays so. */
+const checkedLater = (key: ForeignKey) => key.options?.kind !== "p" && !key.options?.definition?.endsWith("NOT VALID");
+
+export const statements: DdlStatements = {
+  createTable: (table) => [
+    standard.createTable(table.id, table.columns.map(definition)),
+    ...table.columns
+      .filter(needsSerial)
+      .map((column) => `${alter(table)} ALTER ${quote.name(column.name)} TYPE ${typeOf(column)}`),
+    ...commentOn(`TABLE ${quote.table(table.id)}`, table.comment),
+    ...table.columns.flatMap(({ name, comment }) =>
+      commentOn(`COLUMN ${quote.table(table.id)}.${quote.name(name)}`, comment),
+    ),
+  ],
+
+  createKeys(table) {
+    const add = (name: string | undefined, kind: string, columns: string[]) =>
+      `${alter(table)} ADD ${name ? `CONSTRAINT ${quote.name(name)} ` : ""}${kind} (${quote.names(columns)})`;
+    const uniques = table.indexes?.filter((index) => index.unique) ?? [];
+    return [
+      ...(table.primaryKey ? [add(table.primaryKeyName, "PRIMARY KEY", table.primaryKey)] : []),
+      ...uniques.flatMap((index) =>
+        index.descending?.length ? standard.createIndex(table, index) : add(index.name, "UNIQUE", index.columns),
+      ),
+    ];
+  },
+
+  createIndex: standard.createIndex,
+
+  addForeignKey: (key) => [
+    `${alter({ id: key.table })} ADD ${standard.foreignKeyClause(key)} ${key.options?.timing ?? ""}`.trim(),
+  ],
+
+  advanceIdentities: (table) =>
+    table.columns
+      .filter((column) => column.identity && column.options?.sequence !== "")
+      .map((column) => {
+        // A table that exists may draw on a sequence that it doesn't own, and that is already further on.
+        const known = table.options?.kind === undefined ? undefined : column.options?.sequence;
+        const used = `greatest(max(${quote.name(column.name)})::numeric, ${BigInt(column.identity?.next ?? 1) - 1n})`;
+        const sequence = known ? quote.literal(known) : sequenceOf(table, column);
+        const floor = known ? `(SELECT last_value FROM ${known})` : "1";
+        return `SELECT setval(${sequence}, least(${used}, 9223372036854775807)::bigint) FROM ${quote.table(table.id)} HAVING ${used} >= ${floor}`;
+      }),
+
+  alterTable: (table, changes) =>
+    changes.flatMap((change) => {
+      if (change.kind === "add") return `${alter(table)} ADD COLUMN ${definition(change.column)}`;
+      if (change.kind === "rename")
+        return `${alter(table)} RENAME ${quote.name(change.from)} TO ${quote.name(change.to)}`;
+      const { from, to } = change;
+      const name = quote.name(from.name);
+      const column = `${alter(table)} ALTER COLUMN ${name}`;
+      const retype =
+        from.type.kind === to.type.kind
+          ? [`${column} TYPE ${typeOf(to)}`]
+          : [
+              ...(from.identity ? [`${column} DROP IDENTITY IF EXISTS`] : []),
+              ...(from.identity || from.default ? [`${column} DROP DEFAULT`] : []),
+              `${column} TYPE ${typeOf(to)} USING ${name}::text::${to.nativeType.replace(/^character varying.*/, "text")}`,
+            ];
+      return [
+        ...(from.nativeType === to.nativeType ? [] : retype),
+        ...(from.nullable === to.nullable ? [] : [`${column} DROP NOT NULL`]),
+      ];
+    }),
+
+  dropTable: standard.dropTable,
+
+  emptyTables: (tables) => [
+    `TRUNCATE ${tables.map((table) => (table.options?.kind === "p" ? "" : "ONLY ") + quote.table(table.id)).join(", ")}`,
+  ],
+
+  copyRows: (from, to) => standard.copyRows(from, to, "OVERRIDING SYSTEM VALUE "),
+
+  swapTables: (swaps) => [
+    `DROP TABLE ${swaps.map(({ old }) => quote.table(old.id)).join(", ")}`,
+    ...swaps.flatMap(({ staged, final }) => {
+      const names = (table: TableSchema) => [table.primaryKeyName, ...(table.indexes ?? []).map((index) => index.name)];
+      const renameIndex = (name: string | undefined, at: number) =>
+        name === undefined
+          ? []
+          : `ALTER INDEX IF EXISTS ${quote.table({ ...staged.id, name })} RENAME TO ${quote.name(names(final)[at] ?? name)}`;
+      // The server chose the sequence's name, after the staged table. A clash only costs the better name.
+      const renameSequence = (column: Column) =>
+        `DO ${quote.literal(
+          `BEGIN EXECUTE format('ALTER SEQUENCE %s RENAME TO %I', ${sequenceOf(final, column)}, ${quote.literal(`${final.id.name}_${column.name}_seq`)}); EXCEPTION WHEN duplicate_table THEN NULL; END`,
+        )}`;
+      return [
+        `${alter(staged)} RENAME TO ${quote.name(final.id.name)}`,
+        ...names(staged).flatMap(renameIndex),
+        ...final.columns.filter((column) => column.identity).map(renameSequence),
+      ];
+    }),
+  ],
+
+  suspendForeignKeys: (keys) =>
+    keys.map((key) => `${alter({ id: key.table })} DROP CONSTRAINT ${quote.name(key.name)}`),
+
+  restoreForeignKeys: (keys) =>
+    keys.flatMap((key) => [
+      `${alter({ id: key.table })} ADD CONSTRAINT ${quote.name(key.name)} ${key.options?.definition}${checkedLater(key) ? " NOT VALID" : ""}`,
+      ...commentOn(`CONSTRAINT ${quote.name(key.name)} ON ${quote.table(key.table)}`, key.options?.comment),
+    ]),
+
+  validateForeignKeys: (keys) =>
+    keys.filter(checkedLater).map((key) => `${alter({ id: key.table })} VALIDATE CONSTRAINT ${quote.name(key.name)}`),
+};

@@ -1,0 +1,42 @@
+import { causeOf, driverError, type ErrorCode, TableferryError } from "@tableferry/sdk";
+import pg from "pg";
+
+/** By SQLSTATE, or by its class. */
+const CODES: Record<string, ErrorCode> = {
+  "08": "CONNECTION_LOST",
+  "22": "BAD_VALUE",
+  "23": "CONSTRAINT_VIOLATION",
+  "28": "AUTHENTICATION_FAILED",
+  "3D000": "DATABASE_NOT_FOUND",
+  "42501": "PERMISSION_DENIED",
+  "42703": "COLUMN_NOT_FOUND",
+  "42P01": "TABLE_NOT_FOUND",
+  "53300": "TOO_MANY_CONNECTIONS",
+  "57P01": "CONNECTION_LOST",
+  "57P02": "CONNECTION_LOST",
+  "57P03": "CONNECTION_FAILED",
+};
+
+/** `otherwise` is the code for a failure that didn't come from the server. */
+export function translate(
+  cause: unknown,
+  label: string,
+  otherwise: "CONNECTION_FAILED" | "CONNECTION_LOST",
+): TableferryError {
+  if (cause instanceof TableferryError) return cause;
+  if (!(cause instanceof pg.DatabaseError)) {
+    if (!/client password must be/.test(causeOf(cause)))
+      return driverError(otherwise, label, causeOf(cause), { cause });
+    return driverError("AUTHENTICATION_FAILED", label, "the server asks for a password, and none was given", { cause });
+  }
+
+  const state = cause.code ?? "";
+  let code = CODES[state] ?? CODES[state.slice(0, 2)] ?? "QUERY_FAILED";
+  if (code === "CONNECTION_LOST") code = otherwise;
+  const column = cause.column ?? /^COPY .*?, line \d+, column (.*?): /ms.exec(cause.where ?? "")?.[1];
+  const message = [column && `column ${column}:`, cause.message, cause.detail && `(${cause.detail})`];
+  const hint = /row-level security/.test(cause.message)
+    ? "This login sees only some of the rows. Use one that sees all, or pass --visible-rows-only to copy just those."
+    : cause.hint;
+  return driverError(code, label, message.filter(Boolean).join(" "), { cause, column, hint });
+}

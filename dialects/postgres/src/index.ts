@@ -1,0 +1,22 @@
+import { type Dialect, sqlDialect } from "@tableferry/sdk";
+import { catalog } from "./catalog.js";
+import { PostgresClient } from "./client.js";
+import { read } from "./reader.js";
+import { physical } from "./splits.js";
+import { syntax } from "./syntax.js";
+import { target } from "./target.js";
+
+/** PostgreSQL 13 and later, as a source and a sink. */
+const postgres: Dialect = sqlDialect({
+  name: "postgres",
+  schemes: ["postgres", "postgresql"],
+  module: import.meta.url,
+  syntax,
+  connect: PostgresClient.connect,
+  catalog,
+  read,
+  physical,
+  target,
+});
+
+export default postgres;

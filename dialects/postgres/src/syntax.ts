@@ -1,0 +1,30 @@
+import { type Column, compareAsRows, quoting, type SqlSyntax } from "@tableferry/sdk";
+
+/** An `E` string means the same whatever `standard_conforming_strings` says. */
+function literal(text: string): string {
+  const quoted = `'${text.replaceAll("'", "''")}'`;
+  return text.includes("\\") ? `E${quoted.replaceAll("\\", "\\\\")}` : quoted;
+}
+
+/** The column's type, seen through any domains. */
+export function baseType(column: Column): string {
+  return column.options?.base ?? column.nativeType;
+}
+
+export const syntax: SqlSyntax = {
+  quotes: ['"'],
+  levels: ["database", "schema"],
+  lexis: { dollarQuotes: true },
+  literal,
+  // A child by inheritance is a table of its own, while a partition's rows are its parent's.
+  from: (name, request) => (request.options?.kind === "r" ? `ONLY ${name}` : name),
+  // Money prints in the server's locale.
+  select: (name, column) => (baseType(column) === "money" ? `${name}::numeric` : name),
+  keyLiteral: (text, column) => `${literal(text)}::${baseType(column)}`,
+  compareKeys: compareAsRows,
+  // A composite value with one NULL field is neither `IS NULL` nor `IS NOT NULL`.
+  isNull: (name) => `NOT (${name} IS NOT NULL)`,
+  random: "random()",
+};
+
+export const quote = quoting(syntax);

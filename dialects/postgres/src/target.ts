@@ -1,0 +1,52 @@
+import { type SqlTarget, TableferryError } from "@tableferry/sdk";
+import { catalog } from "./catalog.js";
+import type { PostgresClient } from "./client.js";
+import { statements } from "./ddl.js";
+import { describeExisting, takenNames } from "./existing-tables.js";
+import { prerequisites } from "./prerequisites.js";
+import { logicalType, nativeType } from "./types.js";
+import { load, upsert } from "./writer.js";
+
+export function target(client: PostgresClient): SqlTarget {
+  return {
+    limits: {
+      namespace: "schema",
+      nameLength: { max: 63, unit: "bytes" },
+      tableNamesIgnoreCase: false,
+      columnNamesIgnoreCase: false,
+      indexNamesPerTable: false,
+    },
+    describeTables: (ids) => describeExisting(client, ids),
+    takenNames: (ids) => takenNames(client, ids),
+    prerequisites: (tables) => prerequisites(client, tables),
+
+    async resolveType(name) {
+      try {
+        return (await catalog.describeQuery(client, `SELECT CAST(NULL AS ${name})`))[0];
+      } catch (error) {
+        if (TableferryError.from(error).code === "CONNECTION_LOST") throw error;
+        return undefined;
+      }
+    },
+
+    columnTypes: (draft) =>
+      draft.columns.map((column) => {
+        const name = column.native ? column.nativeType : nativeType(column.type);
+        const type = logicalType(name, client.facts);
+        if (!column.native) return { nativeType: name, type };
+        const collation = client.facts.collations.has(column.collation ?? "") ? column.collation : undefined;
+        // What text and money hold depends on the server, and not on the type alone.
+        return { ...column, collation, type: type.kind === column.type.kind ? type : column.type };
+      }),
+
+    refuseIdentity: ({ type, nullable }) =>
+      nullable || (type.kind !== "integer" && type.kind !== "decimal")
+        ? "it needs a number that is never NULL"
+        : undefined,
+
+    statements,
+    begin: () => client.begin(),
+    load: (schema) => load(client, schema),
+    upsert,
+  };
+}

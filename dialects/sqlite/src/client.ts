@@ -1,0 +1,128 @@
+import { accessSync, constants, existsSync, realpathSync, statSync } from "node:fs";
+import { dirname } from "node:path";
+import { setImmediate as nextTurn } from "node:timers/promises";
+import {
+  abortedError,
+  type ClientOptions,
+  causeOf,
+  driverError,
+  type Endpoint,
+  type ErrorCode,
+  type Location,
+  type SqlClient,
+  TableferryError,
+  type TextRow,
+} from "@tableferry/sdk";
+import Database from "better-sqlite3";
+import { parseUrl } from "./url.js";
+
+const CODES: [RegExp, ErrorCode, hint?: string][] = [
+  [/^SQLITE_CONSTRAINT_DATATYPE|^SQLITE_MISMATCH/, "BAD_VALUE"],
+  [/^SQLITE_CONSTRAINT/, "CONSTRAINT_VIOLATION"],
+  [/^SQLITE_(NOTADB|CANTOPEN)/, "CONNECTION_FAILED", "Check that the path names a SQLite file."],
+  [/^SQLITE_(READONLY|PERM)/, "PERMISSION_DENIED", "Check the rights on the file and on its folder."],
+  [/^SQLITE_(BUSY|LOCKED)/, "QUERY_FAILED", "Another connection holds the file's lock. Stop it and run again."],
+  [/^SQLITE_FULL/, "QUERY_FAILED", "Free some disk space."],
+  [/no such table/, "TABLE_NOT_FOUND"],
+  [/no such column/, "COLUMN_NOT_FOUND"],
+];
+
+export class SqliteClient implements SqlClient {
+  readonly location: Location;
+  readonly missingDatabase: boolean;
+  readonly db: Database.Database;
+  /** The driver refuses to close while one of these is open. */
+  readonly #cursors = new Set<Iterator<unknown>>();
+  readonly #signal: AbortSignal;
+
+  static async connect(endpoint: Endpoint, options: ClientOptions): Promise<SqliteClient> {
+    return new SqliteClient(parseUrl(endpoint.url, options.warn), options);
+  }
+
+  private constructor(path: string, options: ClientOptions) {
+    const readonly = options.role === "source" || options.inspectOnly;
+    const exists = existsSync(path);
+    this.#signal = options.signal;
+    this.missingDatabase = !exists && readonly;
+    this.location = { label: `sqlite:${path}`, server: exists ? realpathSync(path) : path };
+    checkFile(path, exists, options.role, this.location.label);
+    this.db = this.attempt(() =>
+      this.missingDatabase ? new Database(":memory:") : new Database(path, { readonly, timeout: 30_000 }),
+    );
+    try {
+      // Opening is lazy, so this is where a file that isn't a database shows. Renaming a table must
+      // leave alone the views and foreign keys that name the one it replaces.
+      this.attempt(() => this.db.defaultSafeIntegers().exec("PRAGMA schema_version; PRAGMA legacy_alter_table = ON"));
+    } catch (error) {
+      this.db.close();
+      throw error;
+    }
+  }
+
+  /** Runs driver calls, and translates their errors. */
+  attempt<Result>(work: () => Result): Result {
+    if (this.#signal.aborted) throw abortedError();
+    try {
+      return work();
+    } catch (cause) {
+      if (cause instanceof TableferryError) throw cause;
+      const message = causeOf(cause);
+      const known = CODES.find(([pattern]) => pattern.test(`${(cause as { code?: string }).code} ${message}`));
+      throw driverError(known?.[1] ?? "QUERY_FAILED", this.location.label, message, { cause, hint: known?.[2] });
+    }
+  }
+
+  async query<Row = TextRow>(sql: string): Promise<Row[]> {
+    const rows = this.attempt(() => {
+      const statement = this.db.prepare<[], Record<string, unknown>>(sql);
+      if (statement.reader) return statement.all();
+      statement.run();
+      return [];
+    });
+    for (const row of rows) {
+      for (const name of Object.keys(row)) if (row[name] !== null) row[name] = String(row[name]);
+    }
+    return rows as Row[];
+  }
+
+  /** Calls `visit` for each row, and yields whenever it returns true. The driver blocks, so that lets signals in. */
+  async *scan(sql: string, visit: (row: unknown[]) => boolean): AsyncGenerator<void> {
+    const cursor = this.attempt(() => this.db.prepare<[], unknown[]>(sql).raw().iterate());
+    this.#cursors.add(cursor);
+    const advance = () => {
+      for (let next = cursor.next(); !next.done; next = cursor.next()) if (visit(next.value)) return true;
+      return false;
+    };
+    try {
+      while (this.attempt(advance)) {
+        yield;
+        await nextTurn();
+        if (!this.db.open) throw abortedError();
+      }
+    } finally {
+      if (this.db.open) cursor.return?.();
+      this.#cursors.delete(cursor);
+    }
+  }
+
+  async close(): Promise<void> {
+    for (const cursor of this.#cursors) cursor.return?.();
+    this.#cursors.clear();
+    this.db.close();
+  }
+}
+
+function checkFile(path: string, exists: boolean, role: ClientOptions["role"], label: string): void {
+  const fail = (code: ErrorCode, message: string, hint: string) => driverError(code, label, message, { hint });
+  if (exists && statSync(path).isDirectory()) throw fail("CONNECTION_FAILED", "it is a folder", "Name a file.");
+  if (role === "source") {
+    if (!exists) throw fail("DATABASE_NOT_FOUND", "the file doesn't exist", "Check the path.");
+    return;
+  }
+  if (!existsSync(dirname(path))) throw fail("DATABASE_NOT_FOUND", "its folder doesn't exist", "Create the folder.");
+  try {
+    for (const each of exists ? [path, dirname(path)] : [dirname(path)]) accessSync(each, constants.W_OK);
+  } catch {
+    throw fail("PERMISSION_DENIED", `${label} can't be written`, "Check the rights on the file and on its folder.");
+  }
+}

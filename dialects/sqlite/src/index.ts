@@ -1,0 +1,22 @@
+import { type Dialect, sqlDialect } from "@tableferry/sdk";
+import { catalog } from "./catalog.js";
+import { SqliteClient } from "./client.js";
+import { read } from "./reader.js";
+import { physical } from "./splits.js";
+import { syntax } from "./syntax.js";
+import { target } from "./target.js";
+
+/** SQLite files, as a source and a sink. */
+const sqlite: Dialect = sqlDialect({
+  name: "sqlite",
+  schemes: ["sqlite", "sqlite3"],
+  module: import.meta.url,
+  syntax,
+  connect: SqliteClient.connect,
+  catalog,
+  read,
+  physical,
+  target,
+});
+
+export default sqlite;

@@ -1,0 +1,53 @@
+import { isUtf8 } from "node:buffer";
+import type { Column, ReadRequest } from "@tableferry/sdk";
+import type { SqliteClient } from "./client.js";
+import { ColumnProfile } from "./column-profile.js";
+import { quote } from "./syntax.js";
+import { declaredHint } from "./types.js";
+
+/** A query may be endless, so its types come from this many rows. Later rows are checked as they are copied. */
+const QUERY_SAMPLE = 100_000;
+
+/** Types the request's columns by what is stored in them. */
+export async function inspect(
+  client: SqliteClient,
+  request: ReadRequest,
+  select: (columns: Column[]) => string,
+): Promise<Column[]> {
+  const sampled = request.query !== undefined && request.options === undefined;
+  const sql = select(request.columns) + (sampled ? ` LIMIT ${QUERY_SAMPLE}` : "");
+  const profiles = request.columns.map((column) => new ColumnProfile(declaredHint(column.nativeType)));
+  await visitAll(client, sql, (row) => {
+    for (let at = 0; at < row.length; at++) profiles[at]?.observe(row[at]);
+  });
+
+  const columns: Column[] = [];
+  for (const [at, column] of request.columns.entries()) {
+    const { type, hasNull, suspect } = profiles[at] as ColumnProfile;
+    const typed: Column = { ...column, type, nullable: column.nullable && (hasNull || !column.options?.inPrimaryKey) };
+    if (!suspect || !(await hasMalformedText(client, sql, column))) columns.push(typed);
+    else if (type.kind === "bytes") columns.push({ ...typed, options: { ...typed.options, malformed: "true" } });
+    else columns.push({ ...typed, type: { kind: "text", malformed: true } });
+  }
+  return columns;
+}
+
+async function hasMalformedText(client: SqliteClient, rows: string, column: Column): Promise<boolean> {
+  const [{ encoding } = {}] = await client.query("PRAGMA encoding");
+  if (encoding !== "UTF-8") return false;
+  const name = quote.name(column.name);
+  let found = false;
+  await visitAll(client, `SELECT CAST(${name} AS BLOB) FROM (${rows}) WHERE typeof(${name}) = 'text'`, ([bytes]) => {
+    found ||= !isUtf8(bytes as Buffer);
+  });
+  return found;
+}
+
+async function visitAll(client: SqliteClient, sql: string, visit: (row: unknown[]) => void): Promise<void> {
+  let rows = 0;
+  const pauses = client.scan(sql, (row) => {
+    visit(row);
+    return ++rows % 20_000 === 0;
+  });
+  while (!(await pauses.next()).done);
+}

@@ -1,0 +1,25 @@
+import type { PhysicalPositions } from "@tableferry/sdk";
+import type { SqliteClient } from "./client.js";
+import { quote } from "./syntax.js";
+
+/** Ranges of rowids. They can be sparse, so they are walked. */
+export const physical: PhysicalPositions<SqliteClient> = {
+  name: (request) => request.options?.rowid || undefined,
+
+  async boundaries(client, request, count) {
+    const [table, rowid] = [quote.table(request.table), request.options?.rowid];
+    const [total] = await client.query(`SELECT count(*) AS n FROM ${table}`);
+    const step = Math.max(1, Math.ceil(Number(total?.n) / count));
+    const found: string[] = [];
+    for (;;) {
+      const after = found.length > 0 ? `WHERE ${rowid} >= ${found.at(-1)}` : "";
+      const [row] = await client.query(
+        `SELECT ${rowid} AS at FROM ${table} ${after} ORDER BY 1 LIMIT 1 OFFSET ${step}`,
+      );
+      if (!row?.at) return found;
+      found.push(row.at);
+    }
+  },
+
+  literal: (position) => String(BigInt(position)),
+};

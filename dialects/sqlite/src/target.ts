@@ -1,0 +1,70 @@
+import { type ExistingTable, groupBy, type SqlTarget } from "@tableferry/sdk";
+import { catalog, foreignKeys, schemaObjects } from "./catalog.js";
+import type { SqliteClient } from "./client.js";
+import { statements } from "./ddl.js";
+import { declaredHint, heldType, nativeType } from "./types.js";
+import { load, upsert } from "./writer.js";
+
+export function target(client: SqliteClient): SqlTarget {
+  return {
+    limits: { tableNamesIgnoreCase: true, columnNamesIgnoreCase: true, indexNamesPerTable: false },
+    maxDatabaseWriters: 1,
+    noComments: true,
+
+    async describeTables(ids) {
+      const tables = await catalog.describeTables(client, ids);
+      const incoming = groupBy(tables.length > 0 ? await foreignKeys(client, "1") : [], (key) => key.references.name);
+      return tables.map(
+        (table): ExistingTable => ({
+          ...table,
+          columns: table.columns.map((column) => ({
+            ...column,
+            type: heldType(column.nativeType),
+            nullable: column.nullable && !column.options?.inPrimaryKey,
+            unchecked: undefined,
+          })),
+          referencedBy: incoming.get(table.id.name) ?? [],
+          // Views go by name, so they outlive a swap.
+          attachments: table.options?.kind === "table" ? [] : ["module"],
+          denied: [],
+          unusable: table.options?.kind === "view" ? "a view" : undefined,
+        }),
+      );
+    },
+
+    takenNames: async () => (await schemaObjects(client)).map(({ owner, name }) => ({ table: { name: owner }, name })),
+    prerequisites: async () => ({ statements: [], problems: [] }),
+
+    async resolveType(name) {
+      const hint = /^[\w ]+(\([\d, ]+\))?$/.test(name) ? declaredHint(name) : undefined;
+      if (!hint) return undefined;
+      // Our own spellings keep digits and JSON from being turned into floats.
+      const declared = hint.kind === "decimal" || hint.kind === "json" ? nativeType(hint) : name.toUpperCase();
+      return { nativeType: declared, type: heldType(declared) };
+    },
+
+    columnTypes: (draft) =>
+      draft.columns.map((column) => {
+        let declared = column.native ? column.nativeType : nativeType(column.type);
+        // As the only key, this one spelling would make the column the rowid, which holds only integers.
+        const onlyKey = draft.primaryKey?.length === 1 && draft.primaryKey[0] === column.name;
+        if (onlyKey && /^integer$/i.test(declared) && column.type.kind !== "integer" && !column.chosen)
+          declared = "INT";
+        const builtIn = column.native && /^(BINARY|NOCASE|RTRIM)$/.test(column.collation ?? "");
+        return { nativeType: declared, type: heldType(declared), collation: builtIn ? column.collation : undefined };
+      }),
+
+    refuseIdentity: (column, { primaryKey = [] }) =>
+      /^integer$/i.test(column.nativeType) && primaryKey.length === 1 && primaryKey[0] === column.name
+        ? undefined
+        : "SQLite numbers only a primary key that is one 64-bit integer",
+
+    statements,
+    async begin({ checkReferences }) {
+      await client.query(`PRAGMA foreign_keys = ${checkReferences ? "ON" : "OFF"}`);
+      await client.query("BEGIN IMMEDIATE");
+    },
+    load: (schema) => load(client, schema),
+    upsert,
+  };
+}
