@@ -1,0 +1,43 @@
+import type { Dialect, ErrorData } from "@tableferry/sdk";
+import type { Plan } from "./plan-format.js";
+
+export interface Options {
+  /** Stops the queries on the servers. The call then rejects with the code `ABORTED`. */
+  signal?: AbortSignal;
+  onEvent?(event: JobEvent): void;
+  /** Tried by URL scheme before any package is looked up. */
+  dialects?: readonly Dialect[];
+  /** A file URL from which dialect packages are looked up, besides the working directory. */
+  resolveFrom?: string;
+}
+
+export type JobEvent =
+  | { type: "warning"; message: string }
+  | { type: "planned"; plan: Plan }
+  /** `table` is a place in the plan's tables, and `rows` is its count so far. */
+  | { type: "progress"; table: number; rows: number; phase: "rows" | "keys" }
+  | { type: "table-ended"; table: number; result: TableResult }
+  /** Comes whenever a run got past planning, also when it then rejects. */
+  | { type: "ended"; result: RunResult };
+
+export interface RunResult {
+  version: 1;
+  ok: boolean;
+  rows: number;
+  seconds: number;
+  tables: TableResult[];
+  warnings: string[];
+}
+
+export interface TableResult {
+  source: string;
+  target: string;
+  status: "done" | "failed" | "interrupted";
+  /** The rows that the target has committed. */
+  rows: number;
+  seconds: number;
+  /** Values that were replaced under `onBadValue`, by column. */
+  alteredValues: { column: string; count: number; example: string }[];
+  leftBehind: string[];
+  error?: ErrorData;
+}

@@ -1,0 +1,51 @@
+import { createRequire } from "node:module";
+import { join } from "node:path";
+import { pathToFileURL } from "node:url";
+import { type Dialect, packagesForScheme, TableferryError } from "@tableferry/sdk";
+import type { Options } from "./events.js";
+import type { Connection } from "./job.js";
+
+export async function findDialect({ url, dialect }: Connection, options: Options): Promise<Dialect> {
+  if (typeof dialect === "object") return dialect;
+  if (dialect !== undefined) return loadDialect(dialect, options);
+
+  const scheme = /^(?:jdbc:)?([a-z][a-z\d+.-]+):/i.exec(url)?.[1]?.toLowerCase();
+  if (!scheme) {
+    throw new TableferryError("INVALID_URL", "a database URL must start with its scheme", {
+      hint: `Write it as scheme://user@host/database${/^[^@=]+$/.test(url) ? `, or for a file as scheme:${url}` : ""}.`,
+    });
+  }
+  const given = options.dialects?.find((each) => each.schemes.includes(scheme));
+  if (given) return given;
+  const packages = packagesForScheme(scheme);
+  const installed = packages.find((name) => locate(name, options));
+  if (installed) return loadDialect(installed, options);
+  throw new TableferryError("DIALECT_NOT_FOUND", `no dialect is installed for ${scheme}: URLs`, {
+    hint: `Check the scheme. If it is right, install ${packages.join(" or ")}, or name a package with --dialect.`,
+  });
+}
+
+/** Imports the default export of a package, or of a file given by its path. */
+export async function loadDialect(name: string, options: Pick<Options, "resolveFrom"> = {}): Promise<Dialect> {
+  const file = locate(name, options);
+  const dialect = file && (await import(pathToFileURL(file).href)).default;
+  if (typeof dialect?.openSource === "function") return dialect;
+  throw new TableferryError(
+    "DIALECT_NOT_FOUND",
+    file ? `the default export of ${name} is not a dialect` : `${name} is not installed`,
+    {
+      hint: file ? "Check the package's name." : `Run: npm install ${name}`,
+    },
+  );
+}
+
+function locate(name: string, { resolveFrom }: Pick<Options, "resolveFrom">): string | undefined {
+  for (const base of [join(process.cwd(), "package.json"), resolveFrom ?? import.meta.url, import.meta.url]) {
+    try {
+      return createRequire(base).resolve(name);
+    } catch {
+      // It isn't installed there.
+    }
+  }
+  return undefined;
+}

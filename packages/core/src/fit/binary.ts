@@ -1,0 +1,68 @@
+import type { LogicalType } from "@tableferry/sdk";
+import { wideEnough } from "../types/wide-enough.js";
+import { type Compiled, type Fitted, Misfit } from "./value-fit.js";
+
+type Sized = Extract<LogicalType, { kind: "bytes" | "bits" }>;
+
+const samePadding = (source: LogicalType, target: Sized) =>
+  !target.fixed || (source.kind === target.kind && source.fixed === true && source.length === target.length);
+
+export function fitBytes(source: LogicalType, target: Sized, trusted: boolean): Compiled {
+  if (!["bytes", "spatial", "text", "uuid", "json", "enum", "other"].includes(source.kind)) return undefined;
+  const { length = Infinity, fixed } = target;
+  const asItIs = source.kind !== "spatial" && !(source.kind === "uuid" && length === 16);
+  if (asItIs && (length === Infinity || (trusted && wideEnough(target, source) && samePadding(source, target))))
+    return null;
+
+  function fit(bytes: Buffer): Fitted {
+    if (bytes.length > length) return new Misfit("is too long", bytes.subarray(0, length));
+    return fixed && bytes.length < length
+      ? new Misfit("would be padded with zeros", Buffer.concat([bytes], length))
+      : bytes;
+  }
+  if (asItIs)
+    return { passes: (_, start, end) => (fixed ? end - start === length : end - start <= length), convert: fit };
+  return {
+    neverFails: length === Infinity,
+    convert: (cell) =>
+      fit(source.kind === "uuid" ? Buffer.from(cell.toString().replaceAll("-", ""), "hex") : cell.subarray(4)),
+  };
+}
+
+export function fitBits(source: LogicalType, target: Sized, trusted: boolean): Compiled {
+  if (!["bits", "boolean", "integer", "text", "other"].includes(source.kind)) return undefined;
+  if (trusted && wideEnough(target, source) && samePadding(source, target)) return null;
+  const { length = Infinity, fixed } = target;
+  // Bits of a fixed width are a number, which zeros in front don't change.
+  const isNumber = source.kind === "integer" || source.kind === "boolean" || (source.kind === "bits" && source.fixed);
+  return {
+    convert(cell) {
+      let bits = cell.toString();
+      if (source.kind === "integer" && /^\d+$/.test(bits)) bits = BigInt(bits).toString(2);
+      if (!/^[01]*$/.test(bits)) return new Misfit("is not a string of bits");
+      if (isNumber && fixed) bits = bits.replace(/^0+/, "").padStart(length, "0");
+      if (bits.length > length) return new Misfit("has too many bits");
+      return fixed && bits.length < length ? new Misfit("has too few bits", bits.padStart(length, "0")) : bits;
+    },
+  };
+}
+
+export function fitUuid(source: LogicalType, trusted: boolean): Compiled {
+  if (!["uuid", "text", "bytes", "other"].includes(source.kind)) return undefined;
+  if (trusted && source.kind === "uuid") return null;
+  return {
+    convert(cell) {
+      const binary = source.kind === "bytes" && cell.length === 16;
+      const text = binary
+        ? cell.toString("hex").replace(/^(.{8})(.{4})(.{4})(.{4})/, "$1-$2-$3-$4-")
+        : cell.toString().toLowerCase();
+      return /^[\da-f]{8}(-[\da-f]{4}){3}-[\da-f]{12}$/.test(text) ? text : new Misfit("is not a UUID");
+    },
+  };
+}
+
+/** Plain well-known binary has no SRID, which is written as 0. */
+export function fitSpatial(source: LogicalType): Compiled {
+  if (source.kind === "spatial") return null;
+  return source.kind === "bytes" ? { convert: (cell) => Buffer.concat([Buffer.alloc(4), cell]) } : undefined;
+}

@@ -1,0 +1,65 @@
+import { type CalendarType, type LogicalType, parseCalendar } from "@tableferry/sdk";
+import { type Compiled, type Fitted, Misfit } from "./value-fit.js";
+
+const SAFE_DAYS = [0, 31, 28, 31, 30, 31, 30, 31, 31, 30, 31, 30, 31];
+const isCalendar = (type: LogicalType): type is CalendarType => ["date", "timestamp", "instant"].includes(type.kind);
+
+/** A timestamp and an instant pass into each other as UTC. */
+export function fitCalendar(source: LogicalType, target: CalendarType, trusted: boolean): Compiled {
+  if (!isCalendar(source) && source.kind !== "text" && source.kind !== "other") return undefined;
+  const sameShape = isCalendar(source) && (source.kind === "date") === (target.kind === "date");
+  if (trusted && sameShape && source.precision <= target.precision && (target.zeroDates || !source.zeroDates)) {
+    const [range, room] = [source.range, target.range];
+    if (!room || (range && range[0] >= room[0] && range[1] <= room[1])) return null;
+  }
+
+  const longest = target.kind === "date" ? 10 : target.precision === 0 ? 19 : 20 + target.precision;
+  const [firstYear = 0, lastYear = 10_000] = target.range?.map((end) => Number(end.slice(0, 4))) ?? [];
+  const pair = (data: Buffer, at: number) => (data[at] as number) * 10 + (data[at + 1] as number) - 11 * 48;
+  function passes(data: Buffer, start: number, end: number): boolean {
+    if (end - start > longest || data[start + 4] !== 45 || data[start + 7] !== 45 || data[end - 1] === 67) return false;
+    const year = pair(data, start) * 100 + pair(data, start + 2);
+    const day = pair(data, start + 8);
+    return year > firstYear && year < lastYear && day > 0 && day <= (SAFE_DAYS[pair(data, start + 5)] ?? 0);
+  }
+  return { passes: sameShape ? passes : undefined, convert: (cell) => fit(cell.toString(), target) };
+}
+
+function fit(text: string, target: CalendarType): Fitted {
+  const { precision, range } = target;
+  const [first, last] = range?.map((end) => end.slice(0, precision === 0 ? 19 : 20 + precision)) ?? [];
+  if (text === "infinity" || text === "-infinity")
+    return range ? new Misfit("is infinite", text === "infinity" ? last : first) : text;
+  const parts = parseCalendar(text);
+  if (!parts) return new Misfit("is not a date in the form YYYY-MM-DD HH:MM:SS");
+  if (!parts.real && !target.zeroDates) return new Misfit("is a date that no calendar has");
+
+  const date = `${String(parts.year).padStart(4, "0")}-${parts.monthDay}`;
+  const ordinary = parts.real && !parts.bc && parts.year <= 9999;
+  const exact = parts.fraction.length <= precision && (target.kind !== "date" || parts.time === "00:00:00");
+  let value = date;
+  if (target.kind !== "date") {
+    const { carry, fraction } = roundFraction(parts.fraction, precision);
+    const next = () =>
+      new Date(Date.parse(`${date}T${parts.time}Z`) + 1000)
+        .toISOString()
+        .replace(/^\+0*/, "")
+        .replace("T", " ")
+        .slice(0, -5);
+    value = (carry && ordinary ? next() : `${date} ${parts.time}`) + fraction;
+  }
+  if (first && last && parts.real) {
+    if (parts.bc || (ordinary && value < first)) return new Misfit("is too early", first);
+    if (value.indexOf("-") > 4 || value > last) return new Misfit("is too late", last);
+  }
+  if (parts.bc) value += " BC";
+  return exact ? value : new Misfit(target.kind === "date" ? "has a time of day" : "would be rounded", value);
+}
+
+/** Rounds fraction digits. The result starts with its point, and `carry` is a whole second more. */
+export function roundFraction(digits: string, precision: number): { carry: boolean; fraction: string } {
+  const rounded = String(
+    BigInt(`1${digits.slice(0, precision).padEnd(precision, "0")}`) + ((digits[precision] ?? "0") >= "5" ? 1n : 0n),
+  );
+  return { carry: rounded.startsWith("2"), fraction: `.${rounded.slice(1)}`.replace(/\.?0*$/, "") };
+}

@@ -1,0 +1,42 @@
+import { type IntervalType, type LogicalType, parseInterval } from "@tableferry/sdk";
+import { wideEnough } from "../types/wide-enough.js";
+import { roundFraction } from "./calendar.js";
+import { type Compiled, type Fitted, Misfit } from "./value-fit.js";
+
+type ClockType = IntervalType | Extract<LogicalType, { kind: "time" }>;
+
+/** Times of day and intervals, which share a form. */
+export function fitClock(source: LogicalType, target: ClockType, trusted: boolean): Compiled {
+  if (!["time", "interval", "text", "other"].includes(source.kind)) return undefined;
+  const asInterval: LogicalType =
+    source.kind === "time" && target.kind === "interval" ? { ...source, kind: "interval", maxHours: 24 } : source;
+  if (trusted && wideEnough(target, asInterval)) return null;
+  return { convert: (cell) => fit(cell.toString(), target) };
+}
+
+function clock(seconds: number): string {
+  const parts = [Math.floor(seconds / 3600), Math.floor(seconds / 60) % 60, seconds % 60];
+  return parts.map((part) => String(part).padStart(2, "0")).join(":");
+}
+
+function fit(text: string, target: ClockType): Fitted {
+  const parts = parseInterval(text);
+  if (!parts) return new Misfit("is not a time in the form HH:MM:SS");
+  const { carry, fraction } = roundFraction(parts.fraction, target.precision);
+  const seconds = parts.hours * 3600 + parts.minutes * 60 + parts.seconds + (carry ? 1 : 0);
+  const sign = parts.negative ? "-" : "";
+
+  const limit = target.kind === "time" ? 24 * 3600 : target.maxHours && target.maxHours * 3600 + 3599;
+  if (limit) {
+    if (parts.years || parts.months || parts.days) return new Misfit("has days, months or years");
+    if (parts.negative && target.kind === "time") return new Misfit("is negative", clock(0));
+    if (seconds > limit || (seconds === limit && fraction)) return new Misfit("is out of range", sign + clock(limit));
+  }
+  if (target.kind === "interval" && target.unit) {
+    const finer = [parts.months, parts.days, parts.hours, parts.minutes, parts.seconds + parts.fraction.length];
+    const from = ["year", "month", "day", "hour", "minute"].indexOf(target.unit);
+    if (finer.slice(from).some((amount) => amount !== 0)) return new Misfit(`is finer than a ${target.unit}`, text);
+  }
+  const value = text.replace(/\d+:.*$/, clock(seconds) + fraction);
+  return parts.fraction.length <= target.precision ? value : new Misfit("would be rounded", value);
+}

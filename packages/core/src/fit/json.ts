@@ -1,0 +1,94 @@
+import { isUtf8 } from "node:buffer";
+import { type JsonType, jsonTokens, type LogicalType, plainDecimal, splitArrayBounds } from "@tableferry/sdk";
+import { trimZeros } from "./numbers.js";
+import { type Compiled, type Fitted, Misfit, misfitNear, type ValueFit } from "./value-fit.js";
+
+function isJson(text: string): boolean {
+  try {
+    JSON.parse(text);
+    return true;
+  } catch {
+    return false;
+  }
+}
+
+export function fitJson(source: LogicalType, target: JsonType, trusted: boolean): Compiled {
+  if (!["json", "array", "text", "other", "integer", "decimal", "float"].includes(source.kind)) return undefined;
+  const valid = trusted && (source.kind === "json" || source.kind === "array");
+  const limited = target.parsedNumbers !== undefined || target.noNul || target.maxDepth !== undefined;
+  if (valid && source.kind === "json" && !limited) return null;
+  return {
+    passes: valid && !limited ? (data, start, end) => !data.subarray(start, end).includes("]=") : undefined,
+    convert(cell) {
+      const [bounds, text] = source.kind === "array" ? splitArrayBounds(cell.toString()) : ["", cell.toString()];
+      if (!valid && !(isUtf8(cell) && isJson(text))) return new Misfit("is not JSON");
+      const fitted = limited ? fitDocument(text, target) : text;
+      if (bounds) return misfitNear("has bounds that don't start at 1", fitted);
+      return fitted === text ? cell : fitted;
+    },
+  };
+}
+
+/** Looks for what a server that parses the document would change. It never writes a number anew. */
+function fitDocument(text: string, target: JsonType): Fitted {
+  const tokens = jsonTokens(text);
+  const open: Set<string>[] = [];
+  for (const [at, token] of tokens.entries()) {
+    if (token === "{" || token === "[") {
+      if (open.push(new Set()) > (target.maxDepth ?? Infinity))
+        return new Misfit(`nests deeper than ${target.maxDepth}`);
+    } else if (token === "}" || token === "]") {
+      open.pop();
+    } else if (token.startsWith('"')) {
+      const string: string = token.includes("\\") ? JSON.parse(token) : token.slice(1, -1);
+      if (target.noNul && string.includes("\0")) {
+        return misfitNear("holds a NUL character", fitDocument(text.replace(/\\u0000|(\\.)/g, "$1"), target));
+      }
+      if (!target.parsedNumbers || tokens[at + 1] !== ":") continue;
+      if (open.at(-1)?.has(string)) return new Misfit(`repeats the key ${token}`, text);
+      open.at(-1)?.add(string);
+    } else if (target.parsedNumbers === "float" && /^-?\d/.test(token) && !survivesAsFloat(token)) {
+      return new Misfit(
+        `holds the number ${token}, which would be rounded`,
+        Number.isFinite(Number(token)) ? text : undefined,
+      );
+    }
+  }
+  return text;
+}
+
+function survivesAsFloat(token: string): boolean {
+  if (/^-?\d+$/.test(token) && BigInt(token) >= -(2n ** 63n) && BigInt(token) < 2n ** 64n) return true;
+  const stored = plainDecimal(String(Number(token)));
+  return stored === trimZeros(plainDecimal(token) ?? "");
+}
+
+/** `elementFit` takes each element, or is `null` when all fit. */
+export function fitArray(source: LogicalType, elementFit: Compiled, trusted: boolean): Compiled {
+  if (!["array", "json", "text"].includes(source.kind) || elementFit === undefined) return undefined;
+  const valid = trusted && source.kind === "array";
+  if (valid && elementFit === null) return null;
+  return {
+    convert(cell) {
+      const [bounds, text] = splitArrayBounds(cell.toString());
+      const tokens = jsonTokens(text);
+      if (!valid && (tokens[0] !== "[" || tokens.includes("{") || !isJson(text)))
+        return new Misfit("is not a JSON array of plain values");
+      return elementFit ? fitElements(bounds, tokens, elementFit) : cell;
+    },
+  };
+}
+
+function fitElements(bounds: string, tokens: string[], elementFit: ValueFit): Fitted {
+  let reason: string | undefined;
+  const fitted = tokens.map((token) => {
+    if (/^([[\],]|null)$/.test(token)) return token;
+    const text = token.startsWith('"') ? JSON.parse(token) : token;
+    const result = elementFit.convert(Buffer.from(text));
+    if (result instanceof Misfit) reason ??= `has an element that ${result.reason}`;
+    const value = result instanceof Misfit ? result.nearest : result;
+    return value === undefined ? "null" : JSON.stringify(Buffer.from(value).toString());
+  });
+  const text = bounds + fitted.join("");
+  return reason ? new Misfit(reason, text) : text;
+}

@@ -1,0 +1,96 @@
+import { isUtf8 } from "node:buffer";
+import { floatText, type LogicalType, shortestFloat32, type TextType, textCapacity } from "@tableferry/sdk";
+import { wideEnough } from "../types/wide-enough.js";
+import { type Compiled, type Fitted, Misfit, misfitNear } from "./value-fit.js";
+
+/** How a value of another type reads as text, where that isn't its canonical form. */
+function spelling(source: LogicalType): ((text: string) => string) | undefined {
+  if (source.kind === "boolean") return (text) => (text === "1" ? "true" : "false");
+  if (source.kind === "instant") return (text) => text.replace(/(?<=\d)( BC)?$/, "+00:00$1");
+  if (source.kind === "float" && source.bits === 32) return (text) => floatText(shortestFloat32(Number(text)));
+  return undefined;
+}
+
+/** What is known of a type's values as text. */
+function asTextType(source: LogicalType): TextType {
+  if (source.kind === "text") return source;
+  if (source.kind === "bytes") return { kind: "text", maxBytes: source.length, malformed: true };
+  const length = source.kind === "uuid" ? 36 : source.kind === "bits" ? source.length : undefined;
+  if (source.kind !== "enum") return { kind: "text", length, noNul: source.kind !== "other" };
+  const longest = Math.max(0, ...source.values.map((label) => label.length));
+  return { kind: "text", length: longest, noNul: !source.values.some((label) => label.includes("\0")) };
+}
+
+export function fitText(from: LogicalType, target: TextType, trusted: boolean): Compiled {
+  if (from.kind === "spatial") return undefined;
+  const source = trusted ? asTextType(from) : { ...asTextType(from), length: undefined, noNul: false, malformed: true };
+  const spell = spelling(from);
+  const checks = {
+    size: !wideEnough(target, source),
+    nul: target.noNul === true && !source.noNul,
+    beyondAscii: source.malformed || (target.characters !== undefined && target.characters !== source.characters),
+    padding: target.fixed === true && !source.fixed && from.kind !== "uuid",
+    numerals: target.convertsNumerals === true,
+  };
+  const neverFails = !Object.values(checks).includes(true);
+  if (neverFails && !spell) return null;
+
+  const room = textCapacity(target).characters;
+  const foreign = target.characters === undefined ? undefined : new RegExp(`[^${target.characters}]`, "u");
+  function fit(text: string): Fitted {
+    if (target.noNul && text.includes("\0")) return misfitNear("holds a NUL character", fit(text.replaceAll("\0", "")));
+    if (foreign?.test(text)) {
+      return misfitNear(
+        "holds a character that the column's character set lacks",
+        fit(text.replace(new RegExp(foreign, "gu"), "?")),
+      );
+    }
+    if (target.fixed && text.endsWith(" ")) {
+      const bare = text.replace(/ +$/, "");
+      return source.fixed ? fit(bare) : misfitNear("ends in spaces, which a padded column doesn't keep", fit(bare));
+    }
+    const cut = truncate(text, target);
+    if (cut !== text) return misfitNear("is too long", fit(cut));
+    if (
+      target.convertsNumerals &&
+      /^\s*[+-]?(\d+\.?\d*|\.\d+)(e[+-]?\d+)?\s*$/i.test(text) &&
+      !/^(0|-?[1-9]\d{0,17})$/.test(text)
+    ) {
+      return new Misfit("would be stored as a number", text);
+    }
+    return text;
+  }
+
+  const [lowest, highest] = [checks.nul ? 1 : 0, checks.beyondAscii ? 127 : 255];
+  function passes(data: Buffer, start: number, end: number): boolean {
+    if ((checks.size && end - start > room) || (checks.padding && end > start && data[end - 1] === 32)) return false;
+    if (lowest === 0 && highest === 255) return true;
+    for (let at = start; at < end; at++) {
+      const byte = data[at] as number;
+      if (byte < lowest || byte > highest) return false;
+    }
+    return true;
+  }
+
+  return {
+    neverFails,
+    passes: spell || checks.numerals ? undefined : passes,
+    convert(cell) {
+      const text = cell.toString();
+      if (source.malformed && !isUtf8(cell)) return misfitNear("is not valid UTF-8", fit(text));
+      const fitted = fit(spell ? spell(text) : text);
+      return fitted === text ? cell : fitted;
+    },
+  };
+}
+
+function truncate(text: string, { length = Infinity, maxBytes = Infinity }: TextType): string {
+  if (text.length <= length && (maxBytes === Infinity || Buffer.byteLength(text) <= maxBytes)) return text;
+  let [end, characters, bytes] = [0, 0, 0];
+  for (const character of text) {
+    bytes += Buffer.byteLength(character);
+    if (++characters > length || bytes > maxBytes) break;
+    end += character.length;
+  }
+  return text.slice(0, end);
+}

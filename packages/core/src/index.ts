@@ -1,0 +1,19 @@
+export { type ErrorCode, type Row, TableferryError, type Value } from "@tableferry/sdk";
+export type { JobEvent, Options, RunResult, TableResult } from "./events.js";
+export { loadDialect } from "./find-dialect.js";
+export type {
+  BadValuePolicy,
+  ExpansionMode,
+  Job,
+  Pipeline,
+  SaveMode,
+  SchemaChangeBehavior,
+  SourceConfig,
+  TableEntry,
+  TargetConfig,
+} from "./job.js";
+export { type PlanOptions, plan } from "./plan/plan.js";
+export type { Plan, Step, TablePlan } from "./plan-format.js";
+export { type ReadRecord, read, readJsonLines } from "./read.js";
+export { run } from "./run/run.js";
+export { type TableSummary, tables } from "./tables.js";

@@ -1,0 +1,89 @@
+import type { BatchSchema, ReadRequest, Split, Statement } from "@tableferry/sdk";
+import type { BadValuePolicy } from "./job.js";
+
+/** What a job would do, as JSON with no secret in it. Everything that runs a job consumes this. */
+export interface Plan {
+  version: 1;
+  parallelism: number;
+  pipelines: PipelinePlan[];
+  /** Largest first within each pipeline. */
+  tables: TablePlan[];
+  steps: Step[];
+  warnings: string[];
+}
+
+export interface PipelinePlan {
+  source: string;
+  target: string;
+  /** What runs before any table: new schemas and types. */
+  ddl: string[];
+  createsDatabase: boolean;
+  maxWriters?: number;
+}
+
+/** What becomes of the target table. `swap` and `refill` are the two ways to replace one. */
+export type TargetAction = "create" | "append" | "truncate" | "upsert" | "swap" | "refill";
+
+export interface TablePlan extends TableWork {
+  pipeline: number;
+  target: string;
+  action: TargetAction;
+  /** Every statement that changes the target table, apart from the load. */
+  ddl: string[];
+  splits: Split[];
+  /** The columns, or the physical position, that it is split by. */
+  splitBy: string[];
+  estimatedRows?: number;
+  estimatedBytes?: number;
+  /** What the source table has and the created one won't. */
+  leftBehind: string[];
+  /** After a scan: the values that the target can't hold, by column. */
+  badValues?: { column: string; count: number; example: string }[];
+}
+
+/** All that it takes to copy a split of a table. */
+export interface TableWork {
+  source: string;
+  read: ReadRequest;
+  /** Its columns pair with those of `read`. With a `key`, rows are upserted. */
+  write: BatchSchema;
+  /** For each column. */
+  onBadValue: BadValuePolicy[];
+  /** The columns that name a row in messages. */
+  rowKey: string[];
+  checkReferences: boolean;
+}
+
+export interface Step {
+  /** The same in every plan of the same job. */
+  id: string;
+  kind:
+    | "setup"
+    | "alter"
+    | "create"
+    | "empty"
+    | "suspend"
+    | "split"
+    | "key"
+    | "index"
+    | "swap"
+    | "refill"
+    | "restore"
+    | "validate"
+    | "foreign-key"
+    | "cleanup";
+  pipeline: number;
+  /** The tables that it is for, by their place in the plan. They fail with it. */
+  tables: number[];
+  /** The steps that must have succeeded. */
+  after: string[];
+  statements?: Statement[];
+  /** For a `split`: its place among its table's splits. */
+  split?: number;
+  /** If it fails, this is reported as left behind and nothing else fails. */
+  optional?: string;
+  /** Once that step has succeeded, this one runs however those in `after` end, and also on an interrupt. */
+  undoes?: string;
+  /** At most `limit` steps of this name run at once. */
+  group?: { name: string; limit: number };
+}

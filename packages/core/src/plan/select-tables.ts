@@ -1,0 +1,146 @@
+import { type Dialect, type Source, TableferryError, type TableId, tableKey } from "@tableferry/sdk";
+import type { Context } from "../context.js";
+import type { SourceConfig, TableEntry } from "../job.js";
+import type { Problems } from "./problems.js";
+import { TableFinder, tryParse } from "./table-finder.js";
+
+const MAX_TABLES = 100_000;
+/** What a query goes by when it has no path, as in SeaTunnel. */
+const QUERY_IDENTITY = { id: { name: "default" }, label: "null.null.default" };
+
+export interface Side {
+  dialect: Dialect;
+  source: Source;
+  config: SourceConfig;
+}
+
+/** One thing to read, with the options that it has set or inherited. */
+export interface Selected {
+  id: TableId;
+  label: string;
+  /** False when the path only names a query's rows. */
+  exists: boolean;
+  entry: TableEntry;
+}
+
+export async function selectTables(
+  side: Side,
+  context: Context,
+  problems: Problems,
+): Promise<{ selected: Selected[]; finder: TableFinder }> {
+  const { dialect, source, config } = side;
+  const entries = entriesOf(config, context);
+  const databases = entries.flatMap(({ path, regex }) => {
+    const parsed = path === undefined ? undefined : tryParse(dialect, regex ? path.replace(/(?<!\\)\..*/, ".x") : path);
+    return parsed?.database?.text ?? [];
+  });
+  const finder = new TableFinder(dialect, source.location, await source.listTables(databases));
+
+  const selected = new Map<string, Selected>();
+  for (const entry of entries) {
+    for (const table of (await problems.attempt(() => resolve(entry, finder, side))) ?? []) {
+      const earlier = selected.get(tableKey(table.id));
+      if (!earlier) selected.set(tableKey(table.id), table);
+      // Plain patterns may overlap, since they ask for the same thing.
+      else if (earlier.entry.path === entry.path || !entry.bare || !(earlier.entry as Entry).bare) {
+        problems.report("INVALID_JOB", `${table.label} is in the job twice`, {
+          table: table.label,
+          hint: table.exists ? "Keep one entry for it." : "Give each query a table_path of its own as its name.",
+        });
+      }
+    }
+  }
+  for (const pattern of config.exclude ?? []) {
+    for (const id of (await problems.attempt(() => finder.find(pattern))) ?? []) selected.delete(tableKey(id));
+  }
+  if (selected.size > MAX_TABLES) {
+    throw new TableferryError("LIMIT_EXCEEDED", `the job has ${selected.size} tables, and the limit is ${MAX_TABLES}`, {
+      hint: "Divide it into several jobs.",
+    });
+  }
+  return { selected: [...selected.values()], finder };
+}
+
+type Entry = TableEntry & { bare?: boolean };
+
+function entriesOf(config: SourceConfig, context: Context): Entry[] {
+  const {
+    query,
+    where,
+    columns,
+    regex,
+    partitionColumn,
+    partitionCount,
+    splitSize,
+    partitionLowerBound,
+    partitionUpperBound,
+  } = config;
+  const shared = { query, where, columns, regex, partitionColumn, partitionCount, splitSize };
+  return (config.tables ?? [{}]).map((given) => {
+    const own: TableEntry = typeof given === "string" ? { path: given } : given;
+    const entry: Entry = {
+      ...shared,
+      ...Object.fromEntries(Object.entries(own).filter(([, value]) => value !== undefined)),
+    };
+    if (own.splitSize !== undefined && own.partitionCount === undefined) entry.partitionCount = undefined;
+    const filters =
+      typeof given === "string" || !config.tables ? query !== undefined && partitionColumn !== undefined : false;
+    if (
+      !filters &&
+      (own.partitionLowerBound ?? own.partitionUpperBound ?? partitionLowerBound ?? partitionUpperBound) !== undefined
+    ) {
+      context.warn(
+        "partition_lower_bound and partition_upper_bound filter only a top-level query with a partition_column. Here they have no effect.",
+      );
+    }
+    return {
+      ...entry,
+      bare: typeof given === "string",
+      partitionLowerBound: filters ? partitionLowerBound : undefined,
+      partitionUpperBound: filters ? partitionUpperBound : undefined,
+    };
+  });
+}
+
+function resolve(entry: Entry, finder: TableFinder, { dialect, source, config }: Side): Selected[] {
+  const table = (id: TableId, exists = true) => ({ id, label: dialect.formatTablePath(id), exists, entry });
+  const { path, query } = entry;
+  if (path === undefined) {
+    if (query !== undefined) return [{ ...QUERY_IDENTITY, exists: false, entry }];
+    if (config.tables)
+      throw new TableferryError("INVALID_JOB", "a table entry has neither a path nor a query", {
+        hint: "Give it a table_path.",
+      });
+    const all = finder.all();
+    if (all.length > 0) return all.map((id) => table(id));
+    throw new TableferryError("TABLE_NOT_FOUND", `there are no tables in ${source.location.label}`, {
+      hint: "Check the database's name in the URL, and that this login can see its tables.",
+    });
+  }
+
+  if (query !== undefined && !entry.regex && !path.includes("*") && !finder.lookUp(path)) {
+    // The path of a query that reads something else is only a name.
+    const { from, unchanged } = dialect.parseQuery?.(query, path) ?? {};
+    if (!unchanged || from?.path !== path) {
+      const { database, schema, name } = dialect.parseTablePath(path);
+      const { location } = source;
+      return [
+        table(
+          {
+            database: database?.text ?? location.database,
+            schema: schema?.text ?? location.searchPath?.[0],
+            name: name.text,
+          },
+          false,
+        ),
+      ];
+    }
+  }
+  const ids = finder.find(path, entry.regex);
+  if (query !== undefined && ids.length > 1) {
+    throw new TableferryError("INVALID_JOB", `a query goes with one table, and ${path} matches ${ids.length}`, {
+      hint: "Name one table, or filter many with --where.",
+    });
+  }
+  return ids.map((id) => table(id));
+}

@@ -1,0 +1,174 @@
+import { type Ddl, type ForeignKey, type TableSchema, tableKey } from "@tableferry/sdk";
+import type { Targets } from "./plan-targets.js";
+import type { SourceTable } from "./source-tables.js";
+import type { StepList } from "./step-list.js";
+import { isNew, type TargetTable } from "./target-table.js";
+
+/** A source table's place in the plan, and its number of splits. */
+export type Placement = (source: SourceTable) => { table: number; splits: number };
+
+/** Two of these at once could deadlock, since each locks two tables. */
+const LINKING = { name: "foreign keys", limit: 1 };
+
+/** Lays out the steps of a pipeline: prepare, load, finish. Gives the tables whose foreign keys are checked late. */
+export function addTargetSteps(list: StepList, targets: Targets, ddl: Ddl, place: Placement): Set<TargetTable> {
+  const { links } = targets;
+  const placesOf = (group: readonly TargetTable[]) =>
+    group.flatMap(({ sources }) => sources.map((source) => place(source).table));
+  const nameOf = (group: readonly TargetTable[]) => group.map(({ label }) => label).sort()[0] ?? "";
+  // Large tables start first.
+  const tables = targets.tables.toSorted((a, b) => Math.min(...placesOf([a])) - Math.min(...placesOf([b])));
+  const setup = list.add("setup", "", { tables: placesOf(tables), after: [], statements: targets.setup });
+
+  /** For each table: what its load waits for, then the steps that it has got to. */
+  const ready = new Map(tables.map((target) => [target, [setup]]));
+  const reached = new Map<TargetTable, string[]>();
+  const union = (from: typeof ready, group: readonly TargetTable[]) => [
+    ...new Set(group.flatMap((target) => from.get(target) ?? [])),
+  ];
+  const prepare = (
+    group: readonly TargetTable[],
+    ...[kind, step]: [Parameters<StepList["add"]>[0], Partial<Parameters<StepList["add"]>[2]>]
+  ) => {
+    const id = list.add(kind, nameOf(group), { tables: placesOf(group), after: union(ready, group), ...step });
+    for (const target of group) ready.set(target, [id]);
+    return id;
+  };
+  const finish: typeof prepare = (group, kind, step) => {
+    const id = list.add(kind, nameOf(group), { tables: placesOf(group), after: union(reached, group), ...step });
+    for (const target of group) reached.set(target, [id]);
+    return id;
+  };
+
+  const created = new Map<TargetTable, string>();
+  for (const target of tables) {
+    const { staged, final, alter } = target;
+    if (alter.length > 0) prepare([target], "alter", { statements: alter });
+    if (staged)
+      created.set(
+        target,
+        prepare([target], "create", { statements: [...ddl.dropTable(staged.id), ...ddl.createTable(staged)] }),
+      );
+    else if (isNew(target)) prepare([target], "create", { statements: ddl.createTable(final) });
+  }
+  for (const group of links.linked((target) => target.action === "truncate")) {
+    prepare(group, "empty", { statements: ddl.emptyTables(existingOf(group), { undoable: false }) });
+  }
+
+  function load(target: TargetTable, after: string[]): void {
+    const loaded = target.staged ?? target.final;
+    const limit = ddl.maxWriters?.(loaded);
+    const group = limit === undefined ? undefined : { name: target.label, limit };
+    reached.set(
+      target,
+      target.sources.flatMap((source) =>
+        list.addSplits(source.label, place(source).table, place(source).splits, after, group),
+      ),
+    );
+    if (!isNew(target)) {
+      finish([target], "key", { statements: target.staged ? [] : ddl.advanceIdentities(withCounters(target)) });
+      return;
+    }
+    const keys = finish([target], "key", { statements: [...ddl.createKeys(loaded), ...ddl.advanceIdentities(loaded)] });
+    for (const [at, index] of (loaded.indexes ?? []).entries()) {
+      if (index.unique) continue;
+      const name = target.final.indexes?.[at]?.name;
+      const step = {
+        tables: placesOf([target]),
+        after: [keys],
+        statements: ddl.createIndex(loaded, index),
+        optional: `index ${name}`,
+      };
+      reached.get(target)?.push(list.add("index", `${target.label}:${name}`, { ...step, group }));
+    }
+  }
+
+  const checkedLate = new Set(tables.filter((target) => isNew(target) || target.staged));
+  for (const target of checkedLate) load(target, union(ready, [target]));
+  for (const { tables: group, cyclic } of links.loadOrder()) {
+    const parents = union(
+      reached,
+      group.flatMap((target) => links.parents(target)),
+    );
+    const keys = existingOf(group).flatMap((table) => table.foreignKeys ?? []);
+    const suspended =
+      cyclic &&
+      prepare(group, "suspend", {
+        after: [...union(ready, group), ...parents],
+        statements: ddl.suspendForeignKeys(keys),
+        group: LINKING,
+      });
+    for (const target of group) load(target, [...union(ready, [target]), ...parents]);
+    if (!suspended) continue;
+    for (const target of group) checkedLate.add(target);
+    finish(group, "restore", { statements: ddl.restoreForeignKeys(keys), undoes: suspended, group: LINKING });
+    finish(group, "validate", { statements: ddl.validateForeignKeys(keys), group: LINKING });
+  }
+
+  for (const group of links.linked((target) => target.staged !== undefined)) {
+    const swaps = existingOf(group).map((old, at) => ({
+      old,
+      staged: group[at]?.staged as TableSchema,
+      final: group[at]?.final as TableSchema,
+    }));
+    const replaced =
+      group[0]?.action === "swap"
+        ? finish(group, "swap", { statements: ddl.swapTables(swaps), group: LINKING })
+        : finish(group, "refill", { statements: refill(group, ddl), group: LINKING });
+    for (const [at, target] of group.entries()) {
+      const statements = ddl.dropTable(swaps[at]?.staged.id ?? target.id);
+      list.add("cleanup", target.label, {
+        tables: placesOf([target]),
+        after: [replaced],
+        statements,
+        undoes: created.get(target),
+      });
+    }
+  }
+
+  for (const target of tables.filter(isNew)) {
+    for (const key of target.final.foreignKeys ?? []) {
+      const after = union(reached, [target, links.find(key.references) ?? target]);
+      const step = {
+        tables: placesOf([target]),
+        after,
+        statements: ddl.addForeignKey(key),
+        optional: `foreign key ${key.name}`,
+        group: LINKING,
+      };
+      list.add("foreign-key", `${target.label}:${key.name}`, step);
+    }
+  }
+  return checkedLate;
+}
+
+const existingOf = (group: readonly TargetTable[]) => group.flatMap((target) => target.existing ?? []);
+
+/** The existing table, whose counters are to pass the source's. */
+function withCounters({ final, draft }: TargetTable): TableSchema {
+  const columns = final.columns.map((column) => {
+    const source = draft.columns.find(({ name }) => name.toLowerCase() === column.name.toLowerCase());
+    return { ...column, identity: column.identity && source && { next: source.identity?.next } };
+  });
+  return { ...final, columns };
+}
+
+/** Replaces the rows in one transaction. No foreign key is in force meanwhile, so that none cascades. */
+function refill(group: readonly TargetTable[], ddl: Ddl) {
+  const tables = existingOf(group);
+  const incoming = tables.flatMap((table) => table.referencedBy);
+  const identify = (key: ForeignKey) => tableKey(key.table) + key.name;
+  const all = new Map(
+    [...incoming, ...tables.flatMap((table) => table.foreignKeys ?? [])].map((key) => [identify(key), key]),
+  );
+  return [
+    ...ddl.suspendForeignKeys(incoming),
+    ...ddl.emptyTables(tables, { undoable: true }),
+    ...group.flatMap((target) => [
+      ...ddl.copyRows(target.staged as TableSchema, target.id),
+      ...ddl.advanceIdentities(withCounters(target)),
+    ]),
+    ...ddl.restoreForeignKeys(incoming),
+    ...ddl.validateForeignKeys([...all.values()]),
+  ];
+}

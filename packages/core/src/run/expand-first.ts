@@ -1,0 +1,61 @@
+import { TableferryError } from "@tableferry/sdk";
+import type { Context } from "../context.js";
+import type { TargetConfig } from "../job.js";
+import { planJob } from "../plan/plan.js";
+import type { Plan } from "../plan-format.js";
+import type { ValidJob } from "../validate-job.js";
+import { type LaneSetup, LocalLane } from "./lane.js";
+
+/** Runs a plan's schema expansion, and plans again, so that rows are fitted to the tables as they really are. */
+export async function expandFirst(
+  plan: Plan,
+  job: ValidJob,
+  setups: readonly LaneSetup[],
+  context: Context,
+): Promise<Plan> {
+  if (!plan.steps.some((step) => step.kind === "alter")) return plan;
+  const pipelines = [...job.pipelines];
+  for (const [at, pipeline] of job.pipelines.entries()) {
+    const steps = plan.steps.filter((step) => step.pipeline === at && (step.kind === "setup" || step.kind === "alter"));
+    if (steps.length <= 1) continue;
+    const target = pipeline.target as TargetConfig;
+    const lane = new LocalLane(setups[at] as LaneSetup, context);
+    // EXPAND is all or nothing where the target can undo DDL.
+    const batches = target.expand === "expand" ? [steps] : steps.map((step) => [step]);
+    try {
+      for (const batch of batches) {
+        const names = [
+          ...new Set(
+            batch.filter(({ kind }) => kind === "alter").map((step) => plan.tables[step.tables[0] as number]?.target),
+          ),
+        ].join(", ");
+        try {
+          await lane.run({ statements: batch.flatMap((step) => step.statements ?? []) }, () => {});
+          if (names) context.warn(`Expanded ${names}.`);
+        } catch (thrown) {
+          context.throwIfAborted();
+          const { code, message, hint } = TableferryError.from(thrown);
+          if (target.expand === "expand")
+            throw new TableferryError(code, `expanding ${names} failed: ${message}`, { hint, cause: thrown });
+          context.warn(`Expanding ${names} failed, so it is left as it is: ${message}`);
+        }
+      }
+    } finally {
+      await lane.close();
+    }
+    if (target.expand !== "expand") pipelines[at] = { ...pipeline, target: { ...target, expand: "disabled" } };
+  }
+
+  const again = await planJob({ ...job, pipelines }, context);
+  const left = again.steps.find((step) => step.kind === "alter");
+  if (!left) return again;
+  const table = again.tables[left.tables[0] as number]?.target;
+  throw new TableferryError(
+    "SCHEMA_MISMATCH",
+    `${table} still doesn't hold the source's columns after it was expanded`,
+    {
+      table,
+      hint: "Run plan with --expand check to see what differs.",
+    },
+  );
+}

@@ -1,0 +1,51 @@
+import { setTimeout as sleep } from "node:timers/promises";
+import { abortedError, RowBatch } from "@tableferry/sdk";
+import type { JobSettings } from "../job.js";
+
+/** One allowance for all threads. `clock` holds the time until which it is used up, in nanoseconds. */
+export interface RateLimit extends Pick<JobSettings, "rowsPerSecond" | "bytesPerSecond"> {
+  clock: BigInt64Array;
+}
+
+export function rateLimit({ rowsPerSecond, bytesPerSecond }: JobSettings): RateLimit | undefined {
+  if (!rowsPerSecond && !bytesPerSecond) return undefined;
+  return { rowsPerSecond, bytesPerSecond, clock: new BigInt64Array(new SharedArrayBuffer(8)) };
+}
+
+/** Passes the rows on no faster than the limit allows, in parts of about a quarter of a second. */
+export async function* paced(
+  batches: AsyncIterable<RowBatch>,
+  limit: RateLimit | undefined,
+  signal: AbortSignal,
+): AsyncGenerator<RowBatch> {
+  if (!limit) return yield* batches;
+  const { rowsPerSecond = Infinity, bytesPerSecond = Infinity } = limit;
+  for await (const { schema, data, cells, rowCount, byteLength } of batches) {
+    const secondsPerRow = Math.max(1 / rowsPerSecond, byteLength / rowCount / bytesPerSecond);
+    const step = Math.ceil(0.25 / secondsPerRow);
+    const stride = 2 * schema.columns.length;
+    for (let first = 0; first < rowCount; first += step) {
+      const count = Math.min(step, rowCount - first);
+      await sleep(reserve(limit.clock, count * secondsPerRow), undefined, { signal }).catch(() =>
+        Promise.reject(abortedError()),
+      );
+      // With no spare room in its view, a part that is changed moves to a buffer of its own.
+      yield new RowBatch(
+        schema,
+        data.subarray(0, byteLength),
+        cells.subarray(first * stride, (first + count) * stride),
+        count,
+        byteLength,
+      );
+    }
+  }
+}
+
+/** Books the next free stretch of time, and gives the milliseconds until its end. */
+function reserve(clock: BigInt64Array, seconds: number): number {
+  for (;;) {
+    const [now, booked] = [process.hrtime.bigint(), Atomics.load(clock, 0)];
+    const until = (booked > now ? booked : now) + BigInt(Math.ceil(seconds * 1e9));
+    if (Atomics.compareExchange(clock, 0, booked, until) === booked) return Number(until - now) / 1e6;
+  }
+}

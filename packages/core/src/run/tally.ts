@@ -1,0 +1,142 @@
+import { TableferryError } from "@tableferry/sdk";
+import type { Context } from "../context.js";
+import type { RunResult, TableResult } from "../events.js";
+import { addNotes, noNotes } from "../fit/batch-fitter.js";
+import type { Plan, Step, TablePlan } from "../plan-format.js";
+import type { TaskResult } from "./lane.js";
+
+class TableState {
+  openSteps = 0;
+  committed = 0;
+  /** Counts the rows of running splits too. */
+  written = 0;
+  startedAt: number | undefined;
+  error: TableferryError | undefined;
+  result: TableResult | undefined;
+  readonly notes = noNotes();
+  readonly leftBehind: string[] = [];
+}
+
+/** Turns what happens to steps into each table's progress and result. */
+export class Tally {
+  readonly #states: TableState[];
+
+  constructor(
+    private readonly plan: Plan,
+    private readonly context: Context,
+    private readonly startedAt: number,
+  ) {
+    this.#states = plan.tables.map(() => new TableState());
+    for (const step of plan.steps) for (const state of this.#of(step)) state.openSteps++;
+  }
+
+  hasFailed(step: Step): boolean {
+    return this.#of(step).some((state) => state.error);
+  }
+
+  started(step: Step): void {
+    if (step.kind === "split" || step.kind === "key") this.wrote(step, 0);
+  }
+
+  /** `rows` is negative when a split's rows were rolled back. */
+  wrote(step: Step, rows: number): void {
+    for (const table of step.tables) {
+      const state = this.#states[table] as TableState;
+      state.startedAt ??= performance.now();
+      state.written += rows;
+      this.context.emit({
+        type: "progress",
+        table,
+        rows: state.written,
+        phase: step.kind === "split" ? "rows" : "keys",
+      });
+    }
+  }
+
+  succeeded(step: Step, result?: TaskResult): void {
+    for (const state of result ? this.#of(step) : []) {
+      state.committed += result?.rows ?? 0;
+      addNotes(state.notes, result?.notes ?? noNotes());
+    }
+    this.#close(step);
+  }
+
+  /** Unless `fatal`, the failure of an optional step only leaves something behind. */
+  failed(step: Step, error: TableferryError, fatal: boolean): void {
+    for (const table of step.tables) {
+      const state = this.#states[table] as TableState;
+      if (step.optional && !fatal) state.leftBehind.push(`${step.optional}: ${error.message}`);
+      else if (step.undoes && state.error) this.context.warn(notUndone(step, error));
+      else state.error ??= error.about((this.plan.tables[table] as TablePlan).source);
+    }
+    this.#close(step);
+  }
+
+  skipped(step: Step, blockedBy: Step): void {
+    const culprit = blockedBy.tables.find((table) => this.#states[table]?.error) ?? 0;
+    const message = `it depends on ${this.plan.tables[culprit]?.source}, which failed`;
+    this.failed(
+      step,
+      new TableferryError("DEPENDENCY_FAILED", message, { hint: "Put that table right, and run the job again." }),
+      false,
+    );
+  }
+
+  get errors(): TableferryError[] {
+    return this.#states.flatMap((state) => state.error ?? []);
+  }
+
+  result(): RunResult {
+    const tables = this.#states.map((state, table) => state.result ?? this.#tableResult(table));
+    return {
+      version: 1,
+      ok: tables.every((table) => table.status === "done"),
+      rows: tables.reduce((sum, table) => sum + table.rows, 0),
+      seconds: secondsSince(this.startedAt),
+      tables,
+      warnings: this.context.warnings,
+    };
+  }
+
+  #of(step: Step): TableState[] {
+    return step.tables.map((table) => this.#states[table] as TableState);
+  }
+
+  #close(step: Step): void {
+    for (const table of step.tables) {
+      const state = this.#states[table] as TableState;
+      if (--state.openSteps > 0) continue;
+      state.result = this.#tableResult(table);
+      this.context.emit({ type: "table-ended", table, result: state.result });
+    }
+  }
+
+  #tableResult(table: number): TableResult {
+    const { source, target, leftBehind, action } = this.plan.tables[table] as TablePlan;
+    const state = this.#states[table] as TableState;
+    const status = state.error ? "failed" : state.openSteps > 0 ? "interrupted" : "done";
+    const srids = Object.entries(state.notes.srids).map(
+      ([column, found]) => `SRID ${found.join(", ")} of ${column}, which arrives as well-known binary`,
+    );
+    // What was staged for a replace that didn't happen is gone again.
+    const discarded = status !== "done" && (action === "swap" || action === "refill");
+    return {
+      source,
+      target,
+      status,
+      rows: discarded ? 0 : state.committed,
+      seconds: state.startedAt === undefined ? 0 : secondsSince(state.startedAt),
+      alteredValues: Object.entries(state.notes.bad).map(([column, found]) => ({ column, ...found })),
+      leftBehind: status === "done" ? [...leftBehind, ...srids, ...state.leftBehind] : [],
+      error: state.error?.toJSON(),
+    };
+  }
+}
+
+export function notUndone(step: Step, error: TableferryError): string {
+  return `Cleaning up failed (${error.message}). Run this on the target: ${step.statements?.join("; ")};`;
+}
+
+function secondsSince(start: number): number {
+  return Math.round(performance.now() - start) / 1000;
+}

@@ -1,0 +1,76 @@
+import { Worker } from "node:worker_threads";
+import { type ConnectOptions, TableferryError } from "@tableferry/sdk";
+import { endpointOf } from "../connect.js";
+import type { Lane, LaneSetup, Task, TaskResult } from "./lane.js";
+import type { FromThread, ThreadSetup, ToThread } from "./thread-messages.js";
+
+/** The set-up for a thread, or nothing if an end can't be made again there. */
+export function threadSetup({ source, target, limit }: LaneSetup): ThreadSetup | undefined {
+  if ("sink" in target || !source.dialect.module || !target.dialect.module) return undefined;
+  const { visibleRowsOnly } = source.config;
+  return {
+    source: { module: source.dialect.module, config: { ...endpointOf(source.config), visibleRowsOnly } },
+    target: { module: target.dialect.module, config: endpointOf(target.config) },
+    limit,
+  };
+}
+
+/** A lane on a worker thread that lives as long as the pipeline runs. */
+export class ThreadLane implements Lane {
+  readonly #worker: Worker;
+  readonly #exited: Promise<void>;
+  #death: TableferryError | undefined;
+  #current: { resolve(result: TaskResult): void; reject(error: Error): void; onRows(rows: number): void } | undefined;
+
+  constructor(setup: ThreadSetup, { signal, warn }: ConnectOptions) {
+    this.#worker = new Worker(new URL("./thread.js", import.meta.url), {
+      workerData: setup,
+      // Flags such as `--input-type` belong to the caller's script, and would stop a thread from starting.
+      execArgv: [],
+      // Spent buffers are freed when the young generation is collected, so a small one keeps memory flat.
+      resourceLimits: { maxYoungGenerationSizeMb: 8 },
+    });
+    const abort = () => this.#send({ type: "abort" });
+    signal.addEventListener("abort", abort);
+    this.#worker.on("message", (message: FromThread) => {
+      if (message.type === "rows") this.#current?.onRows(message.rows);
+      else if (message.type === "warning") warn(message.message);
+      else if (message.type === "done") this.#current?.resolve(message.result);
+      else
+        this.#current?.reject(
+          TableferryError.fromJSON(
+            message.error,
+            Object.assign(new Error(message.error.message), { stack: message.stack }),
+          ),
+        );
+    });
+    this.#worker.on("error", (error) => {
+      this.#death = TableferryError.from(error);
+    });
+    this.#exited = new Promise((resolve) => {
+      this.#worker.on("exit", () => {
+        signal.removeEventListener("abort", abort);
+        this.#death ??= new TableferryError("INTERNAL", "a worker thread stopped");
+        this.#current?.reject(this.#death);
+        resolve();
+      });
+    });
+  }
+
+  run(task: Task, onRows: (rows: number) => void): Promise<TaskResult> {
+    if (this.#death) return Promise.reject(this.#death);
+    return new Promise((resolve, reject) => {
+      this.#current = { resolve, reject, onRows };
+      this.#send({ type: "run", task });
+    });
+  }
+
+  close(): Promise<void> {
+    this.#send({ type: "close" });
+    return this.#exited;
+  }
+
+  #send(message: ToThread): void {
+    this.#worker.postMessage(message);
+  }
+}

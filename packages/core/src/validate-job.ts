@@ -1,0 +1,99 @@
+import { availableParallelism } from "node:os";
+import { didYouMean, TableferryError } from "@tableferry/sdk";
+import * as z from "zod";
+import { isSink, type Job, type JobSettings, type Pipeline } from "./job.js";
+
+export interface ValidJob extends JobSettings {
+  parallelism: number;
+  pipelines: Pipeline[];
+}
+
+/** Refuses an unknown option with the nearest known one. */
+function options<Shape extends z.ZodRawShape>(shape: Shape) {
+  const unknown = (key: string) => `has no option ${key}. ${didYouMean(key, Object.keys(shape), "")}`.trim();
+  return z.strictObject(shape, {
+    error: (issue) => (issue.code === "unrecognized_keys" ? issue.keys.map(unknown).join(" ") : undefined),
+  });
+}
+
+const text = z.string().min(1).optional();
+const texts = z.array(z.string().min(1)).optional();
+const flag = z.boolean().optional();
+const count = z.int().positive().optional();
+const policy = z.enum(["fail", "null", "nearest"]);
+
+const connection = {
+  url: z.string().min(1),
+  user: text,
+  password: z.string().optional(),
+  fallbackPassword: z.string().optional(),
+  properties: z.record(z.string(), z.string()).optional(),
+  connectTimeoutSeconds: z.number().positive().optional(),
+  dialect: z
+    .custom((value) => typeof value === "string" || Object(value).openSource, "must be a dialect or a package name")
+    .optional(),
+};
+const tableOptions = {
+  query: text,
+  where: text,
+  columns: z.array(z.string()).min(1).optional(),
+  regex: flag,
+  partitionColumn: text,
+  partitionCount: count,
+  partitionLowerBound: text,
+  partitionUpperBound: text,
+  splitSize: count,
+};
+const entry = options({ path: text, ...tableOptions });
+const source = options({
+  ...connection,
+  ...tableOptions,
+  tables: z
+    .array(z.preprocess((value) => (typeof value === "string" ? { path: value } : value), entry))
+    .min(1)
+    .optional(),
+  exclude: texts,
+  excludeColumns: texts,
+  visibleRowsOnly: flag,
+});
+const target = options({
+  ...connection,
+  mode: z.enum(["create", "replace", "truncate", "append", "upsert"]).optional(),
+  upsertIfKeyed: flag,
+  createTables: flag,
+  into: text,
+  routes: z.array(options({ from: z.string().min(1), into: z.string().min(1) })).optional(),
+  database: text,
+  schema: text,
+  names: z.enum(["keep", "lower", "upper"]).optional(),
+  primaryKey: texts,
+  indexes: flag,
+  foreignKeys: flag,
+  types: z.record(z.string(), z.string().min(1)).optional(),
+  onBadValue: z
+    .preprocess((value) => (typeof value === "string" ? { "*": value } : value), z.record(z.string(), policy))
+    .optional(),
+  expand: z.enum(["disabled", "check", "try_expand", "expand"]).optional(),
+  schemaChanges: z.enum(["lenient", "evolve", "try_evolve", "ignore", "exception"]).optional(),
+});
+const pipeline = {
+  source,
+  target: z.preprocess(
+    (value) => (value && typeof value === "object" && isSink(value as never) ? undefined : value),
+    target.optional(),
+  ),
+};
+const settings = { parallelism: z.int().positive().max(1024).optional(), rowsPerSecond: count, bytesPerSecond: count };
+const several = options({ ...settings, pipelines: z.array(options(pipeline)).min(1) });
+const single = options({ ...settings, ...pipeline });
+
+export function validateJob(job: Job): ValidJob {
+  const { error } = ("pipelines" in Object(job) ? several : single).safeParse(job);
+  if (error) {
+    const causes = error.issues.map(({ path, message }) => `${path.join(".") || "the job"}: ${message}`);
+    throw new TableferryError("INVALID_JOB", causes.join("; "), { hint: "docs/library.md lists a job's options." });
+  }
+  const { parallelism = Math.min(8, availableParallelism()), rowsPerSecond, bytesPerSecond } = job;
+  const pipelines = "pipelines" in job ? job.pipelines : [{ source: job.source, target: job.target }];
+  return { parallelism, rowsPerSecond, bytesPerSecond, pipelines };
+}
