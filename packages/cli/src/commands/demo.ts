@@ -1,0 +1,45 @@
+import { mkdtempSync } from "node:fs";
+import { tmpdir } from "node:os";
+import { join } from "node:path";
+import { loadDialect, type Options } from "@tableferry/core";
+import type { Terminal } from "../output/terminal.js";
+import { copy } from "./copy.js";
+import { showPlan } from "./plan.js";
+
+const numbers = (count: number) =>
+  `WITH RECURSIVE n (i) AS (SELECT 1 UNION ALL SELECT i + 1 FROM n WHERE i < ${count})`;
+
+const SHOP = [
+  "CREATE TABLE customers (id INTEGER PRIMARY KEY, name VARCHAR(60) NOT NULL, email VARCHAR(80) UNIQUE, joined DATE NOT NULL)",
+  "CREATE TABLE products (sku VARCHAR(12) NOT NULL PRIMARY KEY, title TEXT NOT NULL, price DECIMAL_TEXT(8,2) NOT NULL)",
+  `CREATE TABLE orders (id INTEGER PRIMARY KEY, customer_id INTEGER NOT NULL REFERENCES customers,
+    sku VARCHAR(12) NOT NULL REFERENCES products, quantity INTEGER NOT NULL DEFAULT 1, placed DATETIME NOT NULL)`,
+  `${numbers(2000)} INSERT INTO customers SELECT i, json_extract('["Zoë","José","美咲","Ada"]', '$[' || (i % 4) || ']') || ' ' || i,
+    iif(i % 9, 'customer' || i || '@example.com', NULL), date('2020-01-01', i || ' days') FROM n`,
+  `${numbers(200)} INSERT INTO products SELECT printf('SKU-%04d', i), 'Product ' || i, printf('%d.99', i % 90) FROM n`,
+  `${numbers(50_000)} INSERT INTO orders SELECT i, i * 7 % 2000 + 1, printf('SKU-%04d', i % 200 + 1), i % 3 + 1,
+    datetime('2025-01-01', (i * 10) || ' minutes') FROM n`,
+];
+
+export async function demo(terminal: Terminal, options: Options): Promise<void> {
+  const folder = mkdtempSync(join(tmpdir(), "tableferry-demo-"));
+  const [source, target] = [`sqlite:${join(folder, "shop.db")}`, `sqlite:${join(folder, "copy.db")}`];
+  const sqlite = await loadDialect("@tableferry/sqlite", options);
+  const signal = options.signal ?? new AbortController().signal;
+  const shop = await sqlite.openSink?.({ url: source }, { signal, warn: () => {}, inspectOnly: false });
+  await shop?.ddl?.execute(SHOP).finally(() => shop.close?.());
+  terminal.note(`Made a sample shop in ${folder}.`);
+
+  const job = { source: { url: source, splitSize: 20_000 }, target: { url: target } };
+  const show = (command: string) =>
+    terminal.note(`\n$ tableferry ${command} ${source} ${target} --split-size 20000\n`, "green");
+  if (!terminal.flags.json) {
+    show("plan");
+    await showPlan(job, terminal, options);
+  }
+  show("copy");
+  await copy(job, terminal, options);
+  terminal.note(
+    `\nBoth files are still there. Look at the copy with:\n  tableferry read ${target} customers --where 'id <= 3'`,
+  );
+}

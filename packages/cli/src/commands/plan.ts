@@ -1,0 +1,51 @@
+import { type Job, type PlanOptions, plan, type TablePlan } from "@tableferry/core";
+import type { Terminal } from "../output/terminal.js";
+import { counted, escapeControls } from "../output/text.js";
+
+const ACTIONS: Record<TablePlan["action"], string> = {
+  create: "create it",
+  append: "add to it",
+  truncate: "empty it first",
+  upsert: "insert or update by key",
+  swap: "load a new table and swap it in",
+  refill: "load a staging table and refill it in place",
+};
+
+export async function showPlan(job: Job, terminal: Terminal, options: PlanOptions): Promise<void> {
+  const result = await plan(job, options);
+  const lines: string[] = [];
+  for (const [at, { source, target, ddl, createsDatabase }] of result.pipelines.entries()) {
+    lines.push(`From ${source}`, `To   ${target}${createsDatabase ? " (to be created)" : ""}`, ...statements(ddl), "");
+    for (const table of result.tables) if (table.pipeline === at) lines.push(...describeTable(table), "");
+  }
+  const splits = result.tables.reduce((sum, table) => sum + table.splits.length, 0);
+  lines.push(`${counted(result.tables.length, "table")} in ${counted(splits, "split")}. Nothing was changed.`);
+  await terminal.report(lines);
+  await terminal.json(result);
+}
+
+function statements(ddl: readonly string[]): string[] {
+  return ddl.map((sql) => `${sql};`.replace(/^/gm, "    "));
+}
+
+function describeTable(table: TablePlan): string[] {
+  const { where, between } = table.read;
+  const size = table.estimatedRows === undefined ? "" : `about ${counted(table.estimatedRows, "row")} in `;
+  const by = table.splits.length > 1 ? ` by ${table.splitBy.join(", ")}` : "";
+  const notes = [
+    `${size}${counted(table.splits.length, "split")}${by}`,
+    where !== undefined && `only rows that meet: ${where}`,
+    between &&
+      `only rows with ${between.column.name} from ${between.lower ?? "the lowest"} to ${between.upper ?? "the highest"}, inclusive`,
+    ...table.leftBehind.map((what) => `leaves behind ${what}`),
+    table.badValues?.length === 0 && "every value fits",
+    ...(table.badValues ?? []).map(
+      ({ column, count, example }) => `${counted(count, "bad value")} in ${column}. For one, ${example}.`,
+    ),
+  ];
+  return [
+    escapeControls(`${table.source} -> ${table.target}: ${ACTIONS[table.action]}`),
+    ...notes.flatMap((note) => (note ? `  ${escapeControls(note)}` : [])),
+    ...statements(table.ddl),
+  ];
+}

@@ -1,0 +1,74 @@
+import { type ErrorCode, type Job, loadDialect, type Options, TableferryError } from "@tableferry/core";
+import { copy } from "./commands/copy.js";
+import { demo } from "./commands/demo.js";
+import { showPlan } from "./commands/plan.js";
+import { printRows } from "./commands/read.js";
+import { listTables } from "./commands/tables.js";
+import type { Flags } from "./flags.js";
+import { readJobFile } from "./job-file/read-job-file.js";
+import { jobFromFlags, pairs } from "./job-from-flags.js";
+import { printError } from "./output/print-error.js";
+import { Terminal } from "./output/terminal.js";
+
+const USAGE_ERRORS: ErrorCode[] = ["INVALID_JOB", "INVALID_URL", "NOT_SUPPORTED", "DIALECT_NOT_FOUND"];
+const JOB_FILE_FLAGS = ["variable", "dialect", "scan", "json", "quiet", "verbose"];
+
+/** Runs a parsed command, and gives its exit code. */
+export async function execute(command: string, args: string[], flags: Flags): Promise<number> {
+  const terminal = new Terminal(flags);
+  const interrupt = new AbortController();
+  for (const signal of ["SIGINT", "SIGTERM"]) {
+    process.on(signal, () => (interrupt.signal.aborted ? process.exit(130) : interrupt.abort()));
+  }
+  try {
+    const resolveFrom = import.meta.url;
+    await dispatch(command, args, flags, terminal, {
+      signal: interrupt.signal,
+      resolveFrom,
+      dialects: await Promise.all((flags.dialect ?? []).map((name) => loadDialect(name, { resolveFrom }))),
+      onEvent: (event) => event.type === "warning" && terminal.warn(event.message),
+    });
+    return 0;
+  } catch (thrown) {
+    const error = interrupt.signal.aborted
+      ? new TableferryError("ABORTED", "interrupted")
+      : TableferryError.from(thrown);
+    printError(terminal, error);
+    if (command !== "read") await terminal.json({ version: 1, ok: false, tables: [], error });
+    if (error.code === "ABORTED") return 130;
+    return (error.problems ?? [error]).every(({ code }) => USAGE_ERRORS.includes(code)) ? 2 : 1;
+  }
+}
+
+function dispatch(command: string, args: string[], flags: Flags, terminal: Terminal, options: Options): Promise<void> {
+  const [first = "", ...rest] = args;
+  if (command === "demo") return demo(terminal, options);
+  if (command === "tables") return listTables(jobFromFlags(first, undefined, rest, flags), terminal, options);
+  if (command === "read") return printRows(jobFromFlags(first, undefined, rest, flags), terminal, options);
+
+  const job =
+    rest.length === 0
+      ? jobFromFile(command, first, flags, terminal)
+      : jobFromFlags(first, rest[0], rest.slice(1), flags);
+  if (command === "plan" || flags.dryRun || flags.scan)
+    return showPlan(job, terminal, { ...options, scan: flags.scan });
+  const printsRows = "pipelines" in job && job.pipelines.every((pipeline) => !pipeline.target);
+  return printsRows ? printRows(job, terminal, options) : copy(job, terminal, options);
+}
+
+function jobFromFile(command: string, path: string, flags: Flags, terminal: Terminal): Job {
+  if (/^[a-z][a-z\d+]+:/i.test(path)) {
+    const hint = command === "plan" ? "Give a target's URL after it." : "To copy between URLs, use tableferry copy.";
+    throw new TableferryError("INVALID_JOB", `${command} was given a URL where a job file should be`, { hint });
+  }
+  const given = Object.entries(flags).filter(
+    ([name, value]) => value !== (name === "indexes" || name === "foreignKeys" || undefined),
+  );
+  const [stray] = given.find(([name]) => command === "plan" && !JOB_FILE_FLAGS.includes(name)) ?? [];
+  if (stray) {
+    const flag = stray.replace(/[A-Z]/g, (letter) => `-${letter.toLowerCase()}`);
+    throw new TableferryError("INVALID_JOB", `--${flag} has no effect on a job file`, { hint: "Set it in the file." });
+  }
+  const variables = { ...process.env, ...pairs(flags.variable ?? [], "-i", "KEY=VALUE") };
+  return readJobFile(path, variables, (message) => terminal.warn(message));
+}

@@ -1,0 +1,107 @@
+import type { ExpansionMode, SaveMode, SchemaChangeBehavior } from "@tableferry/core";
+import { type Command, InvalidArgumentError, Option } from "commander";
+
+export interface Flags {
+  exclude?: string[];
+  excludeColumn?: string[];
+  where?: string;
+  query?: string;
+  visibleRowsOnly?: boolean;
+  parallelism?: number;
+  splitSize?: number;
+  partitionColumn?: string;
+  rowsPerSecond?: number;
+  mode?: SaveMode;
+  expand?: ExpansionMode;
+  schemaChanges?: SchemaChangeBehavior;
+  into?: string;
+  names?: "keep" | "lower" | "upper";
+  primaryKey?: string;
+  indexes?: boolean;
+  foreignKeys?: boolean;
+  type?: string[];
+  onBadValue?: string[];
+  variable?: string[];
+  dialect?: string[];
+  dryRun?: boolean;
+  scan?: boolean;
+  json?: boolean;
+  quiet?: boolean;
+  verbose?: boolean;
+}
+
+export const CHOICES = {
+  mode: ["create", "replace", "truncate", "append", "upsert"],
+  expand: ["disabled", "check", "try_expand", "expand"],
+  schemaChanges: ["lenient", "evolve", "try_evolve", "ignore", "exception"],
+  names: ["keep", "lower", "upper"],
+  onBadValue: ["fail", "null", "nearest"],
+} as const;
+
+const repeated = (value: string, earlier: string[] = []) => [...earlier, value];
+
+function count(value: string): number {
+  const number = Number(value.replaceAll("_", ""));
+  if (Number.isSafeInteger(number) && number > 0) return number;
+  throw new InvalidArgumentError("It must be a whole number above 0.");
+}
+
+function choice(flags: string, description: string, choices: readonly string[]): Option {
+  return new Option(flags, description).choices(choices).argParser((value) => {
+    const chosen = value.toLowerCase().replace("-", "_");
+    if (choices.includes(chosen)) return chosen;
+    throw new InvalidArgumentError(`Use one of ${choices.join(", ")}.`);
+  });
+}
+
+export function variableFlag(): Option {
+  return new Option("-i, --variable <key=value>", "a value for ${key} in the job file (repeatable)").argParser(
+    repeated,
+  );
+}
+
+export function addSourceFlags(command: Command): Command {
+  return command
+    .optionsGroup("What to read:")
+    .option("--exclude <table>", "leave out a table or a pattern (repeatable)", repeated)
+    .option("--exclude-column <pattern>", "leave out columns, such as '*.ssn' (repeatable)", repeated)
+    .option("--where <sql>", "read only the rows that meet this condition")
+    .option("--query <sql>", "read this query in place of a table")
+    .option("--visible-rows-only", "read a table even though row-level security hides some of its rows")
+    .optionsGroup("How to read:")
+    .option("--partition-column <name>", "split by this column in place of the key")
+    .option("--rows-per-second <n>", "read no faster than this", count);
+}
+
+export function addCopyFlags(command: Command): Command {
+  return addSourceFlags(command)
+    .option("--parallelism <n>", "splits to copy at once (default: the cores, at most 8)", count)
+    .option("--split-size <rows>", "intended rows in a split (default: from the row width)", count)
+    .optionsGroup("The target:")
+    .addOption(
+      choice("--mode <mode>", "what to do with a table that exists; create loads it only if it is empty", CHOICES.mode),
+    )
+    .addOption(choice("--expand <mode>", "check or widen the columns of a table that exists", CHOICES.expand))
+    .addOption(choice("--schema-changes <behavior>", "ignore and exception turn expansion off", CHOICES.schemaChanges))
+    .option("--into <name>", "the target table, or a template such as 'raw.${table_name}'")
+    .addOption(choice("--names <case>", "the case of table and column names", CHOICES.names))
+    .option("--primary-key <columns>", "the key of a created table and of an upsert, with commas between")
+    .option("--no-indexes", "create no unique keys or plain indexes")
+    .option("--no-foreign-keys", "create no foreign keys")
+    .optionsGroup("Types and values:")
+    .option("--type <from=to>", "the target's type for a source type or a table.column (repeatable)", repeated)
+    .option(
+      "--on-bad-value <[column=]setting>",
+      "fail, null or nearest, for values that the target can't hold (repeatable)",
+      repeated,
+    );
+}
+
+export function addOutputFlags(command: Command): Command {
+  return command
+    .optionsGroup("Options:")
+    .option("--dialect <package>", "use this dialect package for the URL schemes that it serves (repeatable)", repeated)
+    .option("--json", "print the result as one JSON object")
+    .option("--quiet", "print only data, warnings and errors")
+    .option("--verbose", "show the stack trace of an error");
+}

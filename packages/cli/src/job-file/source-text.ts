@@ -1,0 +1,72 @@
+import { closeSync, openSync, readSync } from "node:fs";
+import { type ErrorCode, TableferryError } from "@tableferry/core";
+
+export const MAX_BYTES = 16 << 20;
+
+/** A job file's text, which can say where in it something is wrong. */
+export class SourceText {
+  constructor(
+    readonly name: string,
+    readonly text: string,
+  ) {}
+
+  static read(path: string): SourceText {
+    const fail = (cause: string, hint: string) => new TableferryError("INVALID_JOB", `${path}: ${cause}`, { hint });
+    let bytes: Buffer;
+    try {
+      bytes = readAtMost(path, MAX_BYTES + 1);
+    } catch (error) {
+      const { code } = error as NodeJS.ErrnoException;
+      throw fail(
+        code === "ENOENT"
+          ? "there is no such file"
+          : code === "EISDIR"
+            ? "it is a folder"
+            : `it can't be read (${code})`,
+        "Check the job file's path.",
+      );
+    }
+    if (bytes.length > MAX_BYTES)
+      throw fail("the file is larger than the limit of 16 MiB", "Name tables by patterns, or divide the job.");
+    // A job starts with ASCII or a byte-order mark, so two bytes show its encoding.
+    const encoding =
+      bytes[0] === 0xfe || bytes[0] === 0 ? "utf-16be" : bytes[0] === 0xff || bytes[1] === 0 ? "utf-16le" : "utf-8";
+    try {
+      return new SourceText(path, new TextDecoder(encoding, { fatal: true }).decode(bytes).replace(/\r\n?/g, "\n"));
+    } catch {
+      const lossy = new SourceText(path, new TextDecoder(encoding).decode(bytes).replace(/\r\n?/g, "\n"));
+      throw lossy.error(
+        lossy.text.indexOf("\ufffd"),
+        `this is not valid ${encoding.toUpperCase()}`,
+        "Save the file as UTF-8.",
+      );
+    }
+  }
+
+  /** `file:line:column`. */
+  place(offset: number): string {
+    let [line, start] = [1, 0];
+    for (let at = this.text.indexOf("\n"); at >= 0 && at < offset; at = this.text.indexOf("\n", at + 1))
+      [line, start] = [line + 1, at + 1];
+    return `${this.name}:${line}:${offset - start + 1}`;
+  }
+
+  /** The line itself isn't shown, since it may hold a password. */
+  error(offset: number, cause: string, hint?: string, code: ErrorCode = "INVALID_JOB"): TableferryError {
+    return new TableferryError(code, `${this.place(offset)}: ${cause}`, { hint });
+  }
+}
+
+/** The file may be a pipe, which has no size to ask for. */
+function readAtMost(path: string, limit: number): Buffer {
+  const file = openSync(path, "r");
+  try {
+    const buffer = Buffer.allocUnsafe(limit);
+    let length = 0;
+    for (let read = 1; read > 0 && length < limit; length += read)
+      read = readSync(file, buffer, length, limit - length, null);
+    return buffer.subarray(0, length);
+  } finally {
+    closeSync(file);
+  }
+}

@@ -1,0 +1,45 @@
+import type { Node } from "./hocon.js";
+import { MAX_BYTES, type SourceText } from "./source-text.js";
+
+export type Variables = Record<string, string | undefined>;
+
+/** Left for the sink to fill in, table by table. */
+const PLACEHOLDERS = /^((database|schema|table)_name|(schema|table)_full_name|(primary|unique)_key|field_names)$/;
+
+/** Expands `${KEY}`, `${KEY:default}` and `${?KEY}`. What a variable holds is never expanded or parsed again. */
+export function expandVariables(root: Node, variables: Variables, source: SourceText): Node {
+  let size = 0;
+  function expand(node: Node, inSink: boolean): Node {
+    if (node.kind === "list") return { ...node, items: node.items.map((item) => expand(item, inSink)) };
+    if (node.kind === "block") {
+      const entries = node.entries.map((entry) => ({
+        ...entry,
+        value: expand(entry.value, inSink || (node === root && entry.key.toLowerCase() === "sink")),
+      }));
+      return { ...node, entries };
+    }
+    if (node.kind === "null") return node;
+    let unset = false;
+    const text = node.text.replace(
+      /\$\{(\??)([\w.-]{1,256})(?::([^}]{0,4096}))?\}/g,
+      (whole, optional: string, name: string, fallback?: string) => {
+        if (inSink && PLACEHOLDERS.test(name)) return whole;
+        const value = (Object.hasOwn(variables, name) ? variables[name] : undefined) ?? fallback;
+        if (value === undefined && !optional) {
+          throw source.error(
+            node.at,
+            `the variable ${name} is not set`,
+            `Pass -i ${name}=VALUE, set it in the environment, or give a default: \${${name}:VALUE}.`,
+          );
+        }
+        unset = value === undefined;
+        size += value?.length ?? 0;
+        if (size + source.text.length > MAX_BYTES)
+          throw source.error(node.at, "with its variables, the job is larger than the limit of 16 MiB");
+        return value ?? "";
+      },
+    );
+    return unset && text === "" ? { kind: "null", at: node.at } : { ...node, text };
+  }
+  return expand(root, false);
+}

@@ -1,0 +1,56 @@
+import { type BadValuePolicy, type Job, TableferryError } from "@tableferry/core";
+import { CHOICES, type Flags } from "./flags.js";
+
+export function jobFromFlags(source: string, target: string | undefined, tables: string[], flags: Flags): Job {
+  const { exclude, where, query, visibleRowsOnly, splitSize, partitionColumn } = flags;
+  const { mode, expand, schemaChanges, into, names, indexes, foreignKeys } = flags;
+  return {
+    parallelism: flags.parallelism,
+    rowsPerSecond: flags.rowsPerSecond,
+    source: {
+      url: source,
+      fallbackPassword: process.env.TABLEFERRY_SOURCE_PASSWORD,
+      tables: tables.length > 0 ? tables : undefined,
+      excludeColumns: flags.excludeColumn,
+      ...{ exclude, where, query, visibleRowsOnly, splitSize, partitionColumn },
+    },
+    target:
+      target === undefined
+        ? undefined
+        : {
+            url: target,
+            fallbackPassword: process.env.TABLEFERRY_TARGET_PASSWORD,
+            primaryKey: flags.primaryKey
+              ?.split(",")
+              .map((name) => name.trim())
+              .filter(Boolean),
+            types: flags.type && pairs(flags.type, "--type", "FROM=TO, such as 'tinyint(1)=boolean'"),
+            onBadValue: flags.onBadValue && badValuePolicies(flags.onBadValue),
+            ...{ mode, expand, schemaChanges, into, names, indexes, foreignKeys },
+          },
+  };
+}
+
+/** Reads `KEY=VALUE` texts. A text isn't repeated in the error, since it may be a password. */
+export function pairs(texts: readonly string[], flag: string, form: string): Record<string, string> {
+  return Object.fromEntries(
+    texts.map((text) => {
+      const at = text.indexOf("=");
+      if (at > 0) return [text.slice(0, at).trim(), text.slice(at + 1)];
+      throw new TableferryError("INVALID_JOB", `${flag} needs an =`, { hint: `Write it as ${form}.` });
+    }),
+  );
+}
+
+export function badValuePolicies(texts: readonly string[]): Record<string, BadValuePolicy> {
+  return Object.fromEntries(
+    texts.map((text) => {
+      const at = text.lastIndexOf("=");
+      const policy = CHOICES.onBadValue.find((each) => each === text.slice(at + 1).toLowerCase());
+      if (policy) return [at < 0 ? "*" : text.slice(0, at), policy];
+      throw new TableferryError("INVALID_JOB", `--on-bad-value can't be ${text}`, {
+        hint: "Use fail, null or nearest, or set one for a column: orders.shipped=null.",
+      });
+    }),
+  );
+}

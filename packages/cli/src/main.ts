@@ -1,0 +1,69 @@
+import { createRequire } from "node:module";
+import { Command, CommanderError } from "commander";
+import { addCopyFlags, addOutputFlags, addSourceFlags, type Flags, variableFlag } from "./flags.js";
+import { hidePasswords } from "./output/text.js";
+
+const EXAMPLES = `
+URLs:
+  postgres://user@host/database   mysql://user@host/database   sqlite:path/to/file.db
+  A password may be in the URL, or in TABLEFERRY_SOURCE_PASSWORD and TABLEFERRY_TARGET_PASSWORD.
+
+Examples:
+  tableferry copy mysql://app@db1/shop postgres://app@db2/shop
+  tableferry plan postgres://app@db2/shop sqlite:shop.db 'order*' customers`;
+
+/** Runs the command line, and gives the exit code. */
+export async function main(argv: string[]): Promise<number> {
+  let exitCode = 0;
+  const program = new Command("tableferry")
+    .description("Move many tables between PostgreSQL, MySQL, MariaDB and SQLite in one job.")
+    .version(createRequire(import.meta.url)("../package.json").version)
+    .addHelpText("after", EXAMPLES)
+    .configureOutput({ outputError: (text, write) => write(hidePasswords(text)) })
+    .showHelpAfterError("Run with --help to see the usage.")
+    .exitOverride();
+
+  const command = (usage: string, description: string) =>
+    program
+      .command(usage)
+      .description(description)
+      .action(async function (this: Command) {
+        // Loaded only now, so that --help starts quickly.
+        const { execute } = await import("./execute.js");
+        exitCode = await execute(this.name(), this.args, this.opts<Flags>());
+      });
+
+  const dryRun = ["--dry-run", "show the plan and change nothing"] as const;
+  const scan = ["--scan", "read the source and count the values that the target can't hold, changing nothing"] as const;
+  const copy = command("copy <source> <target> [tables...]", "copy tables; all of them when none is named");
+  addOutputFlags(
+    addCopyFlags(copy)
+      .option(...dryRun)
+      .option(...scan),
+  );
+  addOutputFlags(
+    command("run <job-file>", "run a job file")
+      .addOption(variableFlag())
+      .option(...dryRun)
+      .option(...scan),
+  );
+  const plan = command("plan <source-or-job-file> [target] [tables...]", "show what would happen and change nothing");
+  addOutputFlags(
+    addCopyFlags(plan)
+      .addOption(variableFlag())
+      .option(...scan),
+  );
+  addOutputFlags(
+    addSourceFlags(command("tables <source> [tables...]", "list tables with key, estimated rows and split column")),
+  );
+  addOutputFlags(addSourceFlags(command("read <source> [tables...]", "print rows as JSON Lines")));
+  addOutputFlags(command("demo", "make a sample SQLite shop, then plan and copy it"));
+
+  try {
+    await program.parseAsync(argv, { from: "user" });
+    return exitCode;
+  } catch (error) {
+    if (error instanceof CommanderError) return error.exitCode === 0 ? 0 : 2;
+    throw error;
+  }
+}

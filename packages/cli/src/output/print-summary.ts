@@ -1,0 +1,36 @@
+import type { RunResult } from "@tableferry/core";
+import type { Terminal } from "./terminal.js";
+import { alignColumns, counted, duration, escapeControls, grouped } from "./text.js";
+
+export function printSummary(terminal: Terminal, result: RunResult): void {
+  const tables = result.tables.toSorted((a, b) => (a.source < b.source ? -1 : 1));
+  const rows = tables.map(({ source, target, status, rows, seconds }) => [
+    source,
+    target,
+    grouped(rows),
+    duration(seconds),
+    status === "done" ? "" : status,
+  ]);
+  terminal.note(alignColumns([["Source", "Target", "Rows", "Time", ""], ...rows], [2, 3]).join("\n"));
+
+  const leftBehind = tables.flatMap((table) =>
+    table.leftBehind.map((what) => `  ${escapeControls(`${table.source}: ${what}`)}`),
+  );
+  if (leftBehind.length > 0) terminal.note(["", "Left behind:", ...leftBehind].join("\n"));
+  const changed = tables.flatMap(({ source, alteredValues }) =>
+    alteredValues.map(
+      ({ column, count, example }) =>
+        `  ${escapeControls(`${source}.${column}: ${counted(count, "value")}. For one, ${example}.`)}`,
+    ),
+  );
+  if (changed.length > 0) terminal.say(["", "Changed by --on-bad-value:", ...changed].join("\n"), "yellow");
+
+  const done = tables.filter((table) => table.status === "done").length;
+  const totals = `${counted(result.rows, "row")} in ${duration(result.seconds)}`;
+  if (result.ok) terminal.note(`\nCopied ${counted(done, "table")} and ${totals}.`, "green");
+  else {
+    terminal.note(`\nCopied ${grouped(done)} of ${counted(tables.length, "table")}, and ${totals}.`, "red");
+    if (tables.some((table) => table.status !== "done" && table.rows > 0))
+      terminal.note("Tables that aren't done may hold part of their rows.");
+  }
+}

@@ -1,0 +1,62 @@
+import type { JobEvent, Plan } from "@tableferry/core";
+import type { Terminal } from "./terminal.js";
+import { alignColumns, counted, duration, grouped } from "./text.js";
+
+const BAR_WIDTH = 20;
+const MOST_BARS = 10;
+
+/** Bars on a terminal, and a plain line now and then elsewhere. */
+export class Progress {
+  readonly #running = new Map<number, { rows: number; phase: string }>();
+  readonly #startedAt = performance.now();
+  readonly #timer: NodeJS.Timeout | undefined;
+  #ended = { tables: 0, rows: 0 };
+  /** The estimates of the tables that haven't ended. */
+  #expected: number;
+
+  constructor(
+    private readonly plan: Plan,
+    private readonly terminal: Terminal,
+  ) {
+    this.#expected = plan.tables.reduce((sum, table) => sum + (table.estimatedRows ?? 0), 0);
+    if (terminal.flags.quiet) return;
+    this.#timer = terminal.interactive
+      ? setInterval(() => terminal.live([...this.#bars(), this.#total()]), 100)
+      : setInterval(() => terminal.note(this.#total()), 5000);
+  }
+
+  update(event: JobEvent): void {
+    if (event.type === "progress") this.#running.set(event.table, event);
+    if (event.type !== "table-ended") return;
+    this.#running.delete(event.table);
+    this.#ended = { tables: this.#ended.tables + 1, rows: this.#ended.rows + event.result.rows };
+    this.#expected -= this.plan.tables[event.table]?.estimatedRows ?? 0;
+  }
+
+  stop(): void {
+    clearInterval(this.#timer);
+    this.terminal.live([]);
+  }
+
+  #bars(): string[] {
+    const loading = (phase: string) => Number(phase === "rows");
+    const running = [...this.#running].sort(([, a], [, b]) => loading(b.phase) - loading(a.phase)).slice(0, MOST_BARS);
+    const rows = running.map(([at, { rows, phase }]) => {
+      const { source = "", estimatedRows } = this.plan.tables[at] ?? {};
+      const share = phase === "keys" ? 1 : Math.min(0.99, estimatedRows ? rows / estimatedRows : 0);
+      const bar = "█".repeat(Math.round(share * BAR_WIDTH)).padEnd(BAR_WIDTH, "░");
+      const state = phase === "keys" ? "keys" : estimatedRows ? `${Math.floor(share * 100)}%` : "";
+      return [source.length > 30 ? `…${source.slice(-29)}` : source, bar, state, counted(rows, "row")];
+    });
+    return alignColumns(rows, [2, 3]);
+  }
+
+  #total(): string {
+    const inFlight = [...this.#running.values()].reduce((sum, table) => sum + table.rows, 0);
+    const rows = this.#ended.rows + inFlight;
+    const rate = rows / ((performance.now() - this.#startedAt) / 1000);
+    const left =
+      rate > 0 && this.#expected > inFlight ? `, about ${duration((this.#expected - inFlight) / rate)} left` : "";
+    return `${grouped(this.#ended.tables)} of ${counted(this.plan.tables.length, "table")}, ${counted(rows, "row")}, ${grouped(rate)} rows/s${left}`;
+  }
+}

@@ -1,0 +1,31 @@
+/** Blanks the password of any URL in the text. */
+export function hidePasswords(text: string): string {
+  return text.replace(/(:\/\/[^\s:/@]*:)\S*@/g, "$1***@").replace(/\b(password|pwd)=[^\s&;']+/gi, "$1=***");
+}
+
+/** Names and values come from databases, and must not steer the terminal. */
+export function escapeControls(text: string, keep = ""): string {
+  const escaped = (char: string) => `\\u${char.charCodeAt(0).toString(16).padStart(4, "0")}`;
+  return text.replace(/[\p{Cc}\u202a-\u202e\u2066-\u2069]/gu, (char) => (keep.includes(char) ? char : escaped(char)));
+}
+
+export const grouped = (count: number) => String(Math.round(count)).replace(/\B(?=(\d{3})+$)/g, ",");
+
+export const counted = (count: number, noun: string) => `${grouped(count)} ${noun}${count === 1 ? "" : "s"}`;
+
+export function duration(seconds: number): string {
+  if (seconds < 60) return `${seconds.toFixed(seconds < 10 ? 2 : 0)} s`;
+  const minutes = Math.floor(seconds / 60);
+  return minutes < 60
+    ? `${minutes} min ${Math.floor(seconds % 60)} s`
+    : `${Math.floor(minutes / 60)} h ${minutes % 60} min`;
+}
+
+/** Lines with the cells in columns. Those in `right` are aligned to the right. */
+export function alignColumns(rows: readonly string[][], right: readonly number[] = []): string[] {
+  const safe = rows.map((row) => row.map((cell) => escapeControls(cell)));
+  const widths = (safe[0] ?? []).map((_, at) => safe.reduce((most, row) => Math.max(most, row[at]?.length ?? 0), 0));
+  const pad = (cell: string, at: number) =>
+    right.includes(at) ? cell.padStart(widths[at] ?? 0) : cell.padEnd(widths[at] ?? 0);
+  return safe.map((row) => row.map(pad).join("  ").trimEnd());
+}
