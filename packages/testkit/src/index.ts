@@ -1,0 +1,5 @@
+export { connect, createDatabase, type RawConnection, type RawValue } from "./database.js";
+export { ENGINES, type Engine, howToGet, type Server } from "./engine.js";
+export { findProgram } from "./find-programs.js";
+export { type Proxy, type ProxyOptions, startProxy } from "./proxy.js";
+export { freePort, type ServerOptions, startServer } from "./start-server.js";

@@ -1,0 +1,100 @@
+import { execFileSync, spawn } from "node:child_process";
+import { randomBytes } from "node:crypto";
+import { once } from "node:events";
+import { chownSync, closeSync, mkdtempSync, openSync, readFileSync, rmSync } from "node:fs";
+import { type AddressInfo, createServer } from "node:net";
+import { tmpdir } from "node:os";
+import { join } from "node:path";
+import { setTimeout as sleep } from "node:timers/promises";
+import { connect } from "./database.js";
+import { type Engine, type Server, urlVariable } from "./engine.js";
+import { findServerFolder } from "./find-programs.js";
+import { launchCommands } from "./launch-commands.js";
+
+export interface ServerOptions {
+  /** Start a server even if a URL for one is set. */
+  own?: boolean;
+  /** Keep the server's default durability, as a benchmark must. */
+  durable?: boolean;
+  /** The server's settings, by their own names. */
+  settings?: Record<string, string>;
+}
+
+/** A server for tests: the one that a variable names, or a new one on loopback. Nothing if there is no way to one. */
+export async function startServer(engine: Engine, options: ServerOptions = {}): Promise<Server | undefined> {
+  const given = options.own ? undefined : process.env[urlVariable(engine)];
+  if (given) return { engine, url: given, origin: urlVariable(engine), stop: async () => {} };
+  const programs = await findServerFolder(engine);
+  if (!programs) return undefined;
+
+  const folder = mkdtempSync(join(tmpdir(), `tableferry-${engine}-`));
+  const { durable = false, settings = {} } = options;
+  const commands = launchCommands(engine, {
+    programs,
+    folder,
+    port: await freePort(),
+    password: randomBytes(12).toString("hex"),
+    durable,
+    settings,
+  });
+  // PostgreSQL refuses to run as root.
+  const user = engine === "postgres" && process.getuid?.() === 0 ? nobody() : undefined;
+  if (user) chownSync(folder, user.uid, user.gid);
+  const logFile = join(folder, "log");
+  const start = ([program, ...args]: [string, ...string[]]) => {
+    const log = openSync(logFile, "a");
+    const child = spawn(program, args, { ...user, cwd: folder, stdio: ["ignore", log, log] });
+    closeSync(log);
+    return child;
+  };
+  const failure = () => {
+    const error = new Error(`${engine} didn't start:\n${readFileSync(logFile, "utf8").slice(-2000)}`);
+    rmSync(folder, { recursive: true, force: true });
+    return error;
+  };
+
+  const [status] = await once(start(commands.initialize), "exit");
+  if (status !== 0) throw failure();
+  const child = start(commands.serve);
+  const exited = once(child, "exit");
+  const kill = () => child.kill(commands.stopSignal);
+  process.on("exit", kill);
+  for (const deadline = Date.now() + 120_000; !(await answers(commands.url)); await sleep(100)) {
+    if (child.exitCode === null && Date.now() < deadline) continue;
+    kill();
+    throw failure();
+  }
+  return {
+    engine,
+    url: commands.url,
+    origin: "started on loopback",
+    programs,
+    async stop() {
+      process.off("exit", kill);
+      kill();
+      await exited;
+      rmSync(folder, { recursive: true, force: true });
+    },
+  };
+}
+
+/** A port on loopback that nothing listens on. */
+export async function freePort(): Promise<number> {
+  const listener = createServer().listen(0, "127.0.0.1");
+  await once(listener, "listening");
+  const { port } = listener.address() as AddressInfo;
+  await once(listener.close(), "close");
+  return port;
+}
+
+function nobody(): { uid: number; gid: number } {
+  const id = (flag: string) => Number(execFileSync("id", [flag, "nobody"]));
+  return { uid: id("-u"), gid: id("-g") };
+}
+
+function answers(url: string): Promise<boolean> {
+  return connect(url).then(
+    (connection) => connection.close().then(() => true),
+    () => false,
+  );
+}

@@ -1,0 +1,94 @@
+import { strict as assert } from "node:assert";
+import { fileURLToPath } from "node:url";
+import { findProgram } from "@tableferry/testkit";
+import { createStatement, digest } from "./lab.js";
+import { measure, shellQuote, together } from "./measure.js";
+
+const BIN = fileURLToPath(new URL("../../packages/cli/bin/tableferry.js", import.meta.url));
+const NAMES = { postgres: "PostgreSQL", mariadb: "MariaDB" };
+
+const tableferry = (source, target, flags = "") =>
+  `${[process.execPath, BIN, "copy", source.url, target.url].map(shellQuote).join(" ")} --parallelism 2 --quiet ${flags}`;
+
+/** The best that can be done by hand: one client piped into the other, once for each half of the table. */
+function pipe(source, target, rows) {
+  const run = (database, sql) =>
+    `${database.client} ${database.engine === "postgres" ? "-c" : "--local-infile -e"} ${shellQuote(sql)}`;
+  const halves = [`id <= ${rows / 2}`, `id > ${rows / 2}`].map((half) => {
+    const select = `SELECT * FROM lineitem WHERE ${half}`;
+    const [dump, options] =
+      source.engine === "postgres"
+        ? [run(source, `COPY (${select}) TO STDOUT`), ""]
+        : [`${source.client} --quick --batch --skip-column-names -e ${shellQuote(select)}`, " WITH (NULL 'NULL')"];
+    const load =
+      target.engine === "postgres"
+        ? `COPY lineitem FROM STDIN${options}`
+        : "LOAD DATA LOCAL INFILE '/dev/stdin' INTO TABLE lineitem CHARACTER SET utf8mb4";
+    return `${dump} | ${run(target, load)}`;
+  });
+  const key = target.engine === "postgres" ? ` && ${run(target, "ALTER TABLE lineitem ADD PRIMARY KEY (id)")}` : "";
+  return `${run(target, createStatement(target.engine))} && { ${together(halves)}; }${key}`;
+}
+
+function pgloader(source, target) {
+  const script = `LOAD DATABASE FROM ${source.url} INTO ${target.url}
+    WITH workers = 4, concurrency = 2, multiple readers per thread, rows per range = 50000
+    CAST type datetime to timestamp ALTER SCHEMA '${source.name}' RENAME TO 'public';`;
+  return `folder=$(mktemp -d) && trap 'rm -r "$folder"' EXIT && echo ${shellQuote(script)} > "$folder/job.load" &&
+    pgloader --root-dir "$folder" "$folder/job.load"`;
+}
+
+/** Each comparison sets `ours` against `others`. A contender's `prepare` gives a command and the check of its result. */
+export function comparisons(lab, rows) {
+  const contender = (name, [from, to], command, { size = rows, before, ...more } = {}) => ({
+    name,
+    ...more,
+    async prepare() {
+      const [source, target] = [await lab.source(from, size), await lab.empty(to)];
+      await before?.(source, target);
+      return {
+        command: command(source, target, size),
+        async check() {
+          assert.equal(await digest(target), source.digest, `${name} didn't copy the table exactly`);
+          await target.close();
+        },
+      };
+    },
+  });
+
+  const copy = (ends, ...more) => ({
+    title: `Copy, ${NAMES[ends[0]]} to ${NAMES[ends[1]]}`,
+    ours: contender("tableferry", ends, (source, target) => tableferry(source, target)),
+    others: [contender("native clients, piped", ends, pipe), ...more],
+  });
+
+  const upsert = (ends, what, spoil) => ({
+    title: `Upsert over ${what}, ${NAMES[ends[0]]} to ${NAMES[ends[1]]}`,
+    ours: contender("tableferry --mode upsert", ends, (source, target) => tableferry(source, target, "--mode upsert"), {
+      async before(source, target) {
+        await measure(tableferry(source, target));
+        await target.query(spoil);
+      },
+    }),
+    others: [copy(ends).ours].map((first) => ({ ...first, name: "tableferry, first load" })),
+  });
+
+  const toPostgres = ["mariadb", "postgres"];
+  // One row is spoilt, so that an upsert that did nothing would fail its check.
+  const oneRow = "UPDATE lineitem SET tax = 9 WHERE id = 1";
+  return [
+    copy(
+      toPostgres,
+      contender("pgloader", toPostgres, pgloader, { missing: findProgram("pgloader") ? undefined : "pgloader" }),
+      contender("tableferry, a tenth of it", toPostgres, (source, target) => tableferry(source, target), {
+        size: rows / 10,
+        compareMemory: true,
+      }),
+    ),
+    copy(["postgres", "postgres"]),
+    copy(["postgres", "mariadb"]),
+    upsert(toPostgres, "the same rows", oneRow),
+    upsert(["postgres", "mariadb"], "the same rows", oneRow),
+    upsert(toPostgres, "rows that all differ", "UPDATE lineitem SET tax = 9"),
+  ];
+}

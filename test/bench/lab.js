@@ -1,0 +1,94 @@
+import { readFileSync } from "node:fs";
+import { connect, createDatabase, findProgram, howToGet, startServer } from "@tableferry/testkit";
+import { shellQuote } from "./measure.js";
+
+const workload = (engine) =>
+  readFileSync(
+    new URL(`workloads/lineitem.${engine === "postgres" ? "postgres" : "mysql"}.sql`, import.meta.url),
+    "utf8",
+  );
+/** The defaults are too small to hold the table, and would have every contender wait for the disk. */
+const SETTINGS = {
+  postgres: { max_wal_size: "8GB", timezone: "UTC" },
+  mariadb: { innodb_buffer_pool_size: "2G", innodb_log_file_size: "1G" },
+  mysql: { innodb_buffer_pool_size: "2G", innodb_redo_log_capacity: "1G" },
+};
+
+/** The benchmark's servers and its source databases, each made when it is first needed. */
+export class Lab {
+  #servers = new Map();
+  #sources = new Map();
+
+  async server(engine) {
+    if (!this.#servers.has(engine)) {
+      const server = await startServer(engine, { own: true, durable: true, settings: SETTINGS[engine] });
+      if (!server) throw new Error(`The benchmark needs ${engine}: ${howToGet(engine)}.`);
+      this.#servers.set(engine, server);
+    }
+    return this.#servers.get(engine);
+  }
+
+  async empty(engine) {
+    const server = await this.server(engine);
+    const database = await createDatabase(server.url);
+    return { ...database, engine, client: nativeClient(server, database.url) };
+  }
+
+  /** A database with `lineitem`, and the digest of its rows. */
+  async source(engine, rows) {
+    const key = `${engine} ${rows}`;
+    if (!this.#sources.has(key)) {
+      const database = await this.empty(engine);
+      await database.query(
+        engine === "postgres"
+          ? workload(engine).replace(/, :rows/, `, ${rows}`)
+          : `SET @rows = ${rows}; ${workload(engine)}`,
+      );
+      if (engine === "postgres") await database.query("VACUUM lineitem");
+      this.#sources.set(key, { ...database, digest: await digest(database) });
+    }
+    return this.#sources.get(key);
+  }
+
+  /** Writes out what earlier runs left, so that the next doesn't pay for it. */
+  async settle() {
+    if (!this.#servers.has("postgres")) return;
+    const connection = await connect(this.#servers.get("postgres").url);
+    await connection.query("CHECKPOINT").finally(() => connection.close());
+  }
+
+  async close() {
+    await Promise.all([...this.#servers.values()].map((server) => server.stop()));
+  }
+}
+
+function nativeClient({ engine, programs }, url) {
+  const program = findProgram({ postgres: "psql", mariadb: "mariadb", mysql: "mysql" }[engine], [programs]);
+  if (engine === "postgres") return `${program} -X -q -v ON_ERROR_STOP=1 ${shellQuote(url)}`;
+  const { username, password, port, pathname } = new URL(url);
+  return `${program} --no-defaults -h 127.0.0.1 -P ${port} -u ${username} -p${password} --default-character-set=utf8mb4 -D ${pathname.slice(1)}`;
+}
+
+const PLAIN_COLUMNS = `id, orderkey, partkey, suppkey, linenumber, quantity, extendedprice, discount, tax, returnflag,
+  linestatus, shipdate, commitdate, shipinstruct, shipmode, coalesce(comment, 'null')`;
+
+/** The row count, a sum of hashes of every value, and the count of primary keys. The server works it out. */
+export async function digest(database) {
+  const [hash, ownSchema] =
+    database.engine === "postgres"
+      ? [
+          `('x' || left(md5(concat_ws('|', ${PLAIN_COLUMNS}, to_char(received, 'YYYY-MM-DD HH24:MI:SS.US'))), 15))::bit(60)::bigint`,
+          "current_schema()",
+        ]
+      : [`CAST(CONV(LEFT(md5(concat_ws('|', ${PLAIN_COLUMNS}, received)), 15), 16, 10) AS UNSIGNED)`, "DATABASE()"];
+  const [row] =
+    await database.query(`SELECT count(*), sum(${hash}), (SELECT count(*) FROM information_schema.table_constraints
+    WHERE table_schema = ${ownSchema} AND table_name = 'lineitem' AND constraint_type = 'PRIMARY KEY') FROM lineitem`);
+  return row.join(" ");
+}
+
+/** The workload's `CREATE TABLE`. PostgreSQL's is without the key, which is quicker to build afterwards. */
+export function createStatement(engine) {
+  const create = /CREATE TABLE lineitem[^;]*/.exec(workload(engine))[0];
+  return engine === "postgres" ? create.replace(" PRIMARY KEY", "") : create;
+}

@@ -1,0 +1,63 @@
+// npm run bench -- [--rows N] [--runs N] [--only WORD]
+import { cpus, totalmem } from "node:os";
+import { parseArgs } from "node:util";
+import { comparisons } from "./comparisons.js";
+import { Lab } from "./lab.js";
+import { measure } from "./measure.js";
+
+const { values } = parseArgs({
+  options: {
+    rows: { type: "string", default: "2000000" },
+    runs: { type: "string", default: "5" },
+    only: { type: "string", default: "" },
+  },
+});
+const [rows, runs] = [Number(values.rows), Number(values.runs)];
+
+const median = (numbers) => numbers.toSorted((a, b) => a - b)[numbers.length >> 1];
+const spread = (numbers) =>
+  `${median(numbers).toFixed(2)} (${Math.min(...numbers).toFixed(2)} to ${Math.max(...numbers).toFixed(2)})`;
+
+async function compare(lab, { title, ours, others }) {
+  console.log(`\n${title}`);
+  const contenders = [ours, ...others].filter((contender) => {
+    if (contender.missing) console.log(`  ${contender.name}: skipped, because ${contender.missing} isn't installed`);
+    return !contender.missing;
+  });
+  const results = new Map(contenders.map((contender) => [contender, []]));
+  for (let run = 0; run < runs; run++) {
+    // Whoever goes first meets colder caches, so they take turns at it.
+    for (const contender of run % 2 === 0 ? contenders : contenders.toReversed()) {
+      const trial = await contender.prepare();
+      await lab.settle();
+      const result = await measure(trial.command);
+      await trial.check();
+      results.get(contender).push(result);
+    }
+  }
+
+  const peak = (contender) => Math.max(...results.get(contender).map((result) => result.megabytes));
+  for (const [contender, own] of results) {
+    const ratios = own.map((result, run) => results.get(ours)[run].seconds / result.seconds);
+    const line = [`${spread(own.map((result) => result.seconds))} s`, `peak ${peak(contender).toFixed(0)} MB`];
+    if (contender !== ours) line.push(`our time over this: ${spread(ratios)}`);
+    if (contender.compareMemory) line.push(`our peak over this: ${(peak(ours) / peak(contender)).toFixed(2)}`);
+    console.log(`  ${contender.name.padEnd(28)}${line.join(", ")}`);
+  }
+}
+
+const lab = new Lab();
+process.on("SIGINT", () => lab.close().finally(() => process.exit(130)));
+try {
+  console.log(
+    `${cpus().length} cores (${cpus()[0].model}), ${(totalmem() / 2 ** 30).toFixed(0)} GiB, Node ${process.version}`,
+  );
+  console.log(
+    `${rows} rows, two streams. Median (lowest to highest) of ${runs} alternating runs; every result is checked.`,
+  );
+  for (const comparison of comparisons(lab, rows)) {
+    if (comparison.title.toLowerCase().includes(values.only.toLowerCase())) await compare(lab, comparison);
+  }
+} finally {
+  await lab.close();
+}
