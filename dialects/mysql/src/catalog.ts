@@ -21,7 +21,11 @@ const idOf = (row: OfTable): TableId => ({ database: row.db, name: row.tbl });
 const keyOf = (row: OfTable) => tableKey(idOf(row));
 
 export function oneOf(column: string, values: readonly (string | undefined)[]): string {
-  const literals = [...new Set(values)].map((value) => quote.literal(value ?? ""));
+  const names = [...new Set(values)].map((value) => value ?? "");
+  const folded = [...new Set(names.map((name) => name.toLowerCase()))];
+  // MariaDB takes names that differ only by case for one, and then looks for a file of just that name.
+  if (folded.length < names.length) return oneOf(`LOWER(${column})`, folded);
+  const literals = names.map(quote.literal);
   return literals.length === 1 ? `${column} = ${literals[0]}` : `${column} IN (${literals.join(", ")})`;
 }
 
@@ -119,8 +123,9 @@ export const catalog: SqlCatalog<MysqlClient> = {
     return [...tables.values()].flat().map((table): TableSchema => {
       const key = keyOf(table);
       const ownChecks = (checks.get(key) ?? []).filter((check) => mariadb || check.clause === "CHECK");
-      // MariaDB's JSON is a LONGTEXT with this check.
-      const jsonCheck = (name: string) => ownChecks.find((check) => check.clause === `json_valid(${quote.name(name)})`);
+      // MariaDB's JSON is a LONGTEXT with this check, quoted as the session's mode says.
+      const bare = (sql: string) => sql.replace(/["`]/g, "");
+      const jsonCheck = (name: string) => ownChecks.find((check) => bare(check.clause) === bare(`json_valid(${name})`));
       const described = (columns.get(key) ?? []).sort(byPosition).map((row) => {
         const json = row.nativeType === "longtext" && jsonCheck(row.name);
         return toColumn(

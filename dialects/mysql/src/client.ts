@@ -138,13 +138,13 @@ export class MysqlClient implements SqlClient {
 }
 
 function dial(address: Address, config: mysql.ConnectionOptions): [mysql.Connection, Socket] {
-  const { host, port, socketPath, user, password, connectTimeout } = address;
+  const { host, port, socketPath, user, password, connectTimeout, allowPublicKeyRetrieval } = address;
   const tcp = { host, port, noDelay: true, keepAlive: true, keepAliveInitialDelay: 30_000 };
   const socket = socketPath ? connectSocket(socketPath) : connectSocket(tcp);
   // The driver gives TLS no name for an IP address, and Node then checks the certificate against this field.
   Object.assign(socket, { _host: host });
   const driver = mysql.createConnection({
-    ...{ host, port, user, password, connectTimeout, ...config },
+    ...{ host, port, user, password, connectTimeout, allowPublicKeyRetrieval, ...config },
     stream: socket,
     charset: "utf8mb4_general_ci",
     flags: ["-IGNORE_SPACE"],

@@ -6,6 +6,7 @@ import { largeType, logicalType, nativeType } from "./types.js";
 const KEY_BYTES = 3072;
 /** The server's limit on a row, and InnoDB's on the part of it that stays in a page, less their overheads. */
 const [ROW_BYTES, PAGE_BYTES] = [65_400, 8_000];
+const POINTER_BYTES = 41;
 const BYTES_PER_CHARACTER: Record<string, number> = { ascii: 1, latin1: 1, ucs2: 2, utf8: 3, utf8mb3: 3 };
 
 /** The types of a new table's columns, within the limits that they share. */
@@ -45,9 +46,8 @@ export function columnTypes(draft: TableDraft, facts: ServerFacts): ColumnType[]
     (column) => /^var/.test(column.nativeType) && !inKey.has(column.name) && !column.chosen,
   );
   for (const column of movable.sort((a, b) => storedBytes(b) - storedBytes(a))) {
-    const total = (size: (column: ColumnType) => number) => columns.reduce((sum, each) => sum + size(each), 0);
-    const overRow = total((each) => (isLarge(each) ? 12 : storedBytes(each) + 2)) > ROW_BYTES;
-    if (overRow || (total(pageBytes) > PAGE_BYTES && pageBytes(column) > 21)) {
+    const overRow = columns.reduce((sum, each) => sum + (isLarge(each) ? 12 : storedBytes(each) + 2), 0) > ROW_BYTES;
+    if (overRow || (overfillsPage(columns) && pageBytes(column) > POINTER_BYTES)) {
       Object.assign(column, retype(column, largeType(storedBytes(column), isBinary(column) ? "blob" : "text"), facts));
     }
   }
@@ -90,7 +90,12 @@ function storedBytes(column: ColumnType): number {
   return type.kind === "uuid" || type.kind === "other" ? 16 : 8;
 }
 
-/** A column that can be longer than 255 bytes may move out of the page, and leaves a pointer. */
+/** Whether a row could be too large for a page, if all of its values were as unlucky as they can be. */
+export function overfillsPage(columns: readonly ColumnType[]): boolean {
+  return columns.reduce((sum, column) => sum + pageBytes(column), 0) > PAGE_BYTES;
+}
+
+/** A column that can be longer than 255 bytes moves out of the page when its value is longer than two pointers. */
 function pageBytes(column: ColumnType): number {
-  return isLarge(column) || storedBytes(column) > 255 ? 21 : storedBytes(column) + 1;
+  return isLarge(column) || storedBytes(column) > 255 ? POINTER_BYTES : storedBytes(column) + 1;
 }

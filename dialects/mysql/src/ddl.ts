@@ -1,5 +1,5 @@
 import { type Column, type DdlStatements, type Index, standardDdl, type TableSchema } from "@tableferry/sdk";
-import { shareKeyBytes } from "./column-types.js";
+import { overfillsPage, shareKeyBytes } from "./column-types.js";
 import type { ServerFacts } from "./session.js";
 import { quote, quoteString, syntax } from "./syntax.js";
 
@@ -60,6 +60,8 @@ export function statements(facts: ServerFacts): DdlStatements {
       ];
       const comment = table.comment ? ` COMMENT ${quoteString([...table.comment].slice(0, 2048).join(""))}` : "";
       return [
+        // Strict mode refuses the table for the worst row. Without it, only a row that really is too large fails.
+        ...(overfillsPage(table.columns) ? ["SET SESSION innodb_strict_mode = OFF"] : []),
         `${standard.createTable(table.id, parts)} ENGINE InnoDB ROW_FORMAT DYNAMIC CHARACTER SET utf8mb4${comment}`,
       ];
     },

@@ -30,5 +30,13 @@ export function translate(
   if (cause instanceof TableferryError) return cause;
   const { errno = 0 } = cause as { errno?: number };
   if (errno >= 1000) return serverError(errno, causeOf(cause), label, cause);
+  if ((cause as { code?: string }).code === "PUBLIC_KEY_RETRIEVAL_NOT_ALLOWED") {
+    const hint =
+      "Let the connection use TLS, or add allowPublicKeyRetrieval=true to the URL on a network that you trust.";
+    return driverError("AUTHENTICATION_FAILED", label, "the password can't be sent safely without TLS", {
+      cause,
+      hint,
+    });
+  }
   return driverError(otherwise, label, causeOf(cause), { cause });
 }

@@ -1,5 +1,6 @@
 // The one place that relies on mysql2's internals: a query's `row` state is replaced to get raw packets.
 import { BatchBuilder, type BatchSchema, NULL_CELL, type RowBatch } from "@tableferry/sdk";
+import type { QueryOptions } from "mysql2";
 import type { MysqlClient } from "./client.js";
 
 interface Packet {
@@ -63,7 +64,7 @@ export async function* read(client: MysqlClient, sql: string, schema: BatchSchem
   }
 
   client
-    .send({ sql, rowsAsArray: true }, (command) => {
+    .send({ sql, rowsAsArray: true, disableEval: true } as QueryOptions, (command) => {
       const states = command as unknown as { row: State };
       const parseRow = states.row;
       states.row = function row(packet, connection) {

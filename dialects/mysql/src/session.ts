@@ -37,7 +37,6 @@ export function sessionSettings(row: Record<string, string | null>, options: Cli
     sql_safe_updates: 0,
     sql_big_selects: 1,
     sql_notes: 1,
-    max_error_count: 64,
     sql_select_limit: "18446744073709551615",
     // One side waits while the other is slow.
     net_read_timeout: 86_400,

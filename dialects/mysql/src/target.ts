@@ -3,6 +3,7 @@ import { catalog, foreignKeys, oneOf } from "./catalog.js";
 import type { MysqlClient } from "./client.js";
 import { columnTypes } from "./column-types.js";
 import { statements } from "./ddl.js";
+import { deniedOn } from "./rights.js";
 import { quote } from "./syntax.js";
 import { catalogSpelling, logicalType, maxDecimal } from "./types.js";
 import { upsert } from "./upsert.js";
@@ -27,6 +28,11 @@ export function target(client: MysqlClient): SqlTarget {
       const tables = await catalog.describeTables(client, ids);
       if (tables.length === 0) return [];
       const incoming = await foreignKeys(client, oneOf("referenced_table_schema", databasesOf(ids)));
+      const found = tables.map((table) => table.id);
+      const denied = {
+        insert: await deniedOn(client, "insert", found),
+        delete: await deniedOn(client, "delete", found),
+      };
       const byParent = groupBy(incoming, (key) => tableKey(key.references));
       return tables.map(
         (table): ExistingTable => ({
@@ -34,7 +40,7 @@ export function target(client: MysqlClient): SqlTarget {
           referencedBy: byParent.get(tableKey(table.id)) ?? [],
           // Grants and views go by name, so they outlive a swap.
           attachments: table.extras?.filter((extra) => /^(partitioning|the history)/.test(extra)) ?? [],
-          denied: [],
+          denied: (["insert", "delete"] as const).filter((right) => denied[right].has(table.id)),
           unusable: table.options?.engine ? undefined : "a view",
           nonTransactional: !/^(innodb|rocksdb|ndb)/i.test(table.options?.engine ?? ""),
         }),
@@ -58,7 +64,19 @@ export function target(client: MysqlClient): SqlTarget {
       const present = (await client.query<{ Database: string }>("SHOW DATABASES")).map((row) => row.Database);
       const missing = databases.filter((name) => name !== client.location.database && !present.includes(name ?? ""));
       const create = (name = "") => `CREATE DATABASE IF NOT EXISTS ${quote.name(name)} CHARACTER SET utf8mb4`;
-      return { statements: missing.map(create), problems: [] };
+      const problems = [
+        ...(await deniedOn(
+          client,
+          "create",
+          tables.map((table) => table.id),
+        )),
+      ].map(
+        (id) =>
+          new TableferryError("PERMISSION_DENIED", `this login can't create ${id.database}.${id.name}`, {
+            hint: `Run GRANT CREATE, ALTER, DROP, INDEX, REFERENCES, INSERT ON ${quote.name(id.database ?? "")}.* TO the login.`,
+          }),
+      );
+      return { statements: missing.map(create), problems };
     },
 
     async resolveType(name) {

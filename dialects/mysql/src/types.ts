@@ -139,8 +139,10 @@ export function nativeType(type: LogicalType, mariadb = false): string {
     case "uuid":
       return "char(36)";
     case "json":
-    case "array":
       return "json";
+    case "array":
+      // MySQL's JSON parser gets the last digit of many floats wrong.
+      return type.element.kind === "float" && !mariadb ? "longtext" : "json";
     case "enum": {
       // The server strips a label's trailing spaces, and its catalog has no room for long or four-byte ones.
       const held =

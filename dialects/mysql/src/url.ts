@@ -4,9 +4,9 @@ import type { SslOptions } from "mysql2";
 
 const PARAMETERS = {
   used: `socket socketPath localSocket sslMode useSSL ssl requireSSL verifyServerCertificate trustServerCertificate
-    ssl-ca serverSslCert ssl-cert ssl-key connectTimeout`.split(/\s+/),
+    ssl-ca serverSslCert ssl-cert ssl-key allowPublicKeyRetrieval connectTimeout`.split(/\s+/),
   ignored: `rewriteBatchedStatements serverTimezone connectionTimeZone useUnicode characterEncoding characterSetResults
-    charset allowPublicKeyRetrieval autoReconnect failOverReadOnly maxReconnects useCursorFetch defaultFetchSize
+    charset autoReconnect failOverReadOnly maxReconnects useCursorFetch defaultFetchSize
     useServerPrepStmts cachePrepStmts prepStmtCacheSize prepStmtCacheSqlLimit zeroDateTimeBehavior tinyInt1isBit
     yearIsDateType allowMultiQueries allowLoadLocalInfile useLegacyDatetimeCode useJDBCCompliantTimezoneShift
     socketTimeout tcpKeepAlive useCompression nullCatalogMeansCurrent useInformationSchema parseTime`.split(/\s+/),
@@ -21,6 +21,7 @@ export interface Address {
   password?: string;
   database?: string;
   connectTimeout: number;
+  allowPublicKeyRetrieval: boolean;
   /** The TLS settings to try, in order; `undefined` is plain text. */
   tls: (SslOptions | undefined)[];
 }
@@ -37,6 +38,7 @@ export function parseUrl(endpoint: Endpoint, warn: (message: string) => void): A
     socketPath,
     label: serverLabel("mysql", socketPath ? { ...place, host: socketPath, port: undefined } : place),
     connectTimeout: seconds === undefined ? Number(parameters.connectTimeout) || 30_000 : 1000 * seconds,
+    allowPublicKeyRetrieval: socketPath !== undefined || parameters.allowPublicKeyRetrieval?.toLowerCase() === "true",
     tls: tlsAttempts(parameters, socketPath !== undefined),
   };
 }

@@ -2,11 +2,11 @@ import { PassThrough } from "node:stream";
 import {
   type BatchSchema,
   type Column,
-  encodeTabText,
   floatText,
   type RowBatch,
   TableferryError,
   type TableLoad,
+  TabTextEncoder,
 } from "@tableferry/sdk";
 import type { ResultSetHeader } from "mysql2";
 import type { MysqlClient } from "./client.js";
@@ -23,7 +23,9 @@ export function load(client: MysqlClient, schema: BatchSchema): TableLoad {
   const inner = client.facts.localInfile ? loadData(client, schema) : insertRows(client, schema);
   return {
     write(batch) {
-      for (const [at, { type }] of schema.columns.entries()) {
+      for (const [at, { type, nativeType }] of schema.columns.entries()) {
+        // As text, a year of 0 means 2000.
+        if (nativeType.startsWith("year")) batch.mapText(at, (text) => text.padStart(4, "0"));
         // The server parses a FLOAT as a double first, and would call the largest float's short form too large.
         if (type.kind === "float" && type.bits === 32)
           batch.mapText(at, (text) => floatText(Math.fround(Number(text))));
@@ -37,6 +39,8 @@ export function load(client: MysqlClient, schema: BatchSchema): TableLoad {
 function loadData(client: MysqlClient, { table, columns }: BatchSchema): TableLoad {
   const decode = (column: Column, variable: string) => {
     if (isBinary(column)) return `UNHEX(${variable})`;
+    // With a SET clause, MariaDB renumbers an id of 0 unless that clause sets it.
+    if (column.identity && columns.some((other) => isBinary(other) || other.type.kind === "bits")) return variable;
     return column.type.kind === "bits" ? `CAST(CONV(${variable}, 2, 10) AS UNSIGNED)` : undefined;
   };
   const decoded = columns.map((column, at) => decode(column, `@v${at}`));
@@ -56,13 +60,13 @@ function loadData(client: MysqlClient, { table, columns }: BatchSchema): TableLo
     failure = error;
     interrupt(error);
   });
-  const hex = columns.map(isBinary);
+  const encoder = new TabTextEncoder(columns.map(isBinary));
   let rows = 0;
   let sent: Promise<unknown> = Promise.resolve();
 
   return {
     async write(batch) {
-      const text = encodeTabText(batch, hex);
+      const text = encoder.encode(batch);
       // One batch is on its way while the next is read and encoded.
       await new Promise((resolve, reject) => {
         interrupt = reject;
@@ -129,6 +133,11 @@ async function expectUnchanged(client: MysqlClient, result: unknown, rows: numbe
   const warnings = warningStatus > 0 ? await client.query<{ Code: string; Message: string }>("SHOW WARNINGS") : [];
   const warning = warnings.find((each) => each.Code !== UNSAFE_FOR_STATEMENT_LOG);
   if (warning) throw serverError(Number(warning.Code), warning.Message, client.location.label);
+  if (warningStatus > 0 && warnings.length === 0) {
+    throw new TableferryError("BAD_VALUE", "the server changed values, and doesn't say which", {
+      hint: "Raise its max_error_count.",
+    });
+  }
   if (Number(affectedRows) !== rows) {
     throw new TableferryError("UNSAFE_TARGET", `the server kept ${affectedRows} of ${rows} rows`);
   }

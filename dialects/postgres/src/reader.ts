@@ -3,7 +3,10 @@ import { to as copyTo } from "pg-copy-streams";
 import { arrayToJson } from "./arrays.js";
 import type { PostgresClient } from "./client.js";
 
-const [TAB, NEWLINE, PLUS, BACKSLASH] = [9, 10, 43, 92];
+const TAB = 9;
+const NEWLINE = 10;
+const PLUS = 43;
+const BACKSLASH = 92;
 /** The byte that each letter stands for after a backslash. */
 const UNESCAPED = Uint8Array.from({ length: 256 }, (_, byte) => byte);
 for (const [letter, byte] of Object.entries({ b: 8, t: 9, n: 10, v: 11, f: 12, r: 13 })) {

@@ -1,10 +1,10 @@
 import { once } from "node:events";
 import {
   type BatchSchema,
-  encodeTabText,
   standardDdl,
   TableferryError,
   type TableLoad,
+  TabTextEncoder,
   type UpsertStatements,
 } from "@tableferry/sdk";
 import { from as copyFrom } from "pg-copy-streams";
@@ -16,6 +16,7 @@ export function load(client: PostgresClient, { table, columns }: BatchSchema): T
   const names = quote.names(columns.map((column) => column.name));
   const stream = client.copy(copyFrom(`COPY ${quote.table(table)} (${names}) FROM STDIN`));
   const hex = columns.map((column) => column.type.kind === "bytes" && !column.verbatim);
+  const encoder = new TabTextEncoder(hex, "\\\\x");
   const { point } = client.facts.money;
   let rows = 0;
   let sent: Promise<void> = Promise.resolve();
@@ -26,7 +27,7 @@ export function load(client: PostgresClient, { table, columns }: BatchSchema): T
         if (column.type.kind === "array" && !column.verbatim) batch.mapText(at, arrayFromJson);
         if (point !== "." && baseType(column) === "money") batch.mapText(at, (text) => text.replace(".", point));
       }
-      const text = encodeTabText(batch, hex, "\\\\x");
+      const text = encoder.encode(batch);
       // One batch is on its way while the next is read and encoded.
       await client.wait(() => sent);
       sent = new Promise((resolve) => stream.write(text, () => resolve()));

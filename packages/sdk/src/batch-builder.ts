@@ -1,8 +1,7 @@
+import { BATCH_BYTES, BATCH_CELLS, borrowMemory } from "./batch-memory.js";
 import { TableferryError } from "./error.js";
 import { type BatchSchema, NULL_CELL, put, RowBatch, withRoom } from "./row-batch.js";
 
-const BATCH_BYTES = 1 << 20;
-const BATCH_CELLS = 1 << 17;
 const MAX_ROW_BYTES = 256 << 20;
 
 /**
@@ -14,7 +13,7 @@ export class BatchBuilder {
   data: Buffer = Buffer.allocUnsafe(1 << 14);
   length = 0;
   rowCount = 0;
-  #cells = new Int32Array(1 << 11);
+  #cells: Int32Array = new Int32Array(1 << 11);
   #marks = 0;
   #rowStart = 0;
 
@@ -69,9 +68,7 @@ export class BatchBuilder {
   /** Hands over the rows so far, and starts afresh. */
   take(): RowBatch {
     const batch = new RowBatch(this.schema, this.data, this.#cells, this.rowCount, this.length);
-    const more = this.full;
-    this.data = Buffer.allocUnsafe(more ? BATCH_BYTES : 0);
-    this.#cells = new Int32Array(more ? this.#cells.length : 2);
+    [this.data, this.#cells] = this.full ? borrowMemory() : [Buffer.alloc(0), new Int32Array(2)];
     this.length = this.rowCount = this.#marks = this.#rowStart = 0;
     return batch;
   }

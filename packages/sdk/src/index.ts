@@ -32,4 +32,4 @@ export { sqlDialect } from "./sql/sql-dialect.js";
 export { standardDdl } from "./sql/standard-ddl.js";
 export { compareAsRows, type Quoting, quoting, type SqlSyntax } from "./sql/syntax.js";
 export { isToken, splitAtCommas, type Token, tokenize } from "./sql/tokenize.js";
-export { encodeTabText } from "./tab-text.js";
+export { TabTextEncoder } from "./tab-text.js";

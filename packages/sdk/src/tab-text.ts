@@ -1,53 +1,86 @@
 import { NULL_CELL, type RowBatch } from "./row-batch.js";
 
-const [TAB, NEWLINE, BACKSLASH] = [9, 10, 92];
+const TAB = 9;
+const NEWLINE = 10;
+const BACKSLASH = 92;
 const HEX = Buffer.from("0123456789abcdef");
 /** For each byte, the letter that follows a backslash in its place, or 0. */
 const ESCAPES = new Uint8Array(256);
 for (const [byte, letter] of Object.entries({ "\t": "t", "\n": "n", "\r": "r", "\\": "\\" })) {
   ESCAPES[byte.charCodeAt(0)] = letter.charCodeAt(0);
 }
+/** A socket may queue a result this small without saying so, so it gets memory of its own. */
+const SMALL_BYTES = 1 << 17;
 
 /**
- * Encodes a batch as bulk loaders read text: tabs between cells, a line for each row, `\N` for NULL and
+ * Encodes batches as bulk loaders read text: tabs between cells, a line for each row, `\N` for NULL and
  * backslash escapes. Columns for which `hex` is true are written as `hexPrefix` and hexadecimal digits.
  */
-export function encodeTabText(batch: RowBatch, hex: readonly boolean[], hexPrefix = ""): Buffer {
-  const { data, cells, rowCount } = batch;
+export class TabTextEncoder {
+  readonly #prefix: Buffer;
+  #buffers = [Buffer.alloc(0), Buffer.alloc(0)] as [Buffer, Buffer];
+
+  constructor(
+    private readonly hex: readonly boolean[],
+    hexPrefix = "",
+  ) {
+    this.#prefix = Buffer.from(hexPrefix);
+  }
+
+  /** The result lasts until the call after the next, so one can be on its way while another is encoded. */
+  encode(batch: RowBatch): Buffer {
+    // Room for the worst case. The pages that stay untouched cost nothing.
+    const room = 2 * batch.byteLength + batch.rowCount * this.hex.length * (3 + this.#prefix.length) + 4;
+    const [older, newer] = this.#buffers;
+    const out = older.length >= room ? older : Buffer.allocUnsafe(room + (room >> 3));
+    this.#buffers = [newer, out];
+    const text = out.subarray(0, encodeRows(batch, this.hex, this.#prefix, out));
+    return text.length < SMALL_BYTES ? Buffer.from(text) : text;
+  }
+}
+
+function encodeRows({ data, cells, rowCount }: RowBatch, hex: readonly boolean[], prefix: Buffer, out: Buffer): number {
+  const from = new DataView(data.buffer, data.byteOffset, data.length);
+  const to = new DataView(out.buffer, out.byteOffset, out.length);
+  const lastWord = data.length - 4;
   const width = hex.length;
-  const prefix = Buffer.from(hexPrefix);
-  // Room for the worst case. The pages that stay untouched cost nothing.
-  const out = Buffer.allocUnsafe(2 * batch.byteLength + rowCount * width * (3 + prefix.length));
   let length = 0;
   for (let row = 0, at = 0; row < rowCount; row++) {
     for (let column = 0; column < width; column++, at += 2) {
-      const start = cells[at] as number;
+      let next = cells[at] as number;
       const end = cells[at + 1] as number;
-      if (start === NULL_CELL) {
+      if (next === NULL_CELL) {
         out[length++] = BACKSLASH;
         out[length++] = 78;
       } else if (hex[column]) {
         for (let i = 0; i < prefix.length; i++) out[length++] = prefix[i] as number;
-        for (let i = start; i < end; i++) {
-          const byte = data[i] as number;
+        for (; next < end; next++) {
+          const byte = data[next] as number;
           out[length++] = HEX[byte >> 4] as number;
           out[length++] = HEX[byte & 15] as number;
         }
       } else {
-        for (let i = start; i < end; i++) {
-          const byte = data[i] as number;
+        // Four bytes at a time, until a word has a byte below 14 or a backslash. The last word may overshoot.
+        while (next < end && next <= lastWord) {
+          const word = from.getInt32(next, true);
+          const count = end - next < 4 ? end - next : 4;
+          const slashes = word ^ 0x5c5c5c5c;
+          const special = (((word - 0x0e0e0e0e) & ~word) | ((slashes - 0x01010101) & ~slashes)) & 0x80808080;
+          if (special << (32 - 8 * count) !== 0) break;
+          to.setInt32(length, word, true);
+          next += count;
+          length += count;
+        }
+        for (; next < end; next++) {
+          const byte = data[next] as number;
           const letter = ESCAPES[byte] as number;
-          if (letter === 0) {
-            out[length++] = byte;
-          } else {
-            out[length++] = BACKSLASH;
-            out[length++] = letter;
-          }
+          if (letter !== 0) out[length++] = BACKSLASH;
+          out[length++] = letter === 0 ? byte : letter;
         }
       }
       out[length++] = TAB;
     }
     out[length - 1] = NEWLINE;
   }
-  return out.subarray(0, length);
+  return length;
 }

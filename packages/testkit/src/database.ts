@@ -49,7 +49,7 @@ async function connectPostgres(url: string): Promise<RawConnection> {
   const BYTEA = 17;
   const getTypeParser = (oid: number) => (text: string) => (oid === BYTEA ? Buffer.from(text.slice(2), "hex") : text);
   const options =
-    "-c TimeZone=UTC -c DateStyle=ISO,YMD -c IntervalStyle=postgres -c bytea_output=hex -c extra_float_digits=3";
+    "-c TimeZone=UTC -c DateStyle=ISO,YMD -c IntervalStyle=postgres -c bytea_output=hex -c extra_float_digits=3 -c standard_conforming_strings=on -c array_nulls=on";
   const client = new pg.Client({ connectionString: url, options, types: { getTypeParser } as never });
   client.on("error", () => {});
   await client.connect();
@@ -64,6 +64,7 @@ async function connectMysql(url: string): Promise<RawConnection> {
   const mysql = await import("mysql2/promise");
   const connection = await mysql.createConnection({
     uri: url,
+    allowPublicKeyRetrieval: true,
     multipleStatements: true,
     rowsAsArray: true,
     charset: "utf8mb4",
@@ -71,7 +72,7 @@ async function connectMysql(url: string): Promise<RawConnection> {
   });
   connection.on("error", () => {});
   await connection.query(
-    "SET time_zone = '+00:00', sql_mode = 'STRICT_ALL_TABLES,ALLOW_INVALID_DATES,NO_AUTO_VALUE_ON_ZERO'",
+    "SET autocommit = 1, time_zone = '+00:00', sql_mode = 'STRICT_ALL_TABLES,ALLOW_INVALID_DATES,NO_AUTO_VALUE_ON_ZERO'",
   );
   const [BINARY, BINARY_TYPES] = [63, [15, 16, 249, 250, 251, 252, 253, 254, 255]];
   return {

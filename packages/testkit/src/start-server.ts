@@ -59,7 +59,7 @@ export async function startServer(engine: Engine, options: ServerOptions = {}): 
   const exited = once(child, "exit");
   const kill = () => child.kill(commands.stopSignal);
   process.on("exit", kill);
-  for (const deadline = Date.now() + 120_000; !(await answers(commands.url)); await sleep(100)) {
+  for (const deadline = Date.now() + 60_000; !(await answers(commands.url)); await sleep(100)) {
     if (child.exitCode === null && Date.now() < deadline) continue;
     kill();
     throw failure();

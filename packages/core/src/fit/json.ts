@@ -59,8 +59,27 @@ function fitDocument(text: string, target: JsonType): Fitted {
 
 function survivesAsFloat(token: string): boolean {
   if (/^-?\d+$/.test(token) && BigInt(token) >= -(2n ** 63n) && BigInt(token) < 2n ** 64n) return true;
-  const stored = plainDecimal(String(Number(token)));
-  return stored === trimZeros(plainDecimal(token) ?? "");
+  const stored = plainDecimal(String(parseByScaling(token)));
+  return stored === trimZeros(plainDecimal(token) ?? "") && stored === plainDecimal(String(Number(token)));
+}
+
+/** Reads a number as a fast JSON parser does: up to 18 digits, then one power of ten. That can be a bit off. */
+function parseByScaling(token: string): number {
+  const [, sign, whole = "", fraction = "", exponent = "0"] = /^(-?)(\d+)\.?(\d*)(?:e(.*))?$/i.exec(token) ?? [];
+  if (whole.length > 19) return Number.NaN;
+  let [digits, used] = [BigInt(whole), 0];
+  while (used < fraction.length && digits < 2n ** 53n) digits = digits * 10n + BigInt(fraction[used++] as string);
+  let value = Number(digits);
+  for (
+    let counted = String(digits).length - (whole === "0" ? 0 : 1);
+    used < fraction.length && counted < 17;
+    counted++
+  ) {
+    value = value * 10 + Number(fraction[used++]);
+  }
+  let power = Number(exponent) - used;
+  if (power < -308) [value, power] = [value / 1e308, power + 308];
+  return (sign ? -1 : 1) * (power < 0 ? value / Number(`1e${-power}`) : value * Number(`1e${power}`));
 }
 
 /** `elementFit` takes each element, or is `null` when all fit. */

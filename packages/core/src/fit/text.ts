@@ -65,11 +65,7 @@ export function fitText(from: LogicalType, target: TextType, trusted: boolean): 
   function passes(data: Buffer, start: number, end: number): boolean {
     if ((checks.size && end - start > room) || (checks.padding && end > start && data[end - 1] === 32)) return false;
     if (lowest === 0 && highest === 255) return true;
-    for (let at = start; at < end; at++) {
-      const byte = data[at] as number;
-      if (byte < lowest || byte > highest) return false;
-    }
-    return true;
+    return allWithin(data, start, end, lowest, highest);
   }
 
   return {
@@ -82,6 +78,14 @@ export function fitText(from: LogicalType, target: TextType, trusted: boolean): 
       return fitted === text ? cell : fitted;
     },
   };
+}
+
+function allWithin(data: Buffer, start: number, end: number, lowest: number, highest: number): boolean {
+  for (let at = start; at < end; at++) {
+    const byte = data[at] as number;
+    if (byte < lowest || byte > highest) return false;
+  }
+  return true;
 }
 
 function truncate(text: string, { length = Infinity, maxBytes = Infinity }: TextType): string {

@@ -82,12 +82,22 @@ export function pairColumns(source: SourceTable, target: TargetTable, rules: Col
 function isVerbatim(from: Column, to: Column, planning: Planning): boolean {
   if (planning.from.dialect.name !== planning.dialect.name || (from.type.kind === "text" && from.type.malformed))
     return false;
-  if (from.nativeType !== to.nativeType) return false;
+  // Such a server doesn't always read back the numbers that it has printed.
+  if (from.nativeType !== to.nativeType || (to.type.kind === "json" && to.type.parsedNumbers === "float")) return false;
   // One name can be two types: an enum with other labels, or text in another character set.
   return from.unchecked || JSON.stringify(from.type) === JSON.stringify(to.type);
 }
 
 /** Only what a reader or a writer needs. */
-export function forTransit({ name, type, nativeType, nullable, collation, unchecked, options }: Column): Column {
-  return { name, type, nativeType, nullable, collation, unchecked, options };
+export function forTransit({
+  name,
+  type,
+  nativeType,
+  nullable,
+  collation,
+  identity,
+  unchecked,
+  options,
+}: Column): Column {
+  return { name, type, nativeType, nullable, collation, identity, unchecked, options };
 }

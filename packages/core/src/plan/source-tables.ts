@@ -118,6 +118,8 @@ export async function sourceTables(
 export function setColumns(table: SourceTable, columns: Column[]): void {
   table.request = { ...table.request, columns };
   table.schema = { ...table.schema, columns };
+  const retyped = table.splittable.columns.map((old) => columns.find(({ name }) => name === old.name) ?? old);
+  table.splittable = { ...table.splittable, columns: retyped };
   const { primaryKey, indexes = [], id } = table.schema;
   if (primaryKey && columns.some((column) => column.nullable && primaryKey.includes(column.name))) {
     const unique = { name: `${id.name}_key`, columns: primaryKey, unique: true };

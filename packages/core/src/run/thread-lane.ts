@@ -28,7 +28,7 @@ export class ThreadLane implements Lane {
       // Flags such as `--input-type` belong to the caller's script, and would stop a thread from starting.
       execArgv: [],
       // Spent buffers are freed when the young generation is collected, so a small one keeps memory flat.
-      resourceLimits: { maxYoungGenerationSizeMb: 8 },
+      resourceLimits: { maxYoungGenerationSizeMb: 3 },
     });
     const abort = () => this.#send({ type: "abort" });
     signal.addEventListener("abort", abort);

@@ -66,6 +66,7 @@ export interface SqlTarget extends Pick<Ddl, "takenNames" | "resolveType" | "max
 }
 
 export interface TableLoad {
+  /** The batch's memory is reused once this resolves. */
   write(batch: RowBatch): Promise<void>;
   /** Resolves once the server has taken every row, and rejects if it changed or skipped any. */
   end(): Promise<void>;

@@ -1,3 +1,4 @@
+import { returnMemory } from "../batch-memory.js";
 import type { BatchSchema } from "../row-batch.js";
 import type { Sink, SinkTransaction, TransactionOptions } from "../sink.js";
 import type { SqlClient } from "./client.js";
@@ -32,6 +33,7 @@ export function sqlSink(syntax: SqlSyntax, client: SqlClient, target: SqlTarget)
           current = { schema: batch.schema, load: await start(batch.schema) };
         }
         await current.load.write(batch);
+        returnMemory(batch);
       },
       async commit() {
         await current?.load.end();

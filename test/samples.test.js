@@ -1,0 +1,49 @@
+import { describe, expect } from "vitest";
+import { database, ENGINES, testOn } from "./support/databases.js";
+import { copy } from "./support/jobs.js";
+import { chinook, expectSameRows, hasSamples, pagila, sakila } from "./support/samples.js";
+
+/** Copies with no options into each engine, and checks values, keys and foreign keys. */
+async function copyEverywhere(source, to, tables, rows, options) {
+  const target = await database(to);
+  const result = await copy(source, target, options);
+  expect(result.rows).toBe(rows);
+  expect(await target.tables()).toEqual(tables);
+  expect(await expectSameRows(source, target, tables)).toBe(rows);
+  for (const table of tables) expect(await target.primaryKey(table)).toEqual(await source.primaryKey(table));
+  expect(await target.foreignKeys()).toEqual(await source.foreignKeys());
+  return target;
+}
+
+async function expectFreshId(target) {
+  await target.query("INSERT INTO actor (first_name, last_name) VALUES ('NEW', 'ACTOR')");
+  const [[id, updated]] = await target.query("SELECT actor_id, last_update FROM actor WHERE first_name = 'NEW'");
+  expect(id).toBe("201");
+  expect(Math.abs(Date.parse(`${updated.slice(0, 19)}Z`) - Date.now())).toBeLessThan(600_000);
+}
+
+describe.skipIf(!hasSamples).each(ENGINES)("into %s", (to) => {
+  for (const from of ENGINES) {
+    testOn(from, to)(`Chinook from ${from}`, async () => {
+      const source = await chinook(from);
+      const tables = await source.tables();
+      expect(tables).toHaveLength(11);
+      await copyEverywhere(source, to, tables, 15_607, { source: { splitSize: 1000 } });
+    });
+  }
+
+  for (const from of ["mariadb", "mysql"]) {
+    testOn(from, to)(`Sakila from ${from}`, async () => {
+      const source = await sakila(from);
+      const target = await copyEverywhere(source, to, await source.tables(), 47_273);
+      expect(await target.foreignKeys()).toEqual(expect.arrayContaining(["staff store", "store staff"]));
+      await expectFreshId(target);
+    });
+  }
+
+  testOn("postgres", to)("Pagila", async () => {
+    const source = await pagila();
+    const tables = (await source.tables()).filter((name) => !name.startsWith("payment_p"));
+    await expectFreshId(await copyEverywhere(source, to, tables, 49_636));
+  });
+});

@@ -1,0 +1,60 @@
+import { spawn } from "node:child_process";
+import { once } from "node:events";
+import { fileURLToPath } from "node:url";
+import * as core from "@tableferry/core";
+import mysql from "@tableferry/mysql";
+import postgres from "@tableferry/postgres";
+import sqlite from "@tableferry/sqlite";
+
+export const dialects = [postgres, mysql, sqlite];
+export const dialectOf = (engine) => ({ postgres, sqlite })[engine] ?? mysql;
+
+/** `options` are the target's, apart from `source` and `job`. */
+const jobOf = (from, to, { source, job, ...target } = {}) => ({
+  parallelism: 2,
+  ...job,
+  source: { url: from.url, ...source },
+  target: { url: to.url, ...target },
+});
+
+export const copy = (from, to, options, more) => core.run(jobOf(from, to, options), { dialects, ...more });
+export const plan = (from, to, options, more) => core.plan(jobOf(from, to, options), { dialects, ...more });
+
+/** The result of a copy in which tables may fail. */
+export async function tryCopy(from, to, options) {
+  let result;
+  const onEvent = (event) => {
+    if (event.type === "ended") result = event.result;
+  };
+  await copy(from, to, options, { onEvent }).catch((error) => result ?? Promise.reject(error));
+  return result;
+}
+
+/** The error that the promise must reject with. */
+export const failure = (promise) =>
+  promise.then(
+    () => Promise.reject(new Error("It should have failed.")),
+    (error) => error,
+  );
+
+export async function readRows(from, source) {
+  const rows = [];
+  for await (const { input } of core.read({ source: { url: from.url, ...source } }, { dialects })) rows.push(input);
+  return rows;
+}
+
+export const BIN = fileURLToPath(new URL("../../packages/cli/bin/tableferry.js", import.meta.url));
+
+/** Starts the command. `ended` gives its exit code and output. */
+export function startCommand(args, { env, cwd } = {}) {
+  const child = spawn(process.execPath, [BIN, ...args], { cwd, env: { ...process.env, ...env } });
+  const output = { stdout: "", stderr: "" };
+  for (const name of Object.keys(output)) {
+    child[name].setEncoding("utf8").on("data", (text) => {
+      output[name] += text;
+    });
+  }
+  return { child, ended: once(child, "close").then(([status]) => ({ status, ...output })) };
+}
+
+export const command = (args, options) => startCommand(args, options).ended;
