@@ -161,7 +161,10 @@ testEach(ENGINES, "awkward names survive", async (engine) => {
   await from.query(`CREATE TABLE ${from.quote(table)} (${columns.map((name) => `${from.quote(name)} int`)}, PRIMARY KEY (${from.quote("?")}));
     INSERT INTO ${from.quote(table)} VALUES (1, 2, 3, 4, 5, 6), (7, 8, 9, 10, 11, 12)`);
   const { tables } = await copy(from, to, { source: { splitSize: 1 } });
-  expect(await to.rows(table)).toEqual(await from.rows(table));
+  const list = columns.map((name, at) => `${to.quote(name)} AS c${at}`);
+  expect((await to.query(`SELECT ${list} FROM ${to.quote(table)} ORDER BY 1`)).join(" ")).toBe(
+    "1,2,3,4,5,6 7,8,9,10,11,12",
+  );
   expect(Object.keys((await readRows(from, { tables: [tables[0].source] }))[0])).toEqual(columns);
 });
 

@@ -1,4 +1,4 @@
-import { decimalDigits, type LogicalType, parseCalendar, plainDecimal } from "@tableferry/sdk";
+import { decimalDigits, isJson, type LogicalType, parseCalendar, plainDecimal } from "@tableferry/sdk";
 import { FLOAT64, INT64 } from "./types.js";
 
 /** Watches the values of one column, and gives a type that holds them all. */
@@ -89,14 +89,5 @@ function matcher(hint: LogicalType): (value: unknown) => boolean {
       return text((value) => value.length <= (hint.length ?? Infinity) || [...value].length <= (hint.length ?? 0));
     default:
       return Buffer.isBuffer;
-  }
-}
-
-function isJson(text: string): boolean {
-  try {
-    JSON.parse(text);
-    return true;
-  } catch {
-    return false;
   }
 }

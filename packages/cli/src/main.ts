@@ -38,6 +38,7 @@ export async function main(argv: string[]): Promise<number> {
   const copy = command("copy <source> <target> [tables...]", "copy tables; all of them when none is named");
   addOutputFlags(
     addCopyFlags(copy)
+      .optionsGroup("Options:")
       .option(...dryRun)
       .option(...scan),
   );
@@ -50,6 +51,7 @@ export async function main(argv: string[]): Promise<number> {
   const plan = command("plan <source-or-job-file> [target] [tables...]", "show what would happen and change nothing");
   addOutputFlags(
     addCopyFlags(plan)
+      .optionsGroup("Options:")
       .addOption(variableFlag())
       .option(...scan),
   );

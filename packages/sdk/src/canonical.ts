@@ -88,6 +88,15 @@ export function plainDecimal(text: string): string | undefined {
   return `${sign === "-" && /[1-9]/.test(digits) ? "-" : ""}${left.replace(/^0+/, "") || "0"}${right && `.${right}`}`;
 }
 
+export function isJson(text: string): boolean {
+  try {
+    JSON.parse(text);
+    return true;
+  } catch {
+    return false;
+  }
+}
+
 /** The strings, punctuation and bare words of valid JSON, each as written. */
 export function jsonTokens(text: string): string[] {
   return text.match(/"[^"\\]*(?:\\.[^"\\]*)*"|[[\]{}:,]|[^\s[\]{}:,"]+/g) ?? [];

@@ -1,6 +1,7 @@
 export { BatchBuilder } from "./batch-builder.js";
 export {
   floatText,
+  isJson,
   jsonTokens,
   parseCalendar,
   parseInterval,

@@ -1,16 +1,7 @@
 import { isUtf8 } from "node:buffer";
-import { type JsonType, jsonTokens, type LogicalType, plainDecimal, splitArrayBounds } from "@tableferry/sdk";
+import { isJson, type JsonType, jsonTokens, type LogicalType, plainDecimal, splitArrayBounds } from "@tableferry/sdk";
 import { trimZeros } from "./numbers.js";
 import { type Compiled, type Fitted, Misfit, misfitNear, type ValueFit } from "./value-fit.js";
-
-function isJson(text: string): boolean {
-  try {
-    JSON.parse(text);
-    return true;
-  } catch {
-    return false;
-  }
-}
 
 export function fitJson(source: LogicalType, target: JsonType, trusted: boolean): Compiled {
   if (!["json", "array", "text", "other", "integer", "decimal", "float"].includes(source.kind)) return undefined;

@@ -1,0 +1,65 @@
+import { spawn } from "node:child_process";
+import { once } from "node:events";
+import { chmodSync, writeFileSync } from "node:fs";
+import { join } from "node:path";
+import { connect, findProgram, freePort } from "@tableferry/testkit";
+import pg from "pg";
+import { describe, expect, onTestFinished, vi } from "vitest";
+import { database, scratchFolder, series, testOn } from "./support/databases.js";
+import { copy } from "./support/jobs.js";
+
+const program = findProgram("pgbouncer");
+
+/** PgBouncer in transaction mode, with one server connection for each database. Gives its port. */
+async function startPooler(url) {
+  const { hostname, port, username, password } = new URL(url);
+  const [folder, own] = [scratchFolder(), await freePort()];
+  const file = join(folder, "pgbouncer.ini");
+  chmodSync(folder, 0o755);
+  writeFileSync(
+    file,
+    [
+      "[databases]",
+      `* = host=${hostname} port=${port} user=${username} password=${password}`,
+      "[pgbouncer]",
+      "listen_addr = 127.0.0.1",
+      `listen_port = ${own}`,
+      "unix_socket_dir =",
+      "auth_type = any",
+      "pool_mode = transaction",
+      "default_pool_size = 1",
+      "ignore_startup_parameters = options",
+    ].join("\n"),
+  );
+  const child = spawn(program, [...(process.getuid() === 0 ? ["--user", "nobody"] : []), file], { stdio: "ignore" });
+  onTestFinished(() => child.kill("SIGKILL") && once(child, "exit"));
+  await vi.waitFor(async () => (await connect(Object.assign(new URL(url), { port: own }).href)).close(), {
+    timeout: 10_000,
+  });
+  return own;
+}
+
+describe.skipIf(!program)("behind PgBouncer", () => {
+  testOn("postgres")("a pool smaller than the parallelism doesn't hang, and no setting leaks", async () => {
+    const source = await database(
+      "postgres",
+      `CREATE TABLE t (id int PRIMARY KEY, at timestamptz, f float8); INSERT INTO t SELECT n, now(), n / 7.0 FROM ${series(400)}`,
+    );
+    const target = await database("postgres");
+    const port = await startPooler(source.url);
+    const pooled = [source, target].map(({ url }) => ({ url: Object.assign(new URL(url), { port }).href }));
+    for (const mode of ["create", "upsert"])
+      await copy(...pooled, { mode, job: { parallelism: 4 }, source: { splitSize: 50 } });
+    expect(await target.rows("t")).toEqual(await source.rows("t"));
+
+    for (const { url } of pooled) {
+      const other = new pg.Client(url);
+      await other.connect();
+      const { rows } = await other.query(
+        "SELECT name FROM pg_settings WHERE setting <> reset_val AND source = 'session' AND name <> 'application_name'",
+      );
+      await other.end();
+      expect(rows).toEqual([]);
+    }
+  });
+});
