@@ -9,7 +9,8 @@ const NAMES = { postgres: "PostgreSQL", mariadb: "MariaDB", mysql: "MySQL", sqli
 const GENERATED = "This page is made from the code. `npm test -- --update docs` writes it again.";
 const read = (path) => readFileSync(new URL(`../${path}`, import.meta.url), "utf8");
 const code = (text) => (text === "" ? "(none)" : `\`${text}\``);
-const table = (head, rows) => [head, head.map(() => "---"), ...rows].map((cells) => `| ${cells.join(" | ")} |`).join("\n");
+const table = (head, rows) =>
+  [head, head.map(() => "---"), ...rows].map((cells) => `| ${cells.join(" | ")} |`).join("\n");
 
 testOn(...ENGINES)("the type table is what a plan creates", async () => {
   const sections = [];
@@ -41,9 +42,16 @@ test("the job-file options are the reader's own", async () => {
       Array.isArray(kind) ? kind.map((word) => code(word.toUpperCase())).join(", ") : kind,
     ]);
     const refused = Object.entries(options.refused).map(([name, wayOut]) => `Refused: ${code(name)}. ${wayOut}`);
-    return [`## ${block}`, table(["Honoured", "Value"], rows), `Accepted, with no effect: ${options.ignored.map(code).join(", ")}.`, ...refused].join("\n\n");
+    return [
+      `## ${block}`,
+      table(["Honoured", "Value"], rows),
+      `Accepted, with no effect: ${options.ignored.map(code).join(", ")}.`,
+      ...refused,
+    ].join("\n\n");
   });
-  await expect(`${["# Job-file options", GENERATED, ...sections].join("\n\n")}\n`).toMatchFileSnapshot("../docs/job-file-options.md");
+  await expect(`${["# Job-file options", GENERATED, ...sections].join("\n\n")}\n`).toMatchFileSnapshot(
+    "../docs/job-file-options.md",
+  );
 });
 
 test("every error code is explained", () => {

@@ -53,6 +53,7 @@ export async function database(engine, sql, name) {
     /** By name: the type in lower case, and whether it takes NULL. */
     async columns(table) {
       const query = {
+        mssql: `SELECT LOWER(name), TYPE_NAME(system_type_id), is_nullable FROM sys.columns WHERE object_id = OBJECT_ID('${table}') ORDER BY column_id`,
         sqlite: `SELECT name, type, NOT "notnull" FROM pragma_table_xinfo('${table}')`,
         postgres: `SELECT attname, format_type(atttypid, atttypmod), (NOT attnotnull)::int FROM pg_attribute
           WHERE attrelid = '${quote(table)}'::regclass AND attnum > 0 AND NOT attisdropped ORDER BY attnum`,

@@ -20,9 +20,13 @@ function script(path) {
     .replace(/^\ufeff|^((DROP|CREATE) (DATABASE|SCHEMA (IF EXISTS )?sakila)|USE |\\c ).*$/gm, "");
 }
 
-export function chinook(engine) {
-  const name = { postgres: "PostgreSql", sqlite: "Sqlite" }[engine] ?? "MySql";
-  return database(engine, script(`chinook/Chinook_${name}.sql.gz`));
+export async function chinook(engine) {
+  const name = { postgres: "PostgreSql", mssql: "SqlServer", sqlite: "Sqlite" }[engine] ?? "MySql";
+  const db = await database(engine);
+  // SQL Server's script is in batches, one of which drops its own database.
+  const batches = script(`chinook/Chinook_${name}.sql.gz`).split(/^GO\s*$/m);
+  for (const batch of batches) if (batch.trim() && !batch.includes("sysdatabases")) await db.query(batch);
+  return db;
 }
 
 export async function sakila(engine) {

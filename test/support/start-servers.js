@@ -36,9 +36,9 @@ export default async function startServers({ provide }) {
       ? `${engine}: ran (${value.origin})`
       : `${engine}: SKIPPED. ${reason?.message ?? ""} To get it, ${howToGet(engine)}.`;
   });
-  if (process.env.CI === "true" && servers.length < ENGINES.length) {
+  if (process.env.CI === "true" && ENGINES.some((engine, at) => engine !== "mssql" && !started[at].value)) {
     await stop();
-    throw new Error(`In CI, every engine must run.\n${report.join("\n")}`);
+    throw new Error(`In CI, PostgreSQL, MariaDB and MySQL must run.\n${report.join("\n")}`);
   }
   provide("servers", Object.fromEntries(servers.map(({ engine, url, programs }) => [engine, { url, programs }])));
   return async () => {

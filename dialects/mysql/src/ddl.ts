@@ -31,7 +31,7 @@ function indexClause(table: TableSchema, index: Index): string {
 }
 
 /** `Ddl.execute` runs these with `foreign_key_checks` off, so every check is a query of ours. */
-export function statements(facts: ServerFacts): DdlStatements {
+export function statements(facts: ServerFacts): Partial<DdlStatements> {
   function definition(column: Column): string {
     const { srid, onUpdate, invisible } = column.options ?? {};
     return [
@@ -99,14 +99,10 @@ export function statements(facts: ServerFacts): DdlStatements {
       return [`${alter(table)} ${clauses.join(", ")}`];
     },
 
-    dropTable: standard.dropTable,
-
     emptyTables: (tables, { undoable }) =>
       tables.map(
         (table) => `${undoable || table.referencedBy.length > 0 ? "DELETE FROM" : "TRUNCATE"} ${quote.table(table.id)}`,
       ),
-
-    copyRows: (from, to) => standard.copyRows(from, to),
 
     swapTables(swaps) {
       const aside = swaps.map(({ staged }) => quote.table({ ...staged.id, name: `${staged.id.name}_old` }));

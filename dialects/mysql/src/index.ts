@@ -4,6 +4,7 @@ import { MysqlClient } from "./client.js";
 import { read } from "./reader.js";
 import { syntax } from "./syntax.js";
 import { target } from "./target.js";
+import { logicalType, nativeType } from "./types.js";
 
 /** MySQL 8 and MariaDB 10.5 and later, as a source and a sink. */
 const mysql: Dialect = sqlDialect({
@@ -13,6 +14,10 @@ const mysql: Dialect = sqlDialect({
   syntax,
   connect: MysqlClient.connect,
   catalog,
+  types: {
+    logical: (name, client) => logicalType(name, undefined, client.facts.mariadb),
+    native: (type, client) => nativeType(type, client.facts.mariadb),
+  },
   read,
   target,
 });

@@ -1,5 +1,5 @@
 // The one place that relies on mysql2's internals: a query's `row` state is replaced to get raw packets.
-import { BatchBuilder, type BatchSchema, NULL_CELL, type RowBatch } from "@tableferry/sdk";
+import { BatchBuilder, BatchQueue, type BatchSchema, NULL_CELL, type RowBatch } from "@tableferry/sdk";
 import type { QueryOptions } from "mysql2";
 import type { MysqlClient } from "./client.js";
 
@@ -11,16 +11,10 @@ interface Packet {
 }
 type State = (this: unknown, packet: Packet, connection: unknown) => State | null;
 
-export async function* read(client: MysqlClient, sql: string, schema: BatchSchema): AsyncGenerator<RowBatch> {
+export function read(client: MysqlClient, sql: string, schema: BatchSchema): AsyncIterable<RowBatch> {
   const builder = new BatchBuilder(schema);
   const width = schema.columns.length;
-  const ready: RowBatch[] = [];
-  let wake = () => {};
-  let outcome: { error?: unknown } | undefined;
-  const settle = (result: typeof outcome) => {
-    outcome ??= result;
-    wake();
-  };
+  const queue = new BatchQueue(() => client.driver.resume());
 
   // Rows that follow each other in one socket buffer are copied at once, packet headers and all.
   let run: Buffer | undefined;
@@ -57,45 +51,19 @@ export async function* read(client: MysqlClient, sql: string, schema: BatchSchem
     builder.endRow();
     if (builder.full || runEnd - runStart > 1 << 19) {
       copyRun();
-      ready.push(builder.take());
       client.driver.pause();
-      wake();
+      queue.push(builder.take());
     }
   }
 
-  client
-    .send({ sql, rowsAsArray: true, disableEval: true } as QueryOptions, (command) => {
-      const states = command as unknown as { row: State };
-      const parseRow = states.row;
-      states.row = function row(packet, connection) {
-        if (packet.isEOF()) return parseRow.call(this, packet, connection);
-        try {
-          if (!outcome) addRow(packet);
-        } catch (error) {
-          settle({ error });
-        }
-        return row;
-      };
-    })
-    .then(
-      () => settle({}),
-      (error) => settle({ error }),
-    );
-
-  while (!outcome?.error) {
-    const batch = ready.shift();
-    if (batch) {
-      client.driver.resume();
-      yield batch;
-    } else if (outcome) {
-      copyRun();
-      if (builder.rowCount > 0) yield builder.take();
-      return;
-    } else {
-      await new Promise<void>((resolve) => {
-        wake = resolve;
-      });
-    }
-  }
-  throw outcome.error;
+  const finished = client.send({ sql, rowsAsArray: true, disableEval: true } as QueryOptions, (command) => {
+    const states = command as unknown as { row: State };
+    const parseRow = states.row;
+    states.row = function row(packet, connection) {
+      if (packet.isEOF()) return parseRow.call(this, packet, connection);
+      queue.attempt(() => addRow(packet));
+      return row;
+    };
+  });
+  return queue.until(finished.then(copyRun).then(() => builder.take()));
 }

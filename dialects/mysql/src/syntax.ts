@@ -44,7 +44,8 @@ export const syntax: SqlSyntax = {
   // `IS NULL` can match a zero date.
   isNull: (name) => `${name} <=> NULL`,
   random: "RAND()",
-  keepOrder: (query) => `${query} LIMIT 18446744073709551615`,
+  // MariaDB drops the order of a subquery that has no limit.
+  orderedSubquery: (query, matters) => (matters ? `${query} LIMIT 18446744073709551615` : query),
 };
 
 export const quote = quoting(syntax);

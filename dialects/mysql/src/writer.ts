@@ -3,7 +3,7 @@ import {
   type BatchSchema,
   type Column,
   floatText,
-  type RowBatch,
+  insertLoad,
   TableferryError,
   type TableLoad,
   TabTextEncoder,
@@ -86,45 +86,19 @@ function loadData(client: MysqlClient, { table, columns }: BatchSchema): TableLo
 }
 
 /** For a server that forbids `LOAD DATA LOCAL`. */
-function insertRows(client: MysqlClient, { table, columns }: BatchSchema): TableLoad {
-  const head = `INSERT INTO ${quote.table(table)} (${quote.names(columns.map((column) => column.name))}) VALUES `;
-  // A character is at most three bytes for each of its UTF-16 units.
-  const room = Math.min(client.facts.maxPacket / 4, 1 << 20);
-  let running: Promise<void> = Promise.resolve();
-
-  const literal = (batch: RowBatch, row: number, at: number) => {
-    const column = columns[at] as Column;
-    const value = isBinary(column) ? batch.cell(row, at)?.toString("hex") : batch.text(row, at);
-    if (value === null || value === undefined) return "NULL";
-    return (isBinary(column) ? "X" : column.type.kind === "bits" ? "b" : "") + quoteString(value);
-  };
-  async function send(values: string[]): Promise<void> {
-    const sql = head + values.join(",");
-    if (sql.length > room && Buffer.byteLength(sql) >= client.facts.maxPacket - 16) {
-      throw serverError(1153, "a row is larger than the server's max_allowed_packet", client.location.label);
-    }
-    await running;
-    running = client.send({ sql }).then(([result]) => expectUnchanged(client, result, values.length));
-    // The next call awaits it.
-    running.catch(() => {});
-  }
-
-  return {
-    async write(batch) {
-      let [values, length] = [[] as string[], 0];
-      for (let row = 0; row < batch.rowCount; row++) {
-        const value = `(${columns.map((_, at) => literal(batch, row, at)).join(",")})`;
-        if (values.length > 0 && length + value.length > room) {
-          await send(values);
-          [values, length] = [[], 0];
-        }
-        values.push(value);
-        length += value.length;
+function insertRows(client: MysqlClient, schema: BatchSchema): TableLoad {
+  const { maxPacket } = client.facts;
+  return insertLoad(quote, schema, {
+    // A UTF-16 unit is at most three bytes.
+    maxLength: Math.min(maxPacket / 4, 1 << 20),
+    literal: (text, column) => (isBinary(column) ? "X" : column.type.kind === "bits" ? "b" : "") + quoteString(text),
+    async send(sql, rows) {
+      if (Buffer.byteLength(sql) >= maxPacket - 16) {
+        throw serverError(1153, "a row is larger than the server's max_allowed_packet", client.location.label);
       }
-      if (values.length > 0) await send(values);
+      await expectUnchanged(client, (await client.send({ sql }))[0], rows);
     },
-    end: () => running,
-  };
+  });
 }
 
 /** The server cuts values and skips rows with only a warning. */

@@ -39,7 +39,7 @@ function sequenceOf(table: TableSchema, column: Column): string {
 /** A partitioned table can't put off a foreign key's check, and one that was never valid stays so. */
 const checkedLater = (key: ForeignKey) => key.options?.kind !== "p" && !key.options?.definition?.endsWith("NOT VALID");
 
-export const statements: DdlStatements = {
+export const statements: Partial<DdlStatements> = {
   createTable: (table) => [
     standard.createTable(table.id, table.columns.map(definition)),
     ...table.columns
@@ -62,8 +62,6 @@ export const statements: DdlStatements = {
       ),
     ];
   },
-
-  createIndex: standard.createIndex,
 
   addForeignKey: (key) => [
     `${alter({ id: key.table })} ADD ${standard.foreignKeyClause(key)} ${key.options?.timing ?? ""}`.trim(),
@@ -103,13 +101,11 @@ export const statements: DdlStatements = {
       ];
     }),
 
-  dropTable: standard.dropTable,
-
   emptyTables: (tables) => [
     `TRUNCATE ${tables.map((table) => (table.options?.kind === "p" ? "" : "ONLY ") + quote.table(table.id)).join(", ")}`,
   ],
 
-  copyRows: (from, to) => standard.copyRows(from, to, "OVERRIDING SYSTEM VALUE "),
+  copyRows: (from, to) => standard.copyRows(from, to.id, "OVERRIDING SYSTEM VALUE "),
 
   swapTables: (swaps) => [
     `DROP TABLE ${swaps.map(({ old }) => quote.table(old.id)).join(", ")}`,
@@ -131,9 +127,6 @@ export const statements: DdlStatements = {
       ];
     }),
   ],
-
-  suspendForeignKeys: (keys) =>
-    keys.map((key) => `${alter({ id: key.table })} DROP CONSTRAINT ${quote.name(key.name)}`),
 
   restoreForeignKeys: (keys) =>
     keys.flatMap((key) => [

@@ -5,6 +5,7 @@ import { read } from "./reader.js";
 import { physical } from "./splits.js";
 import { syntax } from "./syntax.js";
 import { target } from "./target.js";
+import { logicalType, nativeType } from "./types.js";
 
 /** PostgreSQL 13 and later, as a source and a sink. */
 const postgres: Dialect = sqlDialect({
@@ -14,6 +15,7 @@ const postgres: Dialect = sqlDialect({
   syntax,
   connect: PostgresClient.connect,
   catalog,
+  types: { logical: (name, client) => logicalType(name, client.facts), native: nativeType },
   read,
   physical,
   target,

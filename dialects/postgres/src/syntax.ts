@@ -20,6 +20,7 @@ export const syntax: SqlSyntax = {
   from: (name, request) => (request.options?.kind === "r" ? `ONLY ${name}` : name),
   // Money prints in the server's locale.
   select: (name, column) => (baseType(column) === "money" ? `${name}::numeric` : name),
+  keyText: (name) => name,
   keyLiteral: (text, column) => `${literal(text)}::${baseType(column)}`,
   compareKeys: compareAsRows,
   // A composite value with one NULL field is neither `IS NULL` nor `IS NOT NULL`.

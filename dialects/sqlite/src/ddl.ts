@@ -31,7 +31,7 @@ function definition(column: Column): string {
 }
 
 /** `Ddl.execute` runs these with `foreign_keys` off, so every check is a query of ours. */
-export const statements: DdlStatements = {
+export const statements: Partial<DdlStatements> = {
   // Neither kind of key can be added later.
   createTable: (table) => [
     standard.createTable(table.id, [
@@ -43,9 +43,6 @@ export const statements: DdlStatements = {
     ]),
   ],
 
-  createKeys: (table) =>
-    (table.indexes ?? []).filter((index) => index.unique).flatMap((index) => standard.createIndex(table, index)),
-  createIndex: standard.createIndex,
   addForeignKey: (key) => [standard.checkForeignKey(key)],
 
   advanceIdentities(table) {
@@ -73,18 +70,7 @@ export const statements: DdlStatements = {
     ];
   },
 
-  dropTable: standard.dropTable,
-  emptyTables: (tables) => tables.map((table) => `DELETE FROM ${quote.table(table.id)}`),
-  copyRows: (from, to) => standard.copyRows(from, to).map((sql) => sql.replace("INSERT", "INSERT OR ABORT")),
-
-  swapTables: (swaps) =>
-    swaps.flatMap(({ old, staged, final }) => [
-      `DROP TABLE ${quote.table(old.id)}`,
-      `ALTER TABLE ${quote.table(staged.id)} RENAME TO ${quote.name(final.id.name)}`,
-      // An index can't be renamed.
-      ...(staged.indexes ?? []).map((index) => `DROP INDEX IF EXISTS ${quote.name(index.name)}`),
-      ...(final.indexes ?? []).flatMap((index) => standard.createIndex(final, index)),
-    ]),
+  copyRows: (from, to) => standard.copyRows(from, to.id).map((sql) => sql.replace("INSERT", "INSERT OR ABORT")),
 
   suspendForeignKeys: () => [],
   restoreForeignKeys: () => [],

@@ -5,6 +5,7 @@ import { read } from "./reader.js";
 import { physical } from "./splits.js";
 import { syntax } from "./syntax.js";
 import { target } from "./target.js";
+import { heldType, nativeType } from "./types.js";
 
 /** SQLite files, as a source and a sink. */
 const sqlite: Dialect = sqlDialect({
@@ -14,6 +15,7 @@ const sqlite: Dialect = sqlDialect({
   syntax,
   connect: SqliteClient.connect,
   catalog,
+  types: { logical: heldType, native: nativeType },
   read,
   physical,
   target,

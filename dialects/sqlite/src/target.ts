@@ -33,7 +33,6 @@ export function target(client: SqliteClient): SqlTarget {
     },
 
     takenNames: async () => (await schemaObjects(client)).map(({ owner, name }) => ({ table: { name: owner }, name })),
-    prerequisites: async () => ({ statements: [], problems: [] }),
 
     async resolveType(name) {
       const hint = /^[\w ]+(\([\d, ]+\))?$/.test(name) ? declaredHint(name) : undefined;

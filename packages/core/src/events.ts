@@ -1,6 +1,7 @@
 import type { Dialect, ErrorData } from "@tableferry/sdk";
 import type { Plan } from "./plan-format.js";
 
+/** What every library function takes besides the job. */
 export interface Options {
   /** Stops the queries on the servers. The call then rejects with the code `ABORTED`. */
   signal?: AbortSignal;
@@ -11,6 +12,7 @@ export interface Options {
   resolveFrom?: string;
 }
 
+/** What `onEvent` is told. */
 export type JobEvent =
   | { type: "warning"; message: string }
   | { type: "planned"; plan: Plan }
@@ -20,6 +22,7 @@ export type JobEvent =
   /** Comes whenever a run got past planning, also when it then rejects. */
   | { type: "ended"; result: RunResult };
 
+/** How a run ended. It is what `--json` prints. */
 export interface RunResult {
   version: 1;
   ok: boolean;
@@ -29,6 +32,7 @@ export interface RunResult {
   warnings: string[];
 }
 
+/** How one source table's copy ended. */
 export interface TableResult {
   source: string;
   target: string;

@@ -10,6 +10,7 @@ export interface JobSettings {
   bytesPerSecond?: number;
 }
 
+/** One source and where its tables go. */
 export interface Pipeline {
   source: SourceConfig;
   /** A database, or a sink object. `read` and `tables` need none. */
@@ -39,11 +40,13 @@ export interface TableOptions {
   splitSize?: number;
 }
 
+/** A table or a query, with options of its own. */
 export interface TableEntry extends TableOptions {
   /** A table path, or a pattern with `*`. */
   path?: string;
 }
 
+/** A database to read, and what to read from it. */
 export interface SourceConfig extends Connection, TableOptions {
   /** With neither this nor `query`, every table of the database. */
   tables?: (string | TableEntry)[];
@@ -54,11 +57,16 @@ export interface SourceConfig extends Connection, TableOptions {
   visibleRowsOnly?: boolean;
 }
 
+/** What to do with a target table that exists. */
 export type SaveMode = "create" | "replace" | "truncate" | "append" | "upsert";
+/** What to do with a value that the target can't hold. */
 export type BadValuePolicy = "fail" | "null" | "nearest";
+/** Whether an existing table's columns are checked, or added and widened, before the load. */
 export type ExpansionMode = "disabled" | "check" | "try_expand" | "expand";
+/** How a job takes schema changes. `ignore` and `exception` turn expansion off. */
 export type SchemaChangeBehavior = "lenient" | "evolve" | "try_evolve" | "ignore" | "exception";
 
+/** A database to write, and what its tables are to be. */
 export interface TargetConfig extends Connection {
   /** What to do with a table that exists. The default is `create`, which loads it only if it is empty. */
   mode?: SaveMode;

@@ -24,6 +24,7 @@ export interface PipelinePlan {
 /** What becomes of the target table. `swap` and `refill` are the two ways to replace one. */
 export type TargetAction = "create" | "append" | "truncate" | "upsert" | "swap" | "refill";
 
+/** What will happen to one source table. */
 export interface TablePlan extends TableWork {
   pipeline: number;
   target: string;
@@ -54,6 +55,7 @@ export interface TableWork {
   checkReferences: boolean;
 }
 
+/** A unit of work that one lane runs from start to end. */
 export interface Step {
   /** The same in every plan of the same job. */
   id: string;

@@ -9,6 +9,7 @@ import { rowKey } from "./plan/split-key.js";
 import { paced, rateLimit } from "./run/rate-limit.js";
 import { validateJob } from "./validate-job.js";
 
+/** A row and the path of its table. */
 export interface ReadRecord {
   table: string;
   input: Row;

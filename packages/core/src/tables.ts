@@ -6,6 +6,7 @@ import { estimateSizes } from "./plan/plan-splits.js";
 import { splitKeys } from "./plan/split-key.js";
 import { validateJob } from "./validate-job.js";
 
+/** A line of `tableferry tables`. */
 export interface TableSummary {
   source: string;
   primaryKey: string[];

@@ -88,6 +88,7 @@ export function plainDecimal(text: string): string | undefined {
   return `${sign === "-" && /[1-9]/.test(digits) ? "-" : ""}${left.replace(/^0+/, "") || "0"}${right && `.${right}`}`;
 }
 
+/** Whether the text is one JSON document. */
 export function isJson(text: string): boolean {
   try {
     JSON.parse(text);

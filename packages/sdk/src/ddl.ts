@@ -45,7 +45,7 @@ export interface DdlStatements {
   /** Removes all rows of tables that may refer to each other. An `undoable` removal can be rolled back. */
   emptyTables(tables: readonly ExistingTable[], options: { undoable: boolean }): Statement[];
   /** Inserts all rows of `from` into the columns of the same names. */
-  copyRows(from: TableSchema, to: TableId): Statement[];
+  copyRows(from: TableSchema, to: TableSchema): Statement[];
   /** Puts each staged table in the place of the old one, with the names of `final`, all at once. */
   swapTables(swaps: readonly TableSwap[]): Statement[];
   suspendForeignKeys(keys: readonly ForeignKey[]): Statement[];
@@ -54,6 +54,7 @@ export interface DdlStatements {
   validateForeignKeys(keys: readonly ForeignKey[]): Statement[];
 }
 
+/** What a target allows of names and decimals. */
 export interface TargetLimits {
   /** Which level groups tables. With none, a table of another schema is named `schema_table`. */
   namespace?: "schema" | "database";
@@ -66,6 +67,7 @@ export interface TargetLimits {
   decimal?: { precision: number; scale: number };
 }
 
+/** The part of a column that its type decides. */
 export type ColumnType = Pick<Column, "type" | "nativeType" | "collation" | "options">;
 
 /** A table to be designed: the target's names, with the source's types. */
@@ -73,6 +75,7 @@ export interface TableDraft extends TableSchema {
   columns: DraftColumn[];
 }
 
+/** A source's column, offered to a sink to design its own from. */
 export interface DraftColumn extends Column {
   /** `nativeType`, `collation` and `options` are in this sink's own terms, and should be kept. */
   native?: boolean;
@@ -80,6 +83,7 @@ export interface DraftColumn extends Column {
   chosen?: boolean;
 }
 
+/** A table that is already in a target, with what hangs on it. */
 export interface ExistingTable extends TableSchema {
   /** The foreign keys that point at it, its own included. */
   referencedBy: ForeignKey[];
@@ -93,12 +97,14 @@ export interface ExistingTable extends TableSchema {
   nonTransactional?: boolean;
 }
 
+/** One change to an existing table's columns. */
 export type ColumnChange =
   | { kind: "add"; column: Column }
   /** The type or the nullability differs. Everything else about the column is to stay. */
   | { kind: "change"; from: Column; to: Column }
   | { kind: "rename"; from: string; to: string };
 
+/** A loaded table and the one that it replaces. */
 export interface TableSwap {
   old: ExistingTable;
   staged: TableSchema;

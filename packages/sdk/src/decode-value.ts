@@ -6,8 +6,10 @@ import type { CalendarType, LogicalType } from "./logical-type.js";
  * ISO 8601 strings, and decimals, JSON and arrays are their text.
  */
 export type Value = null | boolean | number | bigint | string | Buffer;
+/** Values by column name. */
 export type Row = Record<string, Value>;
 
+/** A canonical cell as a JavaScript value. */
 export function decodeValue(cell: Buffer | null, type: LogicalType): Value {
   if (cell === null) return null;
   if (type.kind === "bytes" || type.kind === "spatial") return Buffer.from(cell);

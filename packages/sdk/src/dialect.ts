@@ -31,17 +31,20 @@ export interface Endpoint {
   connectTimeoutSeconds?: number;
 }
 
+/** What every connection is given. `warn` reaches the user. */
 export interface ConnectOptions {
   /** Aborting stops the running query on the server, closes the connection and rejects every call on it. */
   signal: AbortSignal;
   warn(message: string): void;
 }
 
+/** How to open a source. */
 export interface SourceOptions extends ConnectOptions {
   /** Read a table even though a row-level policy hides some of its rows. */
   visibleRowsOnly?: boolean;
 }
 
+/** How to open a sink. */
 export interface SinkOptions extends ConnectOptions {
   /** The sink is only looked at: a missing database reads as empty, where otherwise it is created. */
   inspectOnly: boolean;
@@ -58,6 +61,7 @@ export interface Location {
   searchPath?: readonly string[];
 }
 
+/** What can be known of a user's query without a server. */
 export interface ParsedQuery {
   /** The query without its trailing semicolon and comments. */
   sql: string;

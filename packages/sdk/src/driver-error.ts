@@ -31,6 +31,7 @@ export function causeOf(error: unknown): string {
   return error.message || String((error as { code?: unknown }).code);
 }
 
+/** The error that a call rejects with once its signal is aborted. */
 export function abortedError(): TableferryError {
   return new TableferryError("ABORTED", "the job was interrupted");
 }

@@ -28,6 +28,7 @@ export type ErrorCode =
   | "ABORTED"
   | "INTERNAL";
 
+/** What an error may carry besides its code and message. */
 export interface ErrorDetails {
   /** What the operator can do about it. */
   hint?: string;

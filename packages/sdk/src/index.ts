@@ -1,4 +1,5 @@
 export { BatchBuilder } from "./batch-builder.js";
+export { BatchQueue } from "./batch-queue.js";
 export {
   floatText,
   isJson,
@@ -28,6 +29,7 @@ export type * from "./sink.js";
 export type * from "./source.js";
 export type { SqlClient, TextRow } from "./sql/client.js";
 export type * from "./sql/definition.js";
+export { insertLoad } from "./sql/insert-load.js";
 export { readDefault } from "./sql/read-default.js";
 export { sqlDialect } from "./sql/sql-dialect.js";
 export { standardDdl } from "./sql/standard-ddl.js";

@@ -16,7 +16,7 @@ export type LogicalType =
   | { kind: "bits"; length?: number; fixed?: boolean }
   | CalendarType
   /** `HH:MM:SS[.fraction]`, up to `24:00:00`. */
-  | { kind: "time"; precision: number }
+  | { kind: "time"; precision: number; endsBeforeMidnight?: boolean }
   | IntervalType
   /** 36 characters in lower case. */
   | { kind: "uuid" }
@@ -65,6 +65,7 @@ export interface FloatType {
   noInfinity?: boolean;
 }
 
+/** The characters themselves. */
 export interface TextType {
   kind: "text";
   /** In code points. */
@@ -92,6 +93,8 @@ export interface CalendarType {
   precision: number;
   /** The first and last value, with years of four digits. */
   range?: readonly [string, string];
+  /** The column rounds to ticks this far apart, counted from a whole minute, and prints the nearest millisecond. */
+  tickMilliseconds?: number;
   /** The column also holds dates that no calendar has, such as `0000-00-00` and `2021-02-30`. */
   zeroDates?: boolean;
 }

@@ -1,4 +1,9 @@
-const OTHER_SCHEMES: Record<string, string> = { postgresql: "postgres", mariadb: "mysql", sqlite3: "sqlite" };
+const OTHER_SCHEMES: Record<string, string> = {
+  postgresql: "postgres",
+  mariadb: "mysql",
+  sqlite3: "sqlite",
+  sqlserver: "mssql",
+};
 
 /** The packages that may serve a URL scheme, in the order in which they are tried. */
 export function packagesForScheme(scheme: string): string[] {

@@ -1,6 +1,7 @@
 import { decodeValue, type Row } from "./decode-value.js";
 import type { Column, TableId } from "./schema.js";
 
+/** The table that a batch is of, and its columns in order. */
 export interface BatchSchema {
   table: TableId;
   columns: readonly Column[];

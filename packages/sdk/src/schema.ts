@@ -14,6 +14,7 @@ export interface TablePath {
   name: PathPart;
 }
 
+/** One name in a path, without its quotes. */
 export interface PathPart {
   text: string;
   quoted: boolean;
@@ -25,6 +26,7 @@ export type ColumnDefault =
   | { kind: "now"; sql?: string }
   | { kind: "expression"; sql: string };
 
+/** A column, in logical and in native terms. */
 export interface Column {
   name: string;
   type: LogicalType;
@@ -59,6 +61,7 @@ export interface Index {
   descending?: string[];
 }
 
+/** A reference from `columns` of `table` to a unique key of another table. */
 export interface ForeignKey {
   name: string;
   table: TableId;
@@ -71,6 +74,7 @@ export interface ForeignKey {
   options?: Record<string, string>;
 }
 
+/** A table or a view, as a catalog describes it. */
 export interface TableSchema {
   id: TableId;
   columns: Column[];

@@ -3,6 +3,7 @@ import type { Endpoint } from "./dialect.js";
 import { TableferryError } from "./error.js";
 import { didYouMean } from "./nearest.js";
 
+/** The parts of a server's URL, decoded. */
 export interface ServerUrl {
   host?: string;
   port?: number;

@@ -14,11 +14,13 @@ export interface Sink {
   close?(): Promise<void>;
 }
 
+/** How a sink's transaction is to behave. */
 export interface TransactionOptions {
   /** False when foreign keys are validated afterwards, so that rows may come in any order. */
   checkReferences: boolean;
 }
 
+/** Rows that arrive together or not at all. A copy uses one for each split. */
 export interface SinkTransaction {
   /** Takes batches of any table. A failure may surface in a later call, at the latest in `commit`. */
   write(batch: RowBatch): Promise<void>;

@@ -22,12 +22,14 @@ export interface Source {
   close(): Promise<void>;
 }
 
+/** An entry in a database's list of tables. */
 export interface ListedTable {
   id: TableId;
   /** Views and partitions are read only when named. */
   kind: "table" | "view" | "partition";
 }
 
+/** What to read, as plain data. */
 export interface ReadRequest {
   /** The table, or the name that the query's rows go by. */
   table: TableId;
@@ -54,11 +56,13 @@ export type Split =
   | { kind: "range"; from?: string[]; to?: string[] }
   | { kind: "physical"; from?: string; to?: string };
 
+/** An estimate of a table's size. */
 export interface TableSize {
   rows: number;
   bytes?: number;
 }
 
+/** What it takes to cut a table into splits. */
 export interface SplitSupport {
   /** Must not call a table smaller than `countUpTo` rows on the word of statistics, which go stale. */
   estimate(requests: readonly ReadRequest[], countUpTo: number): Promise<TableSize[]>;

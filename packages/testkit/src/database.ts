@@ -1,4 +1,6 @@
 import { randomBytes } from "node:crypto";
+import { setTimeout as sleep } from "node:timers/promises";
+import { connectMssql, connectMysql, connectPostgres } from "./drivers.js";
 
 /** A value as the server sent it: its text, or bytes for a binary type. */
 export type RawValue = string | Buffer | null;
@@ -11,10 +13,45 @@ export interface RawConnection {
   close(): Promise<void>;
 }
 
-const isPostgres = (url: string) => url.startsWith("postgres");
+const FAMILIES = {
+  postgres: {
+    connect: connectPostgres,
+    quote: (name: string) => `"${name}"`,
+    drop: (name: string) => `DROP DATABASE ${name} WITH (FORCE)`,
+  },
+  mysql: {
+    connect: connectMysql,
+    quote: (name: string) => `\`${name}\``,
+    drop: (name: string) => `SET foreign_key_checks = 0; DROP DATABASE ${name}`,
+  },
+  mssql: {
+    connect: connectMssql,
+    quote: (name: string) => `[${name}]`,
+    drop: (name: string) => `DROP DATABASE ${name}`,
+  },
+};
 
+const familyOf = (url: string) =>
+  FAMILIES[url.startsWith("postgres") ? "postgres" : /^(mssql|sqlserver)/.test(url) ? "mssql" : "mysql"];
+
+/** Connects to a PostgreSQL, MySQL, MariaDB or SQL Server URL through its own driver. */
 export function connect(url: string): Promise<RawConnection> {
-  return isPostgres(url) ? connectPostgres(url) : connectMysql(url);
+  return familyOf(url).connect(url);
+}
+
+/** Tries `work` for up to a minute, and while `worthIt` says so. */
+async function persist(work: () => Promise<unknown>, worthIt: (error: Error) => boolean): Promise<void> {
+  for (const deadline = Date.now() + 60_000; ; await sleep(100)) {
+    try {
+      return void (await work());
+    } catch (error) {
+      if (Date.now() > deadline || !worthIt(error as Error)) throw error;
+    }
+  }
+}
+
+export function waitUntilAnswering(url: string, isAlive = () => true): Promise<void> {
+  return persist(async () => (await connect(url)).close(), isAlive);
 }
 
 /** A new, empty database on the server. Closing the connection drops it. */
@@ -22,12 +59,12 @@ export async function createDatabase(
   serverUrl: string,
   name = `tf_${randomBytes(6).toString("hex")}`,
 ): Promise<RawConnection & { name: string }> {
-  const quoted = isPostgres(serverUrl) ? `"${name}"` : `\`${name}\``;
+  const { quote, drop } = familyOf(serverUrl);
   const administer = async (sql: string) => {
     const admin = await connect(serverUrl);
     await admin.query(sql).finally(() => admin.close());
   };
-  await administer(`CREATE DATABASE ${quoted}`);
+  await administer(`CREATE DATABASE ${quote(name)}`);
   const url = Object.assign(new URL(serverUrl), { pathname: `/${name}` });
   const connection = await connect(url.href);
   return {
@@ -35,62 +72,11 @@ export async function createDatabase(
     name,
     async close() {
       await connection.close();
-      await administer(
-        isPostgres(serverUrl)
-          ? `DROP DATABASE ${quoted} WITH (FORCE)`
-          : `SET foreign_key_checks = 0; DROP DATABASE ${quoted}`,
+      // SQL Server takes a moment to notice that a client has gone.
+      await persist(
+        () => administer(drop(quote(name))),
+        (error) => /in use/.test(error.message),
       );
     },
-  };
-}
-
-async function connectPostgres(url: string): Promise<RawConnection> {
-  const { default: pg } = await import("pg");
-  const BYTEA = 17;
-  const getTypeParser = (oid: number) => (text: string) => (oid === BYTEA ? Buffer.from(text.slice(2), "hex") : text);
-  const options =
-    "-c TimeZone=UTC -c DateStyle=ISO,YMD -c IntervalStyle=postgres -c bytea_output=hex -c extra_float_digits=3 -c standard_conforming_strings=on -c array_nulls=on";
-  const client = new pg.Client({ connectionString: url, options, types: { getTypeParser } as never });
-  client.on("error", () => {});
-  await client.connect();
-  return {
-    url,
-    query: async (text) => [await client.query({ text, rowMode: "array" })].flat().at(-1)?.rows ?? [],
-    close: () => client.end(),
-  };
-}
-
-async function connectMysql(url: string): Promise<RawConnection> {
-  const mysql = await import("mysql2/promise");
-  const connection = await mysql.createConnection({
-    uri: url,
-    allowPublicKeyRetrieval: true,
-    multipleStatements: true,
-    rowsAsArray: true,
-    charset: "utf8mb4",
-    typeCast: (field) => field.buffer(),
-  });
-  connection.on("error", () => {});
-  await connection.query(
-    "SET autocommit = 1, time_zone = '+00:00', sql_mode = 'STRICT_ALL_TABLES,ALLOW_INVALID_DATES,NO_AUTO_VALUE_ON_ZERO'",
-  );
-  const [BINARY, BINARY_TYPES] = [63, [15, 16, 249, 250, 251, 252, 253, 254, 255]];
-  return {
-    url,
-    async query(sql) {
-      const [result, described] = await connection.query(sql);
-      const several = Array.isArray(described) && (described[0] === undefined || Array.isArray(described[0]));
-      const [rows, fields] = (several ? [(result as unknown[]).at(-1), described.at(-1)] : [result, described]) as [
-        (Buffer | null)[][],
-        typeof described | undefined,
-      ];
-      const binary = fields?.map(
-        (field) => field.characterSet === BINARY && BINARY_TYPES.includes(field.columnType ?? 0),
-      );
-      return binary
-        ? rows.map((row) => row.map((value, at) => (binary[at] ? value : (value?.toString() ?? null))))
-        : [];
-    },
-    close: () => connection.end(),
   };
 }

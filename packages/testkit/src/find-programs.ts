@@ -3,11 +3,15 @@ import { existsSync, readdirSync } from "node:fs";
 import { homedir } from "node:os";
 import { delimiter, join } from "node:path";
 import { promisify } from "node:util";
-import type { Engine } from "./engine.js";
+import type { NativeEngine } from "./engine.js";
 
 const run = promisify(execFile);
-export const SERVER_PROGRAM: Record<Engine, string> = { postgres: "postgres", mariadb: "mariadbd", mysql: "mysqld" };
-const CONDA_PACKAGES: Partial<Record<Engine, string[]>> = {
+export const SERVER_PROGRAM: Record<NativeEngine, string> = {
+  postgres: "postgres",
+  mariadb: "mariadbd",
+  mysql: "mysqld",
+};
+const CONDA_PACKAGES: Partial<Record<NativeEngine, string[]>> = {
   postgres: ["postgresql"],
   mysql: ["mysql-server=8.4", "mysql-client=8.4"],
 };
@@ -20,7 +24,7 @@ export function findProgram(name: string, folders: readonly string[] = []): stri
 }
 
 /** The folder with the engine's server. If this machine has none, it is installed into a cache where that is possible. */
-export async function findServerFolder(engine: Engine): Promise<string | undefined> {
+export async function findServerFolder(engine: NativeEngine): Promise<string | undefined> {
   const cache = join(process.env.XDG_CACHE_HOME ?? join(homedir(), ".cache"), "tableferry", engine);
   for (const folder of [...searchPath(), ...debianPostgresFolders(), join(cache, "bin")]) {
     if (await hasServer(folder, engine)) return folder;
@@ -41,7 +45,7 @@ export async function findServerFolder(engine: Engine): Promise<string | undefin
   return join(cache, "bin");
 }
 
-async function hasServer(folder: string, engine: Engine): Promise<boolean> {
+async function hasServer(folder: string, engine: NativeEngine): Promise<boolean> {
   const program = join(folder, SERVER_PROGRAM[engine]);
   if (!existsSync(program)) return false;
   // MariaDB installs a `mysqld` too.

@@ -1,3 +1,5 @@
+export { checkDialect } from "./conformance/checks.js";
+export type { ConformanceOptions, TestDatabase } from "./conformance/trial.js";
 export { connect, createDatabase, type RawConnection, type RawValue } from "./database.js";
 export { ENGINES, type Engine, howToGet, type Server } from "./engine.js";
 export { findProgram } from "./find-programs.js";

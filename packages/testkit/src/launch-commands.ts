@@ -1,6 +1,6 @@
 import { writeFileSync } from "node:fs";
 import { join } from "node:path";
-import type { Engine } from "./engine.js";
+import type { NativeEngine } from "./engine.js";
 import { findProgram, SERVER_PROGRAM } from "./find-programs.js";
 
 export interface Launch {
@@ -24,7 +24,7 @@ export interface LaunchCommands {
   stopSignal: NodeJS.Signals;
 }
 
-export function launchCommands(engine: Engine, launch: Launch): LaunchCommands {
+export function launchCommands(engine: NativeEngine, launch: Launch): LaunchCommands {
   return engine === "postgres" ? postgres(launch) : mysql(engine, launch);
 }
 
@@ -65,7 +65,7 @@ function postgres({ programs, folder, port, password, durable, settings }: Launc
   };
 }
 
-function mysql(engine: Engine, { programs, folder, port, password, durable, settings }: Launch): LaunchCommands {
+function mysql(engine: NativeEngine, { programs, folder, port, password, durable, settings }: Launch): LaunchCommands {
   const server = join(programs, SERVER_PROGRAM[engine]);
   const common = [
     "--no-defaults",

@@ -1,6 +1,7 @@
 import { once } from "node:events";
 import { type AddressInfo, connect, createServer, type Socket } from "node:net";
 
+/** A running proxy. */
 export interface Proxy {
   /** The database's URL, by way of the proxy. */
   url: string;
@@ -9,6 +10,7 @@ export interface Proxy {
   close(): Promise<void>;
 }
 
+/** The faults that a proxy is to cause. */
 export interface ProxyOptions {
   /** Cuts each connection that has carried this many bytes. */
   cutAfterBytes?: number;

@@ -5,14 +5,15 @@ import { chownSync, closeSync, mkdtempSync, openSync, readFileSync, rmSync } fro
 import { type AddressInfo, createServer } from "node:net";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
-import { setTimeout as sleep } from "node:timers/promises";
-import { connect } from "./database.js";
+import { startContainer } from "./containers.js";
+import { waitUntilAnswering } from "./database.js";
 import { type Engine, type Server, urlVariable } from "./engine.js";
 import { findServerFolder } from "./find-programs.js";
 import { launchCommands } from "./launch-commands.js";
 
+/** How to start a server. */
 export interface ServerOptions {
-  /** Start a server even if a URL for one is set. */
+  /** Start this machine's own server program, even if a URL is set or Docker answers. */
   own?: boolean;
   /** Keep the server's default durability, as a benchmark must. */
   durable?: boolean;
@@ -20,15 +21,17 @@ export interface ServerOptions {
   settings?: Record<string, string>;
 }
 
-/** A server for tests: the one that a variable names, or a new one on loopback. Nothing if there is no way to one. */
+/** A server for tests: the one that a variable names, a container, or a new one on loopback. Nothing if there is no way to one. */
 export async function startServer(engine: Engine, options: ServerOptions = {}): Promise<Server | undefined> {
   const given = options.own ? undefined : process.env[urlVariable(engine)];
   if (given) return { engine, url: given, origin: urlVariable(engine), stop: async () => {} };
+  const { durable = false, settings = {} } = options;
+  const container = options.own ? undefined : await startContainer(engine, settings);
+  if (container || engine === "mssql") return container;
   const programs = await findServerFolder(engine);
   if (!programs) return undefined;
 
   const folder = mkdtempSync(join(tmpdir(), `tableferry-${engine}-`));
-  const { durable = false, settings = {} } = options;
   const commands = launchCommands(engine, {
     programs,
     folder,
@@ -59,11 +62,10 @@ export async function startServer(engine: Engine, options: ServerOptions = {}): 
   const exited = once(child, "exit");
   const kill = () => child.kill(commands.stopSignal);
   process.on("exit", kill);
-  for (const deadline = Date.now() + 60_000; !(await answers(commands.url)); await sleep(100)) {
-    if (child.exitCode === null && Date.now() < deadline) continue;
+  await waitUntilAnswering(commands.url, () => child.exitCode === null).catch((cause) => {
     kill();
-    throw failure();
-  }
+    throw Object.assign(failure(), { cause });
+  });
   return {
     engine,
     url: commands.url,
@@ -90,11 +92,4 @@ export async function freePort(): Promise<number> {
 function nobody(): { uid: number; gid: number } {
   const id = (flag: string) => Number(execFileSync("id", [flag, "nobody"]));
   return { uid: id("-u"), gid: id("-g") };
-}
-
-function answers(url: string): Promise<boolean> {
-  return connect(url).then(
-    (connection) => connection.close().then(() => true),
-    () => false,
-  );
 }

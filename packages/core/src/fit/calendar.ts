@@ -1,5 +1,5 @@
 import { type CalendarType, type LogicalType, parseCalendar } from "@tableferry/sdk";
-import { type Compiled, type Fitted, Misfit } from "./value-fit.js";
+import { type Compiled, type Fitted, Misfit, misfitNear } from "./value-fit.js";
 
 const SAFE_DAYS = [0, 31, 28, 31, 30, 31, 30, 31, 31, 30, 31, 30, 31];
 const isCalendar = (type: LogicalType): type is CalendarType => ["date", "timestamp", "instant"].includes(type.kind);
@@ -8,6 +8,12 @@ const isCalendar = (type: LogicalType): type is CalendarType => ["date", "timest
 export function fitCalendar(source: LogicalType, target: CalendarType, trusted: boolean): Compiled {
   if (!isCalendar(source) && source.kind !== "text" && source.kind !== "other") return undefined;
   const sameShape = isCalendar(source) && (source.kind === "date") === (target.kind === "date");
+  if (
+    target.tickMilliseconds &&
+    !(trusted && isCalendar(source) && source.tickMilliseconds === target.tickMilliseconds)
+  ) {
+    return { convert: (cell) => fitTicks(cell.toString(), target, target.tickMilliseconds as number) };
+  }
   if (trusted && sameShape && source.precision <= target.precision && (target.zeroDates || !source.zeroDates)) {
     const [range, room] = [source.range, target.range];
     if (!room || (range && range[0] >= room[0] && range[1] <= room[1])) return null;
@@ -54,6 +60,17 @@ function fit(text: string, target: CalendarType): Fitted {
   }
   if (parts.bc) value += " BC";
   return exact ? value : new Misfit(target.kind === "date" ? "has a time of day" : "would be rounded", value);
+}
+
+function fitTicks(text: string, target: CalendarType, tick: number): Fitted {
+  const fitted = fit(text, target);
+  const value = fitted instanceof Misfit ? fitted.nearest : fitted;
+  if (typeof value !== "string") return fitted;
+  const exact = Date.parse(`${value.replace(" ", "T")}Z`);
+  const pastMinute = ((exact % 60_000) + 60_000) % 60_000;
+  const stored = exact - pastMinute + Math.round(Math.round(pastMinute / tick) * tick);
+  if (stored === exact) return fitted;
+  return misfitNear("would be rounded", fit(new Date(stored).toISOString(), target));
 }
 
 /** Rounds fraction digits. The result starts with its point, and `carry` is a whole second more. */

@@ -10,7 +10,8 @@ export function fitClock(source: LogicalType, target: ClockType, trusted: boolea
   if (!["time", "interval", "text", "other"].includes(source.kind)) return undefined;
   const asInterval: LogicalType =
     source.kind === "time" && target.kind === "interval" ? { ...source, kind: "interval", maxHours: 24 } : source;
-  if (trusted && wideEnough(target, asInterval)) return null;
+  const lacksMidnight = (type: LogicalType) => type.kind === "time" && type.endsBeforeMidnight;
+  if (trusted && wideEnough(target, asInterval) && (!lacksMidnight(target) || lacksMidnight(source))) return null;
   return { convert: (cell) => fit(cell.toString(), target) };
 }
 
@@ -30,6 +31,9 @@ function fit(text: string, target: ClockType): Fitted {
   if (limit) {
     if (parts.years || parts.months || parts.days) return new Misfit("has days, months or years");
     if (parts.negative && target.kind === "time") return new Misfit("is negative", clock(0));
+    if (target.kind === "time" && target.endsBeforeMidnight && seconds >= limit) {
+      return new Misfit("is out of range", `${clock(limit - 1)}.${"9".repeat(target.precision)}`.replace(/\.$/, ""));
+    }
     if (seconds > limit || (seconds === limit && fraction)) return new Misfit("is out of range", sign + clock(limit));
   }
   if (target.kind === "interval" && target.unit) {

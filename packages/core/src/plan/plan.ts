@@ -6,6 +6,7 @@ import { type ValidJob, validateJob } from "../validate-job.js";
 import { planPipeline } from "./plan-pipeline.js";
 import { Problems } from "./problems.js";
 
+/** The options of `plan`. */
 export interface PlanOptions extends Options {
   /** Also read every table, and count the values that its target can't hold. */
   scan?: boolean;

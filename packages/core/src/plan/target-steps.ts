@@ -165,7 +165,7 @@ function refill(group: readonly TargetTable[], ddl: Ddl) {
     ...ddl.suspendForeignKeys(incoming),
     ...ddl.emptyTables(tables, { undoable: true }),
     ...group.flatMap((target) => [
-      ...ddl.copyRows(target.staged as TableSchema, target.id),
+      ...ddl.copyRows(target.staged as TableSchema, target.final),
       ...ddl.advanceIdentities(withCounters(target)),
     ]),
     ...ddl.restoreForeignKeys(incoming),

@@ -43,11 +43,16 @@ export function wideEnough(target: LogicalType, source: LogicalType): boolean {
     case "bytes":
     case "bits":
       return source.kind === target.kind && (source.length ?? Infinity) <= (target.length ?? Infinity);
-    case "date":
     case "time":
+      return source.kind === "time" && source.precision <= target.precision;
+    case "date":
     case "timestamp":
     case "instant":
-      return source.kind === target.kind && source.precision <= target.precision;
+      return (
+        source.kind === target.kind &&
+        source.precision <= target.precision &&
+        (target.tickMilliseconds === undefined || target.tickMilliseconds === source.tickMilliseconds)
+      );
     case "interval":
       return (
         source.kind === "interval" &&

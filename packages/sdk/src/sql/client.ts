@@ -4,12 +4,14 @@ import { TableferryError } from "../error.js";
 /** A row of a catalog or control query. Every value is the server's text. */
 export type TextRow = Record<string, string | null>;
 
-/** One connection. Its calls reject with a `TableferryError`. */
+/** One connection. An error that isn't a `TableferryError` is reported as `QUERY_FAILED`. */
 export interface SqlClient {
   readonly location: Location;
   /** The database is missing, and the connection only looks at the server. */
   readonly missingDatabase?: boolean;
   query<Row = TextRow>(sql: string): Promise<Row[]>;
+  /** The rows of a `SELECT`, a part at a time, for the default reader. */
+  stream?(sql: string): AsyncIterable<TextRow[]>;
   /** Stops whatever is running, on the server too, and rolls back. It never rejects. */
   close(): Promise<void>;
 }

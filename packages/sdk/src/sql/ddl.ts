@@ -2,11 +2,11 @@ import type { Ddl, ExistingTableSchemaExpansionSupport, TableDraft } from "../dd
 import { TableferryError } from "../error.js";
 import { type Column, type TableId, type TableSchema, tableKey } from "../schema.js";
 import { evaluateEach, type SqlClient } from "./client.js";
-import type { SqlTarget } from "./definition.js";
+import type { FullTarget } from "./definition.js";
 import { inOrderOf } from "./source.js";
-import { quoting, type SqlSyntax } from "./syntax.js";
+import { limit, quoting, type SqlSyntax } from "./syntax.js";
 
-export function sqlDdl(syntax: SqlSyntax, client: SqlClient, target: SqlTarget): Ddl {
+export function sqlDdl(syntax: SqlSyntax, client: SqlClient, target: FullTarget): Ddl {
   const { limits } = target;
   const key = (id: TableId) => (limits.tableNamesIgnoreCase ? tableKey(id).toLowerCase() : tableKey(id));
   return {
@@ -17,7 +17,7 @@ export function sqlDdl(syntax: SqlSyntax, client: SqlClient, target: SqlTarget):
     describeTables: async (ids) => inOrderOf(ids, ids.length > 0 ? await target.describeTables(ids) : [], key),
     async hasRows(ids) {
       const probe = (id: TableId) =>
-        `(SELECT COUNT(*) FROM (SELECT 1 AS one FROM ${quoting(syntax).table(id)} LIMIT 1) AS head)`;
+        `(SELECT COUNT(*) FROM (SELECT 1 AS one FROM ${quoting(syntax).table(id)} ${limit(syntax, 1)}) AS head)`;
       return (await evaluateEach(client, ids.map(probe))).map((count) => {
         if (count instanceof TableferryError) throw count;
         return count !== "0";
@@ -41,7 +41,7 @@ export function sqlDdl(syntax: SqlSyntax, client: SqlClient, target: SqlTarget):
   };
 }
 
-function design(target: SqlTarget, draft: TableDraft): ReturnType<Ddl["design"]> {
+function design(target: FullTarget, draft: TableDraft): ReturnType<Ddl["design"]> {
   const leftBehind: string[] = [];
   const types = target.columnTypes(draft);
   const columns = draft.columns.map((from, at): Column => {

@@ -1,5 +1,6 @@
 import type { ColumnType, Ddl, DdlStatements, DraftColumn, ExistingTable, TableDraft, TargetLimits } from "../ddl.js";
 import type { Endpoint, SinkOptions, SourceOptions } from "../dialect.js";
+import type { LogicalType } from "../logical-type.js";
 import type { BatchSchema, RowBatch } from "../row-batch.js";
 import type { Column, TableId, TableSchema } from "../schema.js";
 import type { TransactionOptions } from "../sink.js";
@@ -16,14 +17,29 @@ export interface SqlDialectDefinition<Client extends SqlClient> {
   syntax: SqlSyntax;
   connect(endpoint: Endpoint, options: ClientOptions): Promise<Client>;
   catalog: SqlCatalog<Client>;
-  /** Runs a `SELECT` of the schema's columns and gives its rows in canonical form. */
-  read(client: Client, sql: string, schema: BatchSchema): AsyncIterable<RowBatch>;
+  types: TypeTable<Client>;
+  /**
+   * Runs a `SELECT` of the schema's columns and gives its rows in canonical form. The default takes the
+   * client's text as canonical, reads bytes as hexadecimal digits, and knows `true` and `false`.
+   */
+  read?(client: Client, sql: string, schema: BatchSchema): AsyncIterable<RowBatch>;
   physical?: PhysicalPositions<Client>;
-  target(client: Client): SqlTarget;
+  /** The parts of a target that aren't standard SQL, or that the database does faster another way. */
+  target?(client: Client): SqlTarget;
 }
 
+/** A database's types, to and from the logical ones. */
+export interface TypeTable<Client> {
+  /** What a column of this type holds, or nothing if the dialect can't carry it exactly. */
+  logical(nativeType: string, client: Client): LogicalType | undefined;
+  /** A type that holds every value of this one, spelt as the catalog spells it. */
+  native(type: LogicalType, client: Client): string;
+}
+
+/** Which end of a job a connection is for, with that end's options. */
 export type ClientOptions = (SourceOptions & { role: "source" }) | (SinkOptions & { role: "target" });
 
+/** A database's catalog queries. Each takes many tables at once. */
 export interface SqlCatalog<Client> {
   listTables(client: Client, otherDatabases: readonly string[]): Promise<ListedTable[]>;
   /** In any order, leaving out those that don't exist. */
@@ -35,6 +51,7 @@ export interface SqlCatalog<Client> {
   inspect?(client: Client, request: ReadRequest, select: (columns: Column[]) => string): Promise<Column[]>;
 }
 
+/** Splits for a table that has no key, by where its rows are stored. */
 export interface PhysicalPositions<Client> {
   /** The pseudo-column that holds a row's position, or nothing if this table has none. */
   name(request: ReadRequest, client: Client): string | undefined;
@@ -42,8 +59,14 @@ export interface PhysicalPositions<Client> {
   literal(position: string): string;
 }
 
-/** A database as a target, bound to one connection. */
-export interface SqlTarget extends Pick<Ddl, "takenNames" | "resolveType" | "maxWriters"> {
+/** A database as a target, bound to one connection. Every part has a default. */
+export interface SqlTarget extends Partial<Omit<FullTarget, "limits" | "statements">> {
+  limits?: Partial<TargetLimits>;
+  statements?: Partial<DdlStatements>;
+}
+
+/** A target with its defaults filled in. */
+export interface FullTarget extends Pick<Ddl, "takenNames" | "resolveType" | "maxWriters"> {
   limits: TargetLimits;
   /** How many transactions may write to the database at once. */
   maxDatabaseWriters?: number;
@@ -65,6 +88,7 @@ export interface SqlTarget extends Pick<Ddl, "takenNames" | "resolveType" | "max
   upsert: UpsertStatements;
 }
 
+/** One table's rows on their way into an open transaction. */
 export interface TableLoad {
   /** The batch's memory is reused once this resolves. */
   write(batch: RowBatch): Promise<void>;

@@ -1,7 +1,7 @@
 import type { Column } from "../schema.js";
 import type { ReadRequest, Split } from "../source.js";
 import { endsInOrderBy, oneStatement } from "./parse-query.js";
-import { type Quoting, quoting, type SqlSyntax } from "./syntax.js";
+import { type Quoting, quoting, type SqlSyntax, valueLiteral } from "./syntax.js";
 import { isToken } from "./tokenize.js";
 
 /** Writes the `SELECT`s of one read request. */
@@ -51,7 +51,7 @@ export class Select {
 
   /** The split key as exact text, in columns named `_tf0`, `_tf1` and so on. */
   get keyTexts(): string {
-    const text = (column: Column, name: string) => this.syntax.keyText?.(name, column) ?? name;
+    const text = (column: Column, name: string) => (this.syntax.keyText ?? this.syntax.select)?.(name, column) ?? name;
     return this.#key.map((column, at) => `${text(column, this.#quote.name(column.name))} AS _tf${at}`).join(", ");
   }
 
@@ -76,7 +76,7 @@ export class Select {
   }
 
   #keyLiteral(text: string, column: Column): string {
-    return this.syntax.keyLiteral?.(text, column) ?? this.#quote.literal(text);
+    return this.syntax.keyLiteral?.(text, column) ?? valueLiteral(this.syntax, text, column);
   }
 
   #relation(ordered: boolean): string {
@@ -85,9 +85,9 @@ export class Select {
       const name = this.#quote.table(table);
       return this.syntax.from?.(name, this.request) ?? name;
     }
-    const { keepOrder } = this.syntax;
-    const keep = ordered && keepOrder && endsInOrderBy(oneStatement(this.syntax, query).tokens);
-    return `(${keep ? keepOrder(query) : query}) AS ${this.#quote.name(table.name)}`;
+    const { orderedSubquery } = this.syntax;
+    const sorts = orderedSubquery && endsInOrderBy(oneStatement(this.syntax, query).tokens);
+    return `(${sorts ? orderedSubquery(query, ordered) : query}) AS ${this.#quote.name(table.name)}`;
   }
 
   #filters(): string[] {

@@ -3,10 +3,10 @@ import type { BatchSchema } from "../row-batch.js";
 import type { Sink, SinkTransaction, TransactionOptions } from "../sink.js";
 import type { SqlClient } from "./client.js";
 import { sqlDdl, sqlExpansion } from "./ddl.js";
-import type { SqlTarget, TableLoad } from "./definition.js";
+import type { FullTarget, TableLoad } from "./definition.js";
 import type { SqlSyntax } from "./syntax.js";
 
-export function sqlSink(syntax: SqlSyntax, client: SqlClient, target: SqlTarget): Sink {
+export function sqlSink(syntax: SqlSyntax, client: SqlClient, target: FullTarget): Sink {
   async function stagedLoad(schema: BatchSchema): Promise<TableLoad> {
     const stage = target.upsert.stage(schema.table);
     for (const sql of target.upsert.create(stage, schema)) await client.query(sql);

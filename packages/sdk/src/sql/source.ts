@@ -2,6 +2,7 @@ import { TableferryError } from "../error.js";
 import { type TableId, tableKey } from "../schema.js";
 import type { ReadRequest, Source, Split } from "../source.js";
 import { evaluateEach, type SqlClient } from "./client.js";
+import { readTextRows } from "./default-reader.js";
 import type { SqlDialectDefinition } from "./definition.js";
 import { Select } from "./select.js";
 import { sqlSplits } from "./splits.js";
@@ -36,7 +37,7 @@ export function sqlSource<Client extends SqlClient>(definition: SqlDialectDefini
       ((request) => inspect(client, request, (columns) => new Select(syntax, { ...request, columns }).rows())),
     read(request, split) {
       const sql = new Select(syntax, request).rows(conditions(request, split));
-      return definition.read(client, sql, { table: request.table, columns: request.columns });
+      return (definition.read ?? readTextRows)(client, sql, { table: request.table, columns: request.columns });
     },
     splits: sqlSplits(definition, client),
     close: () => client.close(),

@@ -2,6 +2,7 @@ import type { ReadRequest, SplitSupport } from "../source.js";
 import { evaluateEach, type SqlClient, type TextRow } from "./client.js";
 import type { SqlDialectDefinition } from "./definition.js";
 import { Select } from "./select.js";
+import { limit } from "./syntax.js";
 
 /** Enough that a split is within a third of its intended size. */
 const SAMPLES_PER_SPLIT = 100;
@@ -13,14 +14,14 @@ export function sqlSplits<Client extends SqlClient>(
   const keyOf = (row: TextRow, request: ReadRequest) => (request.splitKey ?? []).map((_, at) => row[`_tf${at}`] ?? "");
 
   /** Each step asks for a key greater than the last, so the result rises however the server sorts. */
-  async function walk(request: ReadRequest, rows: number, limit: number): Promise<string[][]> {
+  async function walk(request: ReadRequest, rows: number, most: number): Promise<string[][]> {
     const select = new Select(syntax, request);
     const names = select.keyNames.join(", ");
     const found: string[][] = [];
-    while (found.length <= limit) {
+    while (found.length <= most) {
       const last = found.at(-1);
       const conditions = [...select.conditions({ kind: "range" }), ...(last ? [select.compare(">", last)] : [])];
-      const page = `SELECT ${names} ${select.from(conditions)} ORDER BY ${names} LIMIT 1 OFFSET ${last ? rows - 1 : rows}`;
+      const page = `SELECT ${names} ${select.from(conditions)} ORDER BY ${names} ${limit(syntax, 1, { offset: last ? rows - 1 : rows, ordered: true })}`;
       const [row] = await client.query(`SELECT ${select.keyTexts} FROM (${page}) AS page`);
       const key = row && keyOf(row, request);
       if (!key || key.every((text, at) => text === last?.[at])) break;
@@ -30,7 +31,7 @@ export function sqlSplits<Client extends SqlClient>(
   }
 
   /** Sorts a column that has no index once, where a walk would sort it for every boundary. */
-  async function sortOnce(request: ReadRequest, rows: number, limit: number): Promise<string[][] | undefined> {
+  async function sortOnce(request: ReadRequest, rows: number, most: number): Promise<string[][] | undefined> {
     const select = new Select(syntax, request);
     const [name] = select.keyNames;
     const step = syntax.random && rows > 10 * SAMPLES_PER_SPLIT ? SAMPLES_PER_SPLIT : rows;
@@ -39,7 +40,7 @@ export function sqlSplits<Client extends SqlClient>(
     const found = await client.query(
       `SELECT ${select.keyTexts}, CASE WHEN ${name} < LAG(${name}) OVER (ORDER BY _tfn) THEN 1 ELSE 0 END AS falls
        FROM (SELECT ${name}, ROW_NUMBER() OVER (ORDER BY ${name}) - 1 AS _tfn ${from}) AS numbered
-       WHERE _tfn > 0 AND _tfn % ${step} = 0 ORDER BY _tfn LIMIT ${limit + 1}`,
+       WHERE _tfn > 0 AND _tfn % ${step} = 0 ORDER BY _tfn ${limit(syntax, most + 1, { ordered: true })}`,
     );
     // A server may sort by a prefix of long text, and then compare all of it.
     if (found.some((row) => row.falls === "1")) return undefined;
@@ -53,7 +54,7 @@ export function sqlSplits<Client extends SqlClient>(
       const sizes = requests.map((request, at) => ({ rows: 0, ...(request.query ? {} : statistics[at]) }));
       const unsure = [...requests.entries()].filter(([at]) => (sizes[at]?.rows ?? 0) < countUpTo);
       const count = (request: ReadRequest) =>
-        `(SELECT COUNT(*) FROM (SELECT 1 AS one ${new Select(syntax, request).from()} LIMIT ${countUpTo}) AS head)`;
+        `(SELECT COUNT(*) FROM (SELECT 1 AS one ${new Select(syntax, request).from()} ${limit(syntax, countUpTo)}) AS head)`;
       const counts = await evaluateEach(
         client,
         unsure.map(([, request]) => count(request)),
@@ -72,9 +73,9 @@ export function sqlSplits<Client extends SqlClient>(
       return typeof low === "string" && typeof high === "string" ? [low, high] : undefined;
     },
 
-    async boundaries(request, rows, { indexed, limit }) {
-      const sorted = !indexed && request.splitKey?.length === 1 ? await sortOnce(request, rows, limit) : undefined;
-      return sorted ?? walk(request, rows, limit);
+    async boundaries(request, rows, { indexed, limit: most }) {
+      const sorted = !indexed && request.splitKey?.length === 1 ? await sortOnce(request, rows, most) : undefined;
+      return sorted ?? walk(request, rows, most);
     },
 
     physical: physical && {

@@ -1,7 +1,7 @@
 import type { Statement } from "../ddl.js";
 import type { BatchSchema } from "../row-batch.js";
 import type { ForeignKey, Index, TableId, TableSchema } from "../schema.js";
-import { quoting, type SqlSyntax } from "./syntax.js";
+import { limit, quoting, type SqlSyntax } from "./syntax.js";
 import { formatTablePath } from "./table-path.js";
 
 /** The statements and clauses that most databases spell alike. */
@@ -35,7 +35,7 @@ export function standardDdl(syntax: SqlSyntax) {
       const parent = `SELECT 1 FROM ${quote.table(key.references)} AS p WHERE ${sameKey("p", "c", pairs)}`;
       const [from, to] = [key.table, key.references].map((id) => formatTablePath(syntax, id));
       return {
-        check: `SELECT 1 FROM ${quote.table(key.table)} AS c WHERE ${set} AND NOT EXISTS (${parent}) LIMIT 1`,
+        check: `SELECT 1 FROM ${quote.table(key.table)} AS c WHERE ${set} AND NOT EXISTS (${parent}) ${limit(syntax, 1)}`,
         problem: `rows of ${from} refer by ${key.columns.join(", ")} to rows that ${to} doesn't have`,
       };
     },

@@ -22,7 +22,7 @@ export interface SqlSyntax {
   from?(name: string, request: ReadRequest): string;
   /** The expression that the reader selects for a column, given its quoted name. */
   select?(name: string, column: Column): string;
-  /** An expression for a key's value as exact text, and the literal that gives such text back as a value. */
+  /** An expression for a key's value as exact text, and the literal that gives it back. By default, `select` and `valueLiteral`. */
   keyText?(name: string, column: Column): string;
   keyLiteral?(text: string, column: Column): string;
   /** Compares a composite key with a bound so that its index is used. The default spells it out with `OR`. */
@@ -30,8 +30,12 @@ export interface SqlSyntax {
   isNull?(name: string): string;
   /** An expression for a random number from 0 to 1, with which a sample is sorted in place of all rows. */
   random?: string;
-  /** Makes a query's `ORDER BY` count when it becomes a subquery. */
-  keepOrder?(query: string): string;
+  /** Makes a query that ends in `ORDER BY` fit to be a subquery. Its order `matters` unless it is split or filtered. */
+  orderedSubquery?(query: string, matters: boolean): string;
+  /** The clause that ends a `SELECT` after `count` rows. The default is `LIMIT` and `OFFSET`. */
+  limit?(count: number, offset: number, ordered: boolean): string;
+  /** A value as SQL, from its canonical text, or from hexadecimal digits for bytes. The default casts a string. */
+  valueLiteral?(text: string, column: Column): string;
 }
 
 export function quoteName(syntax: SqlSyntax, name: string): string {
@@ -59,6 +63,7 @@ export interface Quoting {
   literal(text: string): string;
 }
 
+/** Binds the quoting functions to a syntax. */
 export function quoting(syntax: SqlSyntax): Quoting {
   const name = (text: string) => quoteName(syntax, text);
   return {
@@ -72,3 +77,13 @@ export function quoting(syntax: SqlSyntax): Quoting {
 /** `(a, b) >= (1, 2)`, for a database that uses an index for it. */
 export const compareAsRows: NonNullable<SqlSyntax["compareKeys"]> = (names, operator, literals) =>
   `(${names.join(", ")}) ${operator} (${literals.join(", ")})`;
+
+export function limit(syntax: SqlSyntax, count: number, { offset = 0, ordered = false } = {}): string {
+  return syntax.limit?.(count, offset, ordered) ?? `LIMIT ${count}${offset > 0 ? ` OFFSET ${offset}` : ""}`;
+}
+
+export function valueLiteral(syntax: SqlSyntax, text: string, column: Column): string {
+  if (syntax.valueLiteral) return syntax.valueLiteral(text, column);
+  const literal = quoting(syntax).literal(text);
+  return column.type.kind === "bytes" ? `X${literal}` : `CAST(${literal} AS ${column.nativeType})`;
+}

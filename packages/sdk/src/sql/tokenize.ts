@@ -2,6 +2,7 @@ import { TableferryError } from "../error.js";
 import { closingQuote, type SqlSyntax } from "./syntax.js";
 import { endOfQuoted } from "./table-path.js";
 
+/** A piece of SQL text, and where it stands. */
 export interface Token {
   /** A `name` is quoted. A `directive` is a comment that the server runs as SQL. */
   kind: "word" | "name" | "string" | "symbol" | "directive";

@@ -1,0 +1,207 @@
+import {
+  type ForeignKey,
+  groupBy,
+  type Index,
+  type SqlCatalog,
+  TableferryError,
+  type TableId,
+  type TableSchema,
+  tableKey,
+} from "@tableferry/sdk";
+import type { MssqlClient } from "./client.js";
+import { type ColumnRow, describeType, toColumn } from "./columns.js";
+import { quote } from "./syntax.js";
+
+/** A longer list of names is slower to compile than the whole catalog is to read. */
+const MOST_NAMES = 200;
+const OBJECTS = "sys.objects o JOIN sys.schemas s ON s.schema_id = o.schema_id";
+const comment = (minor: string) =>
+  `(SELECT CONVERT(nvarchar(4000), value) FROM sys.extended_properties
+    WHERE class = 1 AND major_id = o.object_id AND minor_id = ${minor} AND name = 'MS_Description')`;
+
+/** Catalog rows of these tables, which the joins see as `o`, by table id. */
+export async function rowsOf<Row>(
+  client: MssqlClient,
+  ids: readonly TableId[],
+  columns: string,
+  joins: string,
+  order = "1",
+) {
+  const names =
+    ids.length <= MOST_NAMES ? ` AND o.name IN (${ids.map((id) => quote.literal(id.name)).join(", ")})` : "";
+  const rows = await client.query<Row & { sch: string; tbl: string }>(
+    `SELECT s.name AS sch, o.name AS tbl, ${columns} FROM ${OBJECTS} ${joins} WHERE o.type IN ('U', 'V')${names} ORDER BY ${order}`,
+  );
+  return groupBy(rows, (row) => tableKey(idOf(client, row.sch, row.tbl)));
+}
+
+const idOf = (client: MssqlClient, schema: string, name: string): TableId => ({
+  database: client.location.database,
+  schema,
+  name,
+});
+
+type IndexRow = Record<"name" | "col" | "is_primary" | "is_unique" | "descending" | "plain", string>;
+
+export const catalog: SqlCatalog<MssqlClient> = {
+  async listTables(client) {
+    if (client.missingDatabase) return [];
+    const rows = await client.query<Record<"sch" | "name" | "type", string>>(
+      `SELECT s.name AS sch, o.name, o.type FROM ${OBJECTS} WHERE o.type IN ('U', 'V') AND o.is_ms_shipped = 0 ORDER BY 1, 2`,
+    );
+    return rows.map((row) => ({
+      id: idOf(client, row.sch, row.name),
+      kind: row.type.trim() === "U" ? "table" : "view",
+    }));
+  },
+
+  async describeTables(client, ids) {
+    if (client.missingDatabase) return [];
+    const tables = await rowsOf<{ kind: string; comment: string | null }>(
+      client,
+      ids,
+      `o.type AS kind, ${comment("0")} AS comment`,
+      "",
+    );
+    if (tables.size === 0) return [];
+    await refuseHiddenRows(client, ids);
+    const columns = await rowsOf<ColumnRow>(
+      client,
+      ids,
+      // An alias type is described as the type that it stands for.
+      `c.name, COALESCE(TYPE_NAME(c.system_type_id), TYPE_NAME(c.user_type_id)) AS type, c.max_length AS bytes, c.precision AS digits,
+       c.scale, c.is_nullable AS nullable, c.is_identity AS counts, c.is_computed AS computed, c.collation_name AS [collation],
+       CONVERT(int, COLLATIONPROPERTY(c.collation_name, 'CodePage')) AS code_page, d.name AS default_name,
+       d.definition AS default_sql, CONVERT(varchar(50), i.last_value) AS [last], ${comment("c.column_id")} AS comment`,
+      `JOIN sys.columns c ON c.object_id = o.object_id
+       LEFT JOIN sys.default_constraints d ON d.parent_object_id = o.object_id AND d.parent_column_id = c.column_id
+       LEFT JOIN sys.identity_columns i ON i.object_id = o.object_id AND i.column_id = c.column_id`,
+      "c.column_id",
+    );
+    const indexes = await rowsOf<IndexRow>(
+      client,
+      ids,
+      `x.name, c.name AS col, x.is_primary_key AS is_primary, x.is_unique, k.is_descending_key AS descending,
+       CASE WHEN x.type IN (1, 2) AND x.has_filter = 0 AND x.is_disabled = 0 THEN 1 ELSE 0 END AS plain`,
+      `JOIN sys.indexes x ON x.object_id = o.object_id
+       JOIN sys.index_columns k ON k.object_id = x.object_id AND k.index_id = x.index_id AND k.key_ordinal > 0
+       JOIN sys.columns c ON c.object_id = k.object_id AND c.column_id = k.column_id`,
+      "x.name, k.key_ordinal",
+    );
+    const parts = await rowsOf<{ name: string; kind: string }>(
+      client,
+      ids,
+      "p.name, RTRIM(p.type) AS kind",
+      "JOIN sys.objects p ON p.parent_object_id = o.object_id AND p.type IN ('C', 'TR')",
+    );
+    const keys = groupBy(await foreignKeys(client), (key) => tableKey(key.table));
+
+    return [...tables].flatMap(([key, rows]) =>
+      rows.map((table): TableSchema => {
+        const found = [...groupBy(indexes.get(key) ?? [], (row) => row.name)].map(([name, own]) => ({
+          ...toIndex(name, own),
+          ...own[0],
+        }));
+        const named = (kind: string) =>
+          (parts.get(key) ?? []).filter((part) => part.kind === kind).map((part) => part.name);
+        const others = found.filter((index) => index.is_primary !== "1");
+        return {
+          id: idOf(client, table.sch, table.tbl),
+          columns: (columns.get(key) ?? []).map(toColumn),
+          primaryKey: found.find((index) => index.is_primary === "1")?.columns,
+          indexes: others
+            .filter((index) => index.plain === "1")
+            .map(({ name }) => toIndex(name, indexes.get(key) ?? [])),
+          foreignKeys: keys.get(key),
+          comment: table.comment ?? undefined,
+          triggers: named("TR"),
+          extras: [
+            ...others.filter((index) => index.plain !== "1").map((index) => `index ${index.name}`),
+            ...named("C").map((name) => `check ${name}`),
+          ],
+          options: { kind: table.kind.trim() },
+        };
+      }),
+    );
+  },
+
+  async describeQuery(client, sql) {
+    if (/^\s*with\b/i.test(sql)) {
+      throw new TableferryError("NOT_SUPPORTED", "SQL Server can't read a query that starts with WITH as a subquery", {
+        hint: "Write its parts as subqueries, or make it a view.",
+      });
+    }
+    const rows = await client.query<{ name: string; system_type_name: string | null; collation_name: string | null }>(
+      `EXEC sp_describe_first_result_set ${quote.literal(sql)}`,
+    );
+    return rows.map((row) => ({
+      name: row.name,
+      nullable: true,
+      unchecked: true,
+      ...describeType(row.system_type_name ?? "", row.collation_name, null),
+    }));
+  },
+
+  async estimate(client, ids) {
+    const sizes = await rowsOf<{ n: string }>(
+      client,
+      ids,
+      "p.rows AS n",
+      "JOIN sys.partitions p ON p.object_id = o.object_id AND p.index_id IN (0, 1)",
+    );
+    return ids.map((id) => ({ rows: (sizes.get(tableKey(id)) ?? []).reduce((sum, row) => sum + Number(row.n), 0) }));
+  },
+};
+
+function toIndex(name: string, rows: readonly IndexRow[]): Index {
+  const own = rows.filter((row) => row.name === name);
+  const descending = own.filter((row) => row.descending === "1").map((row) => row.col);
+  return { name, columns: own.map((row) => row.col), unique: own[0]?.is_unique === "1", descending };
+}
+
+/** A security policy filters rows without a word, for every login. */
+async function refuseHiddenRows(client: MssqlClient, ids: readonly TableId[]): Promise<void> {
+  const { options } = client;
+  if (options.role !== "source" || options.visibleRowsOnly) return;
+  const [views] = await client.query("SELECT OBJECT_ID('sys.security_predicates') AS id");
+  if (!views?.id) return;
+  const filtered = await rowsOf(
+    client,
+    ids,
+    "1 AS one",
+    `JOIN sys.security_predicates p ON p.target_object_id = o.object_id AND p.predicate_type = 0
+     JOIN sys.security_policies y ON y.object_id = p.object_id AND y.is_enabled = 1`,
+  );
+  const names = ids.filter((id) => filtered.has(tableKey(id))).map((id) => id.name);
+  if (names.length === 0) return;
+  throw new TableferryError("PERMISSION_DENIED", `a security policy may hide rows of ${names.join(", ")}`, {
+    hint: "Pass --visible-rows-only to copy the rows that this login sees.",
+  });
+}
+
+/** Every foreign key of the database. */
+export async function foreignKeys(client: MssqlClient): Promise<ForeignKey[]> {
+  const rows = await client.query<
+    Record<"id" | "name" | "sch" | "tbl" | "col" | "to_sch" | "to_tbl" | "to_col" | "on_delete" | "on_update", string>
+  >(`
+    SELECT f.object_id AS id, f.name, s.name AS sch, o.name AS tbl, c.name AS col, rs.name AS to_sch, r.name AS to_tbl, rc.name AS to_col,
+      f.delete_referential_action AS on_delete, f.update_referential_action AS on_update
+    FROM ${OBJECTS} JOIN sys.foreign_keys f ON f.parent_object_id = o.object_id
+    JOIN sys.foreign_key_columns k ON k.constraint_object_id = f.object_id
+    JOIN sys.columns c ON c.object_id = k.parent_object_id AND c.column_id = k.parent_column_id
+    JOIN sys.columns rc ON rc.object_id = k.referenced_object_id AND rc.column_id = k.referenced_column_id
+    JOIN sys.objects r ON r.object_id = f.referenced_object_id JOIN sys.schemas rs ON rs.schema_id = r.schema_id
+    ORDER BY f.name, k.constraint_column_id`);
+  const action = (code: string) => [undefined, "CASCADE", "SET NULL", "SET DEFAULT"][Number(code)];
+  return [...groupBy(rows, (row) => row.id).values()].flatMap((parts) =>
+    parts.slice(0, 1).map((first) => ({
+      name: first.name,
+      table: idOf(client, first.sch, first.tbl),
+      columns: parts.map((part) => part.col),
+      references: idOf(client, first.to_sch, first.to_tbl),
+      referencedColumns: parts.map((part) => part.to_col),
+      onDelete: action(first.on_delete),
+      onUpdate: action(first.on_update),
+    })),
+  );
+}

@@ -1,0 +1,174 @@
+import { once } from "node:events";
+import { connect as connectSocket, type Socket } from "node:net";
+import {
+  abortedError,
+  type ClientOptions,
+  type Endpoint,
+  floatText,
+  Lifeline,
+  type Location,
+  type SqlClient,
+  TableferryError,
+  type TextRow,
+} from "@tableferry/sdk";
+import { Connection, Request } from "tedious";
+import { type ServerMessage, translate } from "./errors.js";
+import { offersTls } from "./prelogin.js";
+import { quote } from "./syntax.js";
+import { type Address, parseUrl } from "./url.js";
+
+export type DriverValue = string | number | boolean | Buffer | null;
+export type DriverRow = { value: DriverValue; metadata: { colName: string } }[];
+
+const FACTS = `SELECT DB_NAME() AS db, SCHEMA_NAME() AS home, @@SERVERNAME AS server,
+  CASE WHEN N'a' = N'A' THEN 1 ELSE 0 END AS ignores_case`;
+
+export class MssqlClient implements SqlClient {
+  location!: Location;
+  missingDatabase = false;
+  ignoresCase = true;
+  readonly driver: Connection;
+  readonly #life = new Lifeline();
+  #socket: Socket | undefined;
+  #firstError: ServerMessage | undefined;
+
+  static async connect(endpoint: Endpoint, options: ClientOptions): Promise<MssqlClient> {
+    const address = parseUrl(endpoint, options.warn);
+    const { database } = address;
+    try {
+      return await MssqlClient.#open(address, database, options);
+    } catch (error) {
+      if (options.role === "source" || !database || TableferryError.from(error).code !== "DATABASE_NOT_FOUND")
+        throw error;
+      const admin = await MssqlClient.#open(address, "master", options);
+      try {
+        // The server gives one error for a database that is missing and for one that the login can't use.
+        const [found] = await admin.query(`SELECT DB_ID(${quote.literal(database)}) AS id`);
+        if (found?.id) throw error;
+        if (options.inspectOnly)
+          return Object.assign(admin, {
+            missingDatabase: true,
+            location: { ...admin.location, database, searchPath: ["dbo"] },
+          });
+        await admin.query(`CREATE DATABASE ${quote.name(database)}`);
+      } finally {
+        if (!admin.missingDatabase) await admin.close();
+      }
+      return MssqlClient.#open(address, database, options);
+    }
+  }
+
+  static async #open(address: Address, database: string | undefined, options: ClientOptions): Promise<MssqlClient> {
+    const client = new MssqlClient(address, database, options);
+    const abort = () => void client.close();
+    options.signal.addEventListener("abort", abort);
+    try {
+      await client.wait((done) => client.driver.connect(done));
+      const [row = {}] = await client.query(FACTS);
+      client.ignoresCase = row.ignores_case === "1";
+      client.location = {
+        label: address.label,
+        server: `mssql ${row.server}`,
+        database: row.db ?? "",
+        searchPath: [row.home ?? "dbo"],
+      };
+      return client;
+    } catch (error) {
+      await client.close();
+      throw error;
+    } finally {
+      options.signal.removeEventListener("abort", abort);
+    }
+  }
+
+  private constructor(
+    private readonly address: Address,
+    database: string | undefined,
+    readonly options: ClientOptions,
+  ) {
+    const { host, port, instanceName, appName, connectTimeout, tls } = address;
+    this.driver = new Connection({
+      server: host,
+      authentication: { type: "default", options: { userName: address.user, password: address.password ?? "" } },
+      options: {
+        ...{ port, instanceName, database, appName, connectTimeout },
+        encrypt: tls.mode === "strict" ? "strict" : tls.mode !== "off",
+        trustServerCertificate: !tls.verify,
+        serverName: tls.serverName,
+        cryptoCredentialsDetails: tls.ca ? { ca: tls.ca } : {},
+        requestTimeout: 0,
+        maxRetriesOnTransientErrors: 0,
+        abortTransactionOnError: true,
+        dateFormat: "ymd",
+        packetSize: 16_384,
+        // The driver passes the place that it has looked up or been redirected to.
+        connector: (place?: { host: string; port: number }) => this.#dial(place ?? { host, port: port ?? 1433 }),
+      },
+    });
+    this.driver.on("error", (error) => this.#life.cut(error));
+    this.driver.on("errorMessage", (message) => {
+      this.#firstError ??= message;
+    });
+  }
+
+  async #dial({ host, port }: { host: string; port: number }): Promise<Socket> {
+    const socket = connectSocket({ host, port, noDelay: true });
+    this.#socket = socket;
+    await once(socket, "connect");
+    if (this.address.tls.mode !== "require") return socket;
+    // This sees the server's first answer before the driver does, and so before the password is sent.
+    return socket.prependOnceListener("data", (answer) => {
+      if (offersTls(answer)) return;
+      this.#life.cut(new Error("the server doesn't offer TLS"));
+      socket.destroy();
+    });
+  }
+
+  /** Runs a driver call that ends in a callback. The connection's end interrupts it. */
+  async wait<Result>(
+    start: (done: (error?: Error | null, result?: Result) => void) => void,
+  ): Promise<Result | undefined> {
+    this.#firstError = undefined;
+    try {
+      return await this.#life.guard(
+        () =>
+          new Promise<Result | undefined>((resolve, reject) =>
+            start((error, result) => (error ? reject(error) : resolve(result))),
+          ),
+      );
+    } catch (error) {
+      throw translate(error, this.#firstError, this.address.label, this.location === undefined);
+    }
+  }
+
+  /** Runs a batch, so that temporary tables and settings outlast it. Gives the count of rows that it touched. */
+  run(sql: string, onRow: (row: DriverRow, request: Request) => void = () => {}): Promise<number | undefined> {
+    return this.wait<number>((done) => {
+      const request = new Request(sql, done);
+      request.on("row", (row) => onRow(row, request));
+      this.driver.execSqlBatch(request);
+    });
+  }
+
+  async query<Row = TextRow>(sql: string): Promise<Row[]> {
+    const rows: TextRow[] = [];
+    await this.run(sql, (row) =>
+      rows.push(Object.fromEntries(row.map(({ metadata, value }) => [metadata.colName, asText(value)]))),
+    );
+    return rows as Row[];
+  }
+
+  async close(): Promise<void> {
+    this.#life.cut(abortedError());
+    // Tells the server to stop what is running. It rolls back when the socket closes.
+    this.driver.cancel();
+    this.driver.close();
+    this.#socket?.destroy();
+  }
+}
+
+export function asText(value: DriverValue): string | null {
+  if (value === null || typeof value === "string") return value;
+  if (typeof value === "boolean") return value ? "1" : "0";
+  return typeof value === "number" ? floatText(value) : value.toString("hex");
+}

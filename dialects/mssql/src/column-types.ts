@@ -1,0 +1,29 @@
+import type { ColumnType, TableDraft } from "@tableferry/sdk";
+import { logicalType, nativeType } from "./types.js";
+
+/** Keys that differ in case or accents stay distinct under it. Trailing spaces never count in SQL Server. */
+const EXACT_COLLATION = "Latin1_General_BIN2";
+/** The most that a clustered key holds. */
+const KEY_BYTES = 900;
+
+export function columnTypes(draft: TableDraft): ColumnType[] {
+  const keys = [
+    draft.primaryKey ?? [],
+    ...(draft.indexes ?? []).filter((index) => index.unique).map((index) => index.columns),
+    ...(draft.foreignKeys ?? []).map((key) => key.columns),
+  ];
+  return draft.columns.map((column) => {
+    // The server fills a rowversion itself.
+    if (column.native && !/^(timestamp|rowversion)$/.test(column.nativeType)) return column;
+    let name = nativeType(column.type);
+    const widest = Math.max(0, ...keys.filter((key) => key.includes(column.name)).map((key) => key.length));
+    const unicode = name.startsWith("nvarchar");
+    // A key may be declared longer than the limit, and then refuses only the values that are.
+    if (widest > 0) name = name.replace("max", String(unicode ? KEY_BYTES / 2 : KEY_BYTES));
+    return {
+      nativeType: name,
+      type: logicalType(name) ?? column.type,
+      collation: widest > 0 && unicode ? EXACT_COLLATION : undefined,
+    };
+  });
+}

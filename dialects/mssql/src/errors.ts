@@ -1,0 +1,32 @@
+import { causeOf, driverError, type ErrorCode, TableferryError } from "@tableferry/sdk";
+
+const NUMBERS: Partial<Record<ErrorCode, number[]>> = {
+  AUTHENTICATION_FAILED: [18456, 18452, 18486, 18487, 18488],
+  DATABASE_NOT_FOUND: [911, 4060, 4063],
+  TOO_MANY_CONNECTIONS: [10928, 17809],
+  CONNECTION_LOST: [596],
+  PERMISSION_DENIED: [229, 230, 262, 1088, 2760],
+  TABLE_NOT_FOUND: [208],
+  COLUMN_NOT_FOUND: [207],
+  CONSTRAINT_VIOLATION: [515, 547, 1505, 2601, 2627],
+  BAD_VALUE: [220, 241, 242, 245, 2628, 8114, 8115, 8152],
+};
+
+export interface ServerMessage {
+  number: number;
+  message: string;
+}
+
+/** `first` is the first error that the server sent, which says more than those that follow. */
+export function translate(
+  cause: unknown,
+  first: ServerMessage | undefined,
+  label: string,
+  connecting: boolean,
+): TableferryError {
+  if (cause instanceof TableferryError) return cause;
+  if (!first)
+    return driverError(connecting ? "CONNECTION_FAILED" : "CONNECTION_LOST", label, causeOf(cause), { cause });
+  const code = (Object.keys(NUMBERS) as ErrorCode[]).find((each) => NUMBERS[each]?.includes(first.number));
+  return driverError(code ?? (connecting ? "AUTHENTICATION_FAILED" : "QUERY_FAILED"), label, first.message, { cause });
+}

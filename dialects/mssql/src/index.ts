@@ -1,0 +1,22 @@
+import { type Dialect, sqlDialect } from "@tableferry/sdk";
+import { catalog } from "./catalog.js";
+import { MssqlClient } from "./client.js";
+import { read } from "./reader.js";
+import { syntax } from "./syntax.js";
+import { target } from "./target.js";
+import { logicalType, nativeType } from "./types.js";
+
+/** SQL Server 2016 and later, as a source and a sink. */
+const mssql: Dialect = sqlDialect({
+  name: "mssql",
+  schemes: ["mssql", "sqlserver"],
+  module: import.meta.url,
+  syntax,
+  connect: MssqlClient.connect,
+  catalog,
+  types: { logical: (name) => logicalType(name), native: nativeType },
+  read,
+  target,
+});
+
+export default mssql;

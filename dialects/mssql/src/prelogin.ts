@@ -1,0 +1,11 @@
+const [HEADER_BYTES, ENCRYPTION, END, NOT_SUPPORTED] = [8, 1, 0xff, 2];
+
+/** Whether a server's answer to PRELOGIN offers TLS. The driver would go on in plain text without it. */
+export function offersTls(answer: Buffer): boolean {
+  // Each option is a token, an offset and a length.
+  for (let at = HEADER_BYTES; at + 5 <= answer.length && answer[at] !== END; at += 5) {
+    if (answer[at] === ENCRYPTION)
+      return (answer[HEADER_BYTES + answer.readUInt16BE(at + 1)] ?? NOT_SUPPORTED) !== NOT_SUPPORTED;
+  }
+  return false;
+}

@@ -1,0 +1,60 @@
+import type { RowBatch } from "./row-batch.js";
+
+/** Lets a consumer pull batches from a driver that pushes rows. The reader pauses the driver after each `push`. */
+export class BatchQueue {
+  readonly #ready: RowBatch[] = [];
+  #wake = () => {};
+  #outcome: { error?: unknown } | undefined;
+
+  /** `resume` is called each time that the consumer takes a batch. */
+  constructor(private readonly resume: () => void) {}
+
+  push(batch: RowBatch): void {
+    this.#ready.push(batch);
+    this.#wake();
+  }
+
+  fail(error: unknown): void {
+    this.#outcome ??= { error };
+    this.#wake();
+  }
+
+  /** Runs work in a driver's callback, where a throw would end the process. After a failure it runs none. */
+  attempt(work: () => void): void {
+    try {
+      if (!this.#outcome) work();
+    } catch (error) {
+      this.fail(error);
+    }
+  }
+
+  /** The batches, and then the one that `last` gives when the query ends, unless that is empty. */
+  until(last: Promise<RowBatch>): AsyncIterable<RowBatch> {
+    last.then(
+      (batch) => {
+        if (batch.rowCount > 0) this.#ready.push(batch);
+        this.#outcome ??= {};
+        this.#wake();
+      },
+      (error) => this.fail(error),
+    );
+    return this.#drain();
+  }
+
+  async *#drain(): AsyncGenerator<RowBatch> {
+    while (!this.#outcome?.error) {
+      const batch = this.#ready.shift();
+      if (batch) {
+        this.resume();
+        yield batch;
+      } else if (this.#outcome) {
+        return;
+      } else {
+        await new Promise<void>((resolve) => {
+          this.#wake = resolve;
+        });
+      }
+    }
+    throw this.#outcome.error;
+  }
+}

@@ -1,0 +1,92 @@
+import type { DdlStatements } from "../ddl.js";
+import type { Column, ForeignKey, TableId } from "../schema.js";
+import type { UpsertStatements } from "./definition.js";
+import { standardDdl } from "./standard-ddl.js";
+import { quoting, type SqlSyntax, valueLiteral } from "./syntax.js";
+
+const NOW: Record<string, string> = { date: "CURRENT_DATE", time: "CURRENT_TIME" };
+
+/** DDL in standard SQL. A dialect replaces the statements that its database spells otherwise. */
+export function defaultStatements(syntax: SqlSyntax): DdlStatements {
+  const [quote, standard] = [quoting(syntax), standardDdl(syntax)];
+  const alter = (id: TableId) => `ALTER TABLE ${quote.table(id)}`;
+  const addKey = (key: ForeignKey) => `${alter(key.table)} ADD ${standard.foreignKeyClause(key)}`;
+
+  function definition(column: Column): string {
+    const given = column.default;
+    const initial =
+      given?.kind === "literal"
+        ? valueLiteral(syntax, given.value, column)
+        : (NOW[column.type.kind] ?? "CURRENT_TIMESTAMP");
+    return `${quote.name(column.name)} ${column.nativeType}${given ? ` DEFAULT ${initial}` : ""}${column.nullable ? "" : " NOT NULL"}`;
+  }
+
+  return {
+    createTable: ({ id, columns, primaryKey }) => [
+      standard.createTable(id, [
+        ...columns.map(definition),
+        ...(primaryKey ? [`PRIMARY KEY (${quote.names(primaryKey)})`] : []),
+      ]),
+    ],
+    createKeys: (table) =>
+      (table.indexes ?? []).filter((index) => index.unique).flatMap((index) => standard.createIndex(table, index)),
+    createIndex: standard.createIndex,
+    addForeignKey: (key) => [addKey(key)],
+    advanceIdentities: () => [],
+
+    alterTable: ({ id }, changes) =>
+      changes.flatMap((change) => {
+        if (change.kind === "add") return `${alter(id)} ADD COLUMN ${definition(change.column)}`;
+        if (change.kind === "rename")
+          return `${alter(id)} RENAME COLUMN ${quote.name(change.from)} TO ${quote.name(change.to)}`;
+        const { from, to } = change;
+        const column = `${alter(id)} ALTER COLUMN ${quote.name(from.name)}`;
+        return [
+          ...(from.nativeType === to.nativeType ? [] : [`${column} SET DATA TYPE ${to.nativeType}`]),
+          ...(from.nullable === to.nullable ? [] : [`${column} DROP NOT NULL`]),
+        ];
+      }),
+
+    dropTable: standard.dropTable,
+    emptyTables: (tables) => tables.map((table) => `DELETE FROM ${quote.table(table.id)}`),
+    copyRows: (from, to) => standard.copyRows(from, to.id),
+
+    // Not every database can rename an index, so they are built again.
+    swapTables: (swaps) =>
+      swaps.flatMap(({ old, staged, final }) => [
+        `DROP TABLE ${quote.table(old.id)}`,
+        ...(staged.indexes ?? []).map(({ name }) => `DROP INDEX IF EXISTS ${quote.table({ ...staged.id, name })}`),
+        `${alter(staged.id)} RENAME TO ${quote.name(final.id.name)}`,
+        ...(final.indexes ?? []).flatMap((index) => standard.createIndex(final, index)),
+      ]),
+
+    suspendForeignKeys: (keys) => keys.map((key) => `${alter(key.table)} DROP CONSTRAINT ${quote.name(key.name)}`),
+    restoreForeignKeys: (keys) => keys.map(addKey),
+    validateForeignKeys: () => [],
+  };
+}
+
+export function defaultUpsert(syntax: SqlSyntax): UpsertStatements {
+  const [quote, standard] = [quoting(syntax), standardDdl(syntax)];
+  return {
+    stage: () => ({ name: "_tableferry_stage" }),
+    create(stage, schema) {
+      const { table, key, names } = standard.mergeParts(schema);
+      return [
+        `CREATE TEMPORARY TABLE ${quote.table(stage)} AS SELECT ${names} FROM ${table} WHERE 1 = 0`,
+        // Two staged rows with one key would lose one of them.
+        `CREATE UNIQUE INDEX _tableferry_stage_key ON ${quote.table(stage)} (${key})`,
+      ];
+    },
+    merge(stage, schema) {
+      const { table, names, values, matches } = standard.mergeParts(schema);
+      const staged = `${quote.table(stage)} AS s`;
+      const assignments = values.map((name) => `${name} = s.${name}`).join(", ");
+      return [
+        ...(values.length > 0 ? [`UPDATE ${table} AS t SET ${assignments} FROM ${staged} WHERE ${matches}`] : []),
+        `INSERT INTO ${table} (${names}) SELECT ${names} FROM ${staged} WHERE NOT EXISTS (SELECT 1 FROM ${table} AS t WHERE ${matches})`,
+        `DROP TABLE ${quote.table(stage)}`,
+      ];
+    },
+  };
+}

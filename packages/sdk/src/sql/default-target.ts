@@ -1,0 +1,95 @@
+import { groupBy } from "../group-by.js";
+import { type TableId, type TableSchema, tableKey } from "../schema.js";
+import type { SqlClient } from "./client.js";
+import { defaultStatements, defaultUpsert } from "./default-statements.js";
+import type { FullTarget, SqlDialectDefinition } from "./definition.js";
+import { insertLoad } from "./insert-load.js";
+import { quoting, valueLiteral } from "./syntax.js";
+
+/** The definition's own target, with standard SQL for whatever it leaves out. */
+export function fullTarget<Client extends SqlClient>(
+  definition: SqlDialectDefinition<Client>,
+  client: Client,
+): FullTarget {
+  const { syntax, catalog, types } = definition;
+  const quote = quoting(syntax);
+  const own = definition.target?.(client) ?? {};
+
+  let everything: Promise<TableSchema[]> | undefined;
+  const allTables = () => {
+    everything ??= catalog.listTables(client, []).then((listed) =>
+      listed.length > 0
+        ? catalog.describeTables(
+            client,
+            listed.map(({ id }) => id),
+          )
+        : [],
+    );
+    return everything;
+  };
+  const typeNamed = (nativeType: string) => {
+    const type = types.logical(nativeType, client);
+    return type && { nativeType, type };
+  };
+
+  return {
+    noComments: own.statements?.createTable === undefined,
+
+    async describeTables(ids) {
+      const tables = await catalog.describeTables(client, ids);
+      const keys = tables.length > 0 ? (await allTables()).flatMap((table) => table.foreignKeys ?? []) : [];
+      const incoming = groupBy(keys, (key) => tableKey(key.references));
+      return tables.map((table) => ({
+        ...table,
+        referencedBy: incoming.get(tableKey(table.id)) ?? [],
+        attachments: [],
+        denied: [],
+      }));
+    },
+
+    takenNames: async () =>
+      (await allTables()).flatMap(({ id, indexes = [], foreignKeys = [] }) =>
+        [id, ...indexes, ...foreignKeys].map(({ name }) => ({ table: id, name })),
+      ),
+
+    async prerequisites(tables) {
+      const isNew = ({ schema }: TableId) => schema !== undefined && !client.location.searchPath?.includes(schema);
+      const schemas = new Set(
+        tables
+          .map((table) => table.id)
+          .filter(isNew)
+          .map((id) => id.schema ?? ""),
+      );
+      return {
+        statements: [...schemas].map((schema) => `CREATE SCHEMA IF NOT EXISTS ${quote.name(schema)}`),
+        problems: [],
+      };
+    },
+
+    resolveType: async (name) => typeNamed(name),
+    columnTypes: (draft) =>
+      draft.columns.map((column) => {
+        const nativeType = column.native ? column.nativeType : types.native(column.type, client);
+        return typeNamed(nativeType) ?? { nativeType, type: column.type };
+      }),
+    refuseIdentity: () => "this dialect doesn't create identity columns",
+
+    begin: async () => void (await client.query("BEGIN")),
+    load: (schema) =>
+      insertLoad(quote, schema, {
+        literal: (text, column) => valueLiteral(syntax, text, column),
+        send: (sql) => client.query(sql),
+      }),
+    upsert: defaultUpsert(syntax),
+
+    ...own,
+    statements: { ...defaultStatements(syntax), ...own.statements },
+    limits: {
+      namespace: syntax.onlySchema ? undefined : syntax.levels.at(-1),
+      tableNamesIgnoreCase: false,
+      columnNamesIgnoreCase: false,
+      indexNamesPerTable: false,
+      ...own.limits,
+    },
+  };
+}

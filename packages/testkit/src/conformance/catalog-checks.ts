@@ -1,0 +1,143 @@
+import { strict as assert } from "node:assert";
+import { plan, TableferryError } from "@tableferry/core";
+import type { LogicalType, Source } from "@tableferry/sdk";
+import type { Check } from "./trial.js";
+
+export const INTEGER: LogicalType = { kind: "integer", bits: 32, signed: true };
+export const TEXT: LogicalType = { kind: "text", length: 20 };
+const AWKWARD = ["a.b", "a b", "select", "it's", 'a"b', "a`b", "a?b", "größe", "test-1"];
+
+async function describe(source: Source, ...names: string[]) {
+  const listed = await source.listTables([]);
+  const home = listed[0]?.id;
+  return source.describeTables(names.map((name) => listed.find(({ id }) => id.name === name)?.id ?? { ...home, name }));
+}
+
+export const CATALOG_CHECKS: Check[] = [
+  {
+    name: "paths: a printed path parses back",
+    async run({ dialect }) {
+      for (const name of [...AWKWARD, "a]b", "a*", " a "]) {
+        const printed = dialect.formatTablePath({ name });
+        assert.equal(
+          dialect.parseTablePath(printed).name.text,
+          name,
+          `${JSON.stringify(name)} is printed as ${printed}, which parses as another name`,
+        );
+      }
+    },
+  },
+  {
+    name: "paths: awkward names of tables and columns work",
+    async run(trial) {
+      await trial.write(
+        AWKWARD.map((name) => ({ name, columns: { [name]: INTEGER }, primaryKey: [name], rows: [["7"], ["8"]] })),
+      );
+      for (const name of AWKWARD) {
+        const splits = await trial.readSplits({ tables: [trial.dialect.formatTablePath({ name })], splitSize: 1 });
+        assert.deepEqual(
+          splits.flat().sort(),
+          [
+            ["0", "7"],
+            ["1", "8"],
+          ],
+          `the table ${name} reads back wrong`,
+        );
+      }
+    },
+  },
+  {
+    name: "catalog: tables are listed and described",
+    async run(trial) {
+      await trial.write([
+        { name: "first", columns: { "z?": TEXT, a: INTEGER }, rows: [] },
+        { name: "second", columns: {}, rows: [] },
+      ]);
+      await trial.withSource(async (source) => {
+        const listed = (await source.listTables([])).filter((table) => table.kind === "table");
+        assert.deepEqual(
+          listed.map(({ id }) => id.name).sort(),
+          ["first", "second"],
+          "listTables must give the user's tables and no others",
+        );
+        const [second, missing, first] = await describe(source, "second", "missing", "first");
+        assert.deepEqual(
+          [second?.id.name, missing],
+          ["second", undefined],
+          "describeTables must keep the order of its ids, with nothing for a missing table",
+        );
+        const columns = first?.columns.map(({ name, type, nullable }) => `${name} ${type.kind}${nullable ? "?" : ""}`);
+        assert.deepEqual(
+          columns,
+          ["n integer", "z text?", "a integer"],
+          "columns must come in order, with their types and nullability",
+        );
+      });
+    },
+  },
+  {
+    name: "catalog: a query is described and read",
+    async run(trial) {
+      await trial.write([{ name: "items", columns: { v: TEXT }, rows: [["a"], ["b"]] }]);
+      if (!trial.dialect.parseQuery) return;
+      assert.deepEqual((await trial.readSplits({ query: "select v as label from items where n = 1;" })).flat(), [
+        ["b"],
+      ]);
+      const broken = trial.readSplits({ query: "select absent from items" });
+      await assert.rejects(
+        broken,
+        (error) => TableferryError.from(error).code !== "INTERNAL",
+        "a query that the server refuses must give a TableferryError",
+      );
+    },
+  },
+  {
+    name: "keys: primary and unique keys are discovered",
+    async run(trial) {
+      await trial.write([
+        {
+          name: "keyed",
+          columns: { a: INTEGER, b: INTEGER, c: INTEGER },
+          primaryKey: ["b", "a"],
+          unique: ["c", "n"],
+          rows: [],
+        },
+      ]);
+      const [table] = await trial.withSource((source) => describe(source, "keyed"));
+      assert.deepEqual(table?.primaryKey, ["b", "a"], "a primary key must come in its own column order");
+      const uniques = table?.indexes?.filter((index) => index.unique).map((index) => index.columns);
+      assert.deepEqual(uniques, [["c", "n"]], "a unique key must be among the indexes, and the primary key must not");
+    },
+  },
+  {
+    name: "capabilities: what is absent is refused or done without",
+    async run(trial) {
+      const fixtures = [{ name: "items", columns: {}, primaryKey: ["n"], rows: [[], []] }];
+      await trial.write(fixtures);
+      const splits = await trial.readSplits({ splitSize: 1 });
+      assert.equal(
+        splits.length > 1,
+        await trial.has("splits"),
+        "a table must be split exactly when the source has splits",
+      );
+      for (const [capability, target] of [
+        ["upsert", { mode: "upsert" }],
+        ["expansion", { mode: "append", expand: "check" }],
+      ] as const) {
+        const job = trial.job(fixtures, target);
+        const planned = await plan({ ...job, target: { ...target, url: trial.url, dialect: trial.dialect } }).then(
+          Boolean,
+          (error) => {
+            if (["NOT_SUPPORTED", "UNSAFE_TARGET"].includes(error.code)) return false;
+            throw error;
+          },
+        );
+        assert.equal(
+          planned,
+          await trial.has(capability),
+          `${capability} must be refused exactly when the sink lacks it`,
+        );
+      }
+    },
+  },
+];

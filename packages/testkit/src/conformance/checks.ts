@@ -1,0 +1,44 @@
+import { CATALOG_CHECKS } from "./catalog-checks.js";
+import { LIFECYCLE_CHECKS } from "./lifecycle-checks.js";
+import { SPLIT_CHECKS } from "./split-checks.js";
+import { TARGET_CHECKS } from "./target-checks.js";
+import { type Check, type ConformanceOptions, Trial } from "./trial.js";
+import { VALUE_CHECKS } from "./value-checks.js";
+
+export const CHECKS: Check[] = [
+  ...CATALOG_CHECKS,
+  ...SPLIT_CHECKS,
+  ...VALUE_CHECKS,
+  ...TARGET_CHECKS,
+  ...LIFECYCLE_CHECKS,
+];
+
+/** Runs a check in a database of its own, and rejects if it fails. Gives the reason if it was skipped. */
+export async function runCheck(check: Check, options: ConformanceOptions): Promise<string | undefined> {
+  const unknown = Object.keys(options.skip ?? {}).find((name) => !CHECKS.some((each) => each.name === name));
+  if (unknown) throw new Error(`There is no check named "${unknown}" to skip.`);
+  if (options.skip?.[check.name]) return options.skip[check.name];
+  const database = await options.createDatabase();
+  try {
+    const trial = new Trial(options, database.url);
+    if (!(await trial.has(check.needs))) return `the dialect has no ${check.needs}`;
+    await check.run(trial);
+    return undefined;
+  } finally {
+    await database.close();
+  }
+}
+
+/** Runs the conformance suite without a test runner, and gives the checks that failed. `only` picks checks by name. */
+export async function checkDialect(
+  options: ConformanceOptions,
+  only = /./,
+): Promise<{ check: string; message: string }[]> {
+  const failures: { check: string; message: string }[] = [];
+  for (const check of CHECKS.filter(({ name }) => only.test(name))) {
+    await runCheck(check, options).catch((error: Error) =>
+      failures.push({ check: check.name, message: error.message }),
+    );
+  }
+  return failures;
+}

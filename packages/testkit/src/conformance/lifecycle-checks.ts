@@ -1,0 +1,89 @@
+import { strict as assert } from "node:assert";
+import { existsSync, readdirSync } from "node:fs";
+import { setTimeout as sleep } from "node:timers/promises";
+import { type Options, read, run } from "@tableferry/core";
+import { TEXT } from "./catalog-checks.js";
+import type { Fixture } from "./memory-source.js";
+import type { Check, Trial } from "./trial.js";
+
+/** Several batches, so that a read can be left in the middle. */
+const LARGE: Fixture[] = [
+  {
+    name: "large",
+    columns: { v: { kind: "text" } },
+    primaryKey: ["n"],
+    rows: Array.from({ length: 400 }, () => ["x".repeat(8000)]),
+  },
+];
+const SLOWLY = { rowsPerSecond: 200 };
+
+function abortAtFirstRows(): Options {
+  const controller = new AbortController();
+  return {
+    signal: controller.signal,
+    onEvent: (event) => event.type === "progress" && event.rows > 0 && controller.abort(),
+  };
+}
+
+/** Sockets and files alike, where the system lists them. */
+function openHandles(): number {
+  if (existsSync("/dev/fd")) return readdirSync("/dev/fd").length;
+  return process.getActiveResourcesInfo().filter((kind) => kind === "TCPSocketWrap").length;
+}
+
+/** Each way in which a connection's use can end. */
+const ENDINGS: Record<string, (trial: Trial) => Promise<unknown>> = {
+  "a write": (trial) => trial.write([{ name: "small", columns: { v: TEXT }, rows: [["a"]] }], { mode: "append" }),
+  "a read": (trial) => trial.read("large"),
+  "a write that failed": (trial) =>
+    trial.tryWrite([{ ...(LARGE[0] as Fixture), rows: [["again"]] }], { mode: "append" }),
+  "an aborted read": (trial) => trial.readSplits({ tables: ["large"] }, abortAtFirstRows(), SLOWLY).catch(() => {}),
+  async "a read that was left early"({ url, dialect }) {
+    for await (const _ of read({ source: { url, dialect, tables: ["large"] } })) break;
+  },
+};
+
+export const LIFECYCLE_CHECKS: Check[] = [
+  {
+    name: "abort: a read stops",
+    async run(trial) {
+      await trial.write(LARGE);
+      await assert.rejects(trial.readSplits({}, abortAtFirstRows(), SLOWLY), { code: "ABORTED" });
+      const controller = new AbortController();
+      const afterAbort = trial.withSource((source) => {
+        controller.abort();
+        return source.listTables([]);
+      }, controller.signal);
+      await assert.rejects(
+        afterAbort,
+        { code: "ABORTED" },
+        "a connection must reject every call once its signal is aborted",
+      );
+    },
+  },
+  {
+    name: "abort: a write is rolled back",
+    needs: "sink",
+    async run(trial) {
+      await assert.rejects(run({ ...trial.job(LARGE), ...SLOWLY }, abortAtFirstRows()), { code: "ABORTED" });
+      const { length } = await trial.read("large");
+      assert.equal(length, 0, `${length} rows of a split that was aborted are in the table`);
+    },
+  },
+  {
+    name: "connections: none is leaked",
+    async run(trial) {
+      await trial.write(LARGE);
+      for (const [what, use] of Object.entries(ENDINGS)) {
+        const before = openHandles();
+        // More than once, so that a leak outweighs a handle that was still closing.
+        for (let round = 0; round < 3; round++) await use(trial);
+        for (let wait = 0; wait < 40 && openHandles() > before; wait++) await sleep(50);
+        assert.ok(
+          openHandles() <= before,
+          `a connection is leaked: ${openHandles() - before} more sockets or files are open after ${what} ran three times`,
+        );
+      }
+    },
+  },
+];

@@ -1,0 +1,123 @@
+import { strict as assert } from "node:assert";
+import { plan } from "@tableferry/core";
+import { INTEGER, TEXT } from "./catalog-checks.js";
+import type { Fixture } from "./memory-source.js";
+import type { Check, Trial } from "./trial.js";
+
+const items = (...rows: [string, string][]): Fixture[] => [
+  { name: "items", columns: { k: INTEGER, v: TEXT }, primaryKey: ["k"], unique: ["v"], rows },
+];
+const [OLD, NEW] = [items(["1", "a"], ["2", "b"]), items(["2", "c"], ["3", "d"])];
+
+async function expectRows(trial: Trial, expected: string, when: string): Promise<void> {
+  const rows = (await trial.read("items"))
+    .map((row) => row.join(""))
+    .sort()
+    .join(" ");
+  assert.equal(
+    rows,
+    expected,
+    `${when}, the table should hold ${expected || "nothing"} and holds ${rows || "nothing"}`,
+  );
+  const names = await trial.withSource(async (source) => (await source.listTables([])).map(({ id }) => id.name));
+  assert.deepEqual(names, ["items"], `${when}, other tables are left behind: ${names}`);
+}
+
+const mode = (name: "replace" | "truncate" | "upsert", expected: string): Check => ({
+  name: `save modes: ${name}`,
+  needs: name === "upsert" ? "upsert" : "sink",
+  async run(trial) {
+    await trial.write(OLD);
+    for (const round of ["once", "twice"]) {
+      await trial.write(NEW, { mode: name });
+      await expectRows(trial, expected, `after ${name} ran ${round}`);
+    }
+    const clash = await trial.tryWrite(items(["9", "d"]), { mode: "append" });
+    assert.ok(!clash.ok, `after ${name}, the unique key is gone`);
+  },
+});
+
+export const TARGET_CHECKS: Check[] = [
+  {
+    name: "save modes: create and append",
+    needs: "sink",
+    async run(trial) {
+      await trial.write(OLD);
+      await assert.rejects(trial.write(NEW), { code: "TARGET_NOT_EMPTY" }, "create must refuse a table that has rows");
+      assert.ok(
+        !(await trial.tryWrite(NEW, { mode: "append" })).ok,
+        "appending a key that is there must fail, and not skip or overwrite the row",
+      );
+      await expectRows(trial, "1a 2b", "after an append that failed");
+      await trial.write(items(["3", "c"]), { mode: "append" });
+      await expectRows(trial, "1a 2b 3c", "after an append");
+    },
+  },
+  mode("truncate", "2c 3d"),
+  mode("replace", "2c 3d"),
+  mode("upsert", "1a 2c 3d"),
+  {
+    name: "save modes: a replace that fails leaves the old table",
+    needs: "sink",
+    async run(trial) {
+      await trial.write(OLD);
+      assert.ok(
+        !(await trial.tryWrite(items(["5", "x"], ["5", "y"]), { mode: "replace" })).ok,
+        "two rows with one key must fail",
+      );
+      await expectRows(trial, "1a 2b", "after a replace that failed");
+    },
+  },
+  {
+    name: "save modes: an upsert matches only its own key",
+    needs: "upsert",
+    async run(trial) {
+      await trial.write(OLD);
+      assert.ok(
+        !(await trial.tryWrite(items(["3", "a"]), { mode: "upsert" })).ok,
+        "a clash on another unique key must fail",
+      );
+      await expectRows(trial, "1a 2b", "after an upsert that failed");
+    },
+  },
+  {
+    name: "expansion: a created table passes, and columns are added and widened once",
+    needs: "expansion",
+    async run(trial) {
+      const table = (columns: Fixture["columns"], row: string[]) => [{ name: "items", columns, rows: [row] }];
+      const narrow = table(
+        {
+          i: { kind: "integer", bits: 16, signed: true },
+          d: { kind: "decimal", precision: 4, scale: 2 },
+          t: { kind: "text", length: 2 },
+        },
+        ["1", "1.25", "ab"],
+      );
+      const row = ["9007199254740993", "12345678901234567.125", "a longer text", "7"];
+      const wide = table(
+        {
+          i: { kind: "integer", bits: 64, signed: true },
+          d: { kind: "decimal", precision: 20, scale: 3 },
+          t: TEXT,
+          "added?": INTEGER,
+        },
+        row,
+      );
+      await trial.write(narrow);
+      await plan(trial.job(narrow, { mode: "append", expand: "check" }));
+      await assert.rejects(
+        plan(trial.job(wide, { mode: "append", expand: "check" })),
+        { code: "SCHEMA_MISMATCH" },
+        "CHECK must fail on a missing column",
+      );
+
+      await trial.write(wide, { mode: "append", expand: "expand" });
+      const rows = (await trial.read("items")).map((each) => each.join().replace("1.250", "1.25")).sort();
+      assert.deepEqual(rows, ["1,1.25,ab,", row.join()], "EXPAND must keep the old row and make room for the new one");
+      for (const fixtures of [narrow, wide]) {
+        const [again] = (await plan(trial.job(fixtures, { mode: "append", expand: "expand" }))).tables;
+        assert.deepEqual(again?.ddl, [], `a second EXPAND must do nothing, and would run: ${again?.ddl}`);
+      }
+    },
+  },
+];
