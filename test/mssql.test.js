@@ -1,24 +1,14 @@
-import { connect, createDatabase } from "@tableferry/testkit";
+import { createDatabase } from "@tableferry/testkit";
 import { conformance } from "@tableferry/testkit/vitest";
 import { describe, expect, test } from "vitest";
 import { database, series, server, testOn } from "./support/databases.js";
 import { command, copy, dialectOf, failure, readRows, tryCopy } from "./support/jobs.js";
 import { chinook, expectSameRows, hasSamples } from "./support/samples.js";
 
-async function isBabelfish() {
-  const connection = await connect(server("mssql").url);
-  return /babelfish/i.test((await connection.query("SELECT @@VERSION").finally(() => connection.close()))[0][0]);
-}
-const babelfish = server("mssql") && (await isBabelfish());
-
-/** The checks that need something which SQL Server has and Babelfish lacks. */
-const BABELFISH_LACKS = {};
-
 describe.skipIf(!server("mssql"))("SQL Server", () => {
   conformance({
     dialect: dialectOf("mssql"),
     createDatabase: () => createDatabase(server("mssql").url),
-    skip: babelfish ? BABELFISH_LACKS : {},
   });
 
   const EXACT = {
@@ -43,7 +33,9 @@ describe.skipIf(!server("mssql"))("SQL Server", () => {
   test("what the driver would round is read exactly, and copied with its native type", async () => {
     const cases = Object.entries(EXACT);
     const source = await database("mssql", `CREATE TABLE t (${cases.map(([type], at) => `c${at} ${type}`)})`);
-    await source.query(`INSERT INTO t VALUES (${cases.map(([, [text]]) => `N'${text}'`)})`);
+    await source.query(
+      `INSERT INTO t VALUES (${cases.map(([type, [text]]) => `CAST(${/char/.test(type) ? "N" : ""}'${text}' AS ${type})`)})`,
+    );
     const target = await database("mssql");
     await copy(source, target);
     for (const db of [source, target]) {
@@ -91,6 +83,12 @@ describe.skipIf(!server("mssql"))("SQL Server", () => {
     expect(await target.query("SELECT id, v FROM t WHERE pad = 'new'")).toEqual([["2001", "it's"]]);
     await expect(target.query("INSERT INTO t (parent) VALUES (9999)")).rejects.toThrow(/foreign key/i);
     expect((await copy(target, await database("sqlite"))).rows).toBe(2001);
+  });
+
+  test("a type that can't be read exactly is refused by name", async () => {
+    const source = await database("mssql", "CREATE TABLE t (id int, v sql_variant); INSERT INTO t (id) VALUES (1)");
+    expect(await failure(readRows(source, {}))).toMatchObject({ code: "UNSUPPORTED_TYPE", column: "v" });
+    expect(await readRows(source, { excludeColumns: ["t.v"] })).toEqual([{ id: 1 }]);
   });
 
   test("a wrong password and a missing database are told apart, and a missing target is created", async () => {

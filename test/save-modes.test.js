@@ -149,6 +149,12 @@ testEach(ENGINES, "a table that is its own target is refused", async (engine) =>
   expect([await db.count("t"), await db.count("u")]).toEqual([100_002, 100_002]);
 });
 
+testOn("sqlite")("a table larger than SQLite's cache is copied within its own file", async () => {
+  const db = await database("sqlite", `CREATE TABLE t AS SELECT n, printf('%.1000c', 'x') AS v FROM ${series(30_000)}`);
+  await copy(db, db, { into: "u", source: { splitSize: 100_000 } });
+  expect(await db.count("u")).toBe(30_000);
+});
+
 testEach(ENGINES, "an upsert matches only its own key", async (engine) => {
   const source = await database("sqlite", `${TABLE}; INSERT INTO t VALUES (2, 'x')`);
   const target = await database(

@@ -34,6 +34,8 @@ const MISFITS = {
     ["float8", "0.1", "real", "0.1"],
     ["text", "'a '", "character(3)", "a  "],
     ["text", "repeat('n', 64)", "name", "n".repeat(63)],
+    ["text", "'ab'", '"char"', "a"],
+    ["timetz", "'10:00:00.26+01'", "timetz(1)", "10:00:00.3+01"],
     ["numeric", "150", "numeric(3,-2)", "200"],
     ["numeric", "0.005", "money", "$0.01"],
     ["numeric[]", "'{1,1.005}'", "numeric(5,2)[]", "{1.00,1.01}"],

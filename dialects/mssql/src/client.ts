@@ -20,13 +20,14 @@ import { type Address, parseUrl } from "./url.js";
 export type DriverValue = string | number | boolean | Buffer | null;
 export type DriverRow = { value: DriverValue; metadata: { colName: string } }[];
 
-const FACTS = `SELECT DB_NAME() AS db, SCHEMA_NAME() AS home, @@SERVERNAME AS server,
+const FACTS = `SELECT DB_NAME() AS db, SCHEMA_NAME() AS home, @@SERVERNAME AS server, @@VERSION AS version,
   CASE WHEN N'a' = N'A' THEN 1 ELSE 0 END AS ignores_case`;
 
 export class MssqlClient implements SqlClient {
   location!: Location;
   missingDatabase = false;
   ignoresCase = true;
+  isBabelfish = false;
   readonly driver: Connection;
   readonly #life = new Lifeline();
   #socket: Socket | undefined;
@@ -65,6 +66,8 @@ export class MssqlClient implements SqlClient {
     try {
       await client.wait((done) => client.driver.connect(done));
       const [row = {}] = await client.query(FACTS);
+      client.isBabelfish = /babelfish/i.test(row.version ?? "");
+
       client.ignoresCase = row.ignores_case === "1";
       client.location = {
         label: address.label,

@@ -53,7 +53,7 @@ function uniqueIndexes(table: TableSchema): string[] {
     });
 }
 
-export const statements: Partial<DdlStatements> = {
+export const statements = {
   // Rows are kept in key order, so a key that came later would rebuild the table.
   createTable: ({ id, columns, primaryKey, comment }) => [
     standard.createTable(id, [
@@ -112,4 +112,4 @@ export const statements: Partial<DdlStatements> = {
   restoreForeignKeys: (keys) => keys.map((key) => `${alter(key.table)} WITH NOCHECK ADD ${clause(key)}`),
   // Adding a key checks the rows, and leaves it trusted.
   validateForeignKeys: (keys) => keys.flatMap((key) => [dropKey(key), addKey(key)]),
-};
+} satisfies Partial<DdlStatements>;

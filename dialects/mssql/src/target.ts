@@ -1,4 +1,5 @@
 import { type ExistingTable, groupBy, type SqlTarget, type TableId, tableKey } from "@tableferry/sdk";
+import { forBabelfish } from "./babelfish.js";
 import { catalog, foreignKeys, rowsOf } from "./catalog.js";
 import type { MssqlClient } from "./client.js";
 import { columnTypes } from "./column-types.js";
@@ -38,7 +39,7 @@ async function describeExisting(client: MssqlClient, ids: readonly TableId[]): P
 }
 
 export function target(client: MssqlClient): SqlTarget {
-  return {
+  const own = {
     limits: {
       nameLength: { max: 128, unit: "characters" },
       tableNamesIgnoreCase: client.ignoresCase,
@@ -72,5 +73,6 @@ export function target(client: MssqlClient): SqlTarget {
     begin: async () => void (await client.run("BEGIN TRANSACTION")),
     load: (schema) => load(client, schema),
     upsert,
-  };
+  } satisfies SqlTarget;
+  return client.isBabelfish ? forBabelfish(own) : own;
 }

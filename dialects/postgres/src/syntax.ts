@@ -26,6 +26,7 @@ export const syntax: SqlSyntax = {
   // A composite value with one NULL field is neither `IS NULL` nor `IS NOT NULL`.
   isNull: (name) => `NOT (${name} IS NOT NULL)`,
   random: "random()",
+  heapTables: true,
 };
 
 export const quote = quoting(syntax);

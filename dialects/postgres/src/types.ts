@@ -44,6 +44,8 @@ export function logicalType(nativeType: string, facts: ServerFacts): LogicalType
       return { ...text, length: size, fixed: true };
     case "name":
       return { ...text, maxBytes: 63 };
+    case '"char"':
+      return { ...text, maxBytes: 1 };
     case "bytea":
       return { kind: "bytes" };
     case "bit":
@@ -55,6 +57,8 @@ export function logicalType(nativeType: string, facts: ServerFacts): LogicalType
       return { kind: "date", precision: 0 };
     case "time without time zone":
       return { kind: "time", precision };
+    case "time with time zone":
+      return { kind: "other", fractionDigits: precision };
     case "timestamp without time zone":
       return { kind: "timestamp", precision };
     case "timestamp with time zone":

@@ -27,6 +27,8 @@ const CODES: [RegExp, ErrorCode, hint?: string][] = [
   [/no such column/, "COLUMN_NOT_FOUND"],
 ];
 
+const LOCK_MILLISECONDS = 30_000;
+
 export class SqliteClient implements SqlClient {
   readonly location: Location;
   readonly missingDatabase: boolean;
@@ -47,7 +49,7 @@ export class SqliteClient implements SqlClient {
     this.location = { label: `sqlite:${path}`, server: exists ? realpathSync(path) : path };
     checkFile(path, exists, options.role, this.location.label);
     this.db = this.attempt(() =>
-      this.missingDatabase ? new Database(":memory:") : new Database(path, { readonly, timeout: 30_000 }),
+      this.missingDatabase ? new Database(":memory:") : new Database(path, { readonly, timeout: LOCK_MILLISECONDS }),
     );
     try {
       // Opening is lazy, so this is where a file that isn't a database shows. Renaming a table must
@@ -70,6 +72,21 @@ export class SqliteClient implements SqlClient {
       const known = CODES.find(([pattern]) => pattern.test(`${(cause as { code?: string }).code} ${message}`));
       throw driverError(known?.[1] ?? "QUERY_FAILED", this.location.label, message, { cause, hint: known?.[2] });
     }
+  }
+
+  /**
+   * For writes in an open transaction. While anybody reads the file, SQLite can't spill its cache, and would
+   * wait for the lock once for every page. This way it keeps the pages in memory until the commit.
+   */
+  withoutWaiting(work: () => void): void {
+    this.attempt(() => {
+      this.db.pragma("busy_timeout = 0");
+      try {
+        work();
+      } finally {
+        this.db.pragma(`busy_timeout = ${LOCK_MILLISECONDS}`);
+      }
+    });
   }
 
   async query<Row = TextRow>(sql: string): Promise<Row[]> {

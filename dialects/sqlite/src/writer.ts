@@ -12,7 +12,7 @@ export function load(client: SqliteClient, { table, columns }: BatchSchema): Tab
   const decoders = columns.map(cellDecoder);
   return {
     async write(batch) {
-      client.attempt(() => {
+      client.withoutWaiting(() => {
         for (let row = 0; row < batch.rowCount; row++) {
           if (insert.run(decoders.map((decode) => decode(batch, row))).changes === 1) continue;
           throw new TableferryError("UNSAFE_TARGET", "a trigger on the target skipped a row", {

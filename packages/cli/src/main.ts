@@ -5,7 +5,7 @@ import { hidePasswords } from "./output/text.js";
 
 const EXAMPLES = `
 URLs:
-  postgres://user@host/database   mysql://user@host/database   sqlite:path/to/file.db
+  postgres://user@host/database   mysql://user@host/database   mssql://user@host/database   sqlite:path/to/file.db
   A password may be in the URL, or in TABLEFERRY_SOURCE_PASSWORD and TABLEFERRY_TARGET_PASSWORD.
 
 Examples:
@@ -16,7 +16,7 @@ Examples:
 export async function main(argv: string[]): Promise<number> {
   let exitCode = 0;
   const program = new Command("tableferry")
-    .description("Move many tables between PostgreSQL, MySQL, MariaDB and SQLite in one job.")
+    .description("Move many tables between PostgreSQL, MySQL, MariaDB, SQL Server and SQLite in one job.")
     .version(createRequire(import.meta.url)("../package.json").version)
     .addHelpText("after", EXAMPLES)
     .configureOutput({ outputError: (text, write) => write(hidePasswords(text)) })

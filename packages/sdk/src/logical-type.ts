@@ -31,7 +31,7 @@ export type LogicalType =
   /** A little-endian SRID in four bytes, then well-known binary. */
   | { kind: "spatial" }
   /** The server's own text. As a target, it takes any value and leaves the parsing to the server. */
-  | { kind: "other" };
+  | { kind: "other"; fractionDigits?: number };
 
 /** Decimal digits with an optional `-`. */
 export interface IntegerType {

@@ -46,8 +46,15 @@ export function compileFit(source: LogicalType, target: LogicalType, trusted = t
     case "spatial":
       return fitSpatial(source);
     case "other":
+      if (target.fractionDigits !== undefined) return fitFractions(target.fractionDigits);
       return source.kind === "text" && source.malformed ? fitText(source, { kind: "text" }, trusted) : null;
   }
+}
+
+/** The server rounds longer fractions, which makes the value as it stands the way to the nearest. */
+function fitFractions(digits: number): Compiled {
+  const longer = new RegExp(`\\.\\d{${digits}}0*[1-9]`);
+  return { convert: (cell) => (longer.test(cell.toString()) ? new Misfit("would be rounded", cell.toString()) : cell) };
 }
 
 function fitEnum(source: LogicalType, target: Extract<LogicalType, { kind: "enum" }>, trusted: boolean): Compiled {

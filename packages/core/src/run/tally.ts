@@ -66,7 +66,8 @@ export class Tally {
     for (const table of step.tables) {
       const state = this.#states[table] as TableState;
       if (step.optional && !fatal) state.leftBehind.push(`${step.optional}: ${error.message}`);
-      else if (step.undoes && state.error) this.context.warn(notUndone(step, error));
+      else if (step.undoes && state.error && error.code !== "DEPENDENCY_FAILED")
+        this.context.warn(notUndone(step, error));
       else state.error ??= error.about((this.plan.tables[table] as TablePlan).source);
     }
     this.#close(step);

@@ -56,8 +56,14 @@ export class Select {
   }
 
   compare(operator: ">" | ">=" | "<", bound: readonly string[]): string {
+    return this.compareWith(
+      operator,
+      this.#key.map((column, at) => this.#keyLiteral(bound[at] as string, column)),
+    );
+  }
+
+  compareWith(operator: ">" | ">=" | "<", literals: readonly string[]): string {
     const names = this.keyNames;
-    const literals = this.#key.map((column, at) => this.#keyLiteral(bound[at] as string, column));
     if (names.length === 1) return `${names[0]} ${operator} ${literals[0]}`;
     if (this.syntax.compareKeys) return this.syntax.compareKeys(names, operator, literals);
     const cases = names.map((name, at) => {

@@ -30,21 +30,28 @@ export function sqlSplits<Client extends SqlClient>(
     return found;
   }
 
-  /** Sorts a column that has no index once, where a walk would sort it for every boundary. */
+  const canSample = (rows: number) => syntax.random !== undefined && rows > 10 * SAMPLES_PER_SPLIT;
+
+  /** Sorts the keys, or a sample of them, once. Without an index, a walk would sort them for every boundary. */
   async function sortOnce(request: ReadRequest, rows: number, most: number): Promise<string[][] | undefined> {
     const select = new Select(syntax, request);
-    const [name] = select.keyNames;
-    const step = syntax.random && rows > 10 * SAMPLES_PER_SPLIT ? SAMPLES_PER_SPLIT : rows;
+    const names = select.keyNames.join(", ");
+    const step = canSample(rows) ? SAMPLES_PER_SPLIT : rows;
     const sample = step < rows ? [`${syntax.random} < ${step / rows}`] : [];
     const from = select.from([...select.conditions({ kind: "range" }), ...sample]);
+    const falls = select.compareWith(
+      "<",
+      select.keyNames.map((name) => `LAG(${name}) OVER (ORDER BY _tfn)`),
+    );
     const found = await client.query(
-      `SELECT ${select.keyTexts}, CASE WHEN ${name} < LAG(${name}) OVER (ORDER BY _tfn) THEN 1 ELSE 0 END AS falls
-       FROM (SELECT ${name}, ROW_NUMBER() OVER (ORDER BY ${name}) - 1 AS _tfn ${from}) AS numbered
+      `SELECT ${select.keyTexts}, CASE WHEN ${falls} THEN 1 ELSE 0 END AS falls
+       FROM (SELECT ${names}, ROW_NUMBER() OVER (ORDER BY ${names}) - 1 AS _tfn ${from}) AS numbered
        WHERE _tfn > 0 AND _tfn % ${step} = 0 ORDER BY _tfn ${limit(syntax, most + 1, { ordered: true })}`,
     );
     // A server may sort by a prefix of long text, and then compare all of it.
     if (found.some((row) => row.falls === "1")) return undefined;
-    return found.filter((row, at) => row._tf0 !== found[at - 1]?._tf0).map((row) => keyOf(row, request));
+    const keys = found.map((row) => keyOf(row, request));
+    return keys.filter((key, at) => key.some((text, i) => text !== keys[at - 1]?.[i]));
   }
 
   return {
@@ -74,7 +81,8 @@ export function sqlSplits<Client extends SqlClient>(
     },
 
     async boundaries(request, rows, { indexed, limit: most }) {
-      const sorted = !indexed && request.splitKey?.length === 1 ? await sortOnce(request, rows, most) : undefined;
+      const sorted =
+        !indexed || (syntax.heapTables && canSample(rows)) ? await sortOnce(request, rows, most) : undefined;
       return sorted ?? walk(request, rows, most);
     },
 

@@ -30,6 +30,8 @@ export interface SqlSyntax {
   isNull?(name: string): string;
   /** An expression for a random number from 0 to 1, with which a sample is sorted in place of all rows. */
   random?: string;
+  /** Rows aren't stored in key order, so a walk along an index reads more pages than a sample of the table does. */
+  heapTables?: boolean;
   /** Makes a query that ends in `ORDER BY` fit to be a subquery. Its order `matters` unless it is split or filtered. */
   orderedSubquery?(query: string, matters: boolean): string;
   /** The clause that ends a `SELECT` after `count` rows. The default is `LIMIT` and `OFFSET`. */

@@ -1,0 +1,50 @@
+// Babelfish speaks SQL Server's protocol and SQL on top of PostgreSQL. This is all that we do otherwise for it.
+import { type ColumnType, type FullTarget, type SqlTarget, standardDdl } from "@tableferry/sdk";
+import { statements } from "./ddl.js";
+import { quote, syntax } from "./syntax.js";
+
+const USUAL_COLLATION = "bbf_unicode_cp1_ci_as";
+
+/** It holds no NUL, and rounds a seventh fraction digit in silence. */
+function narrowed<Column extends ColumnType>(column: Column): Column {
+  const { type } = column;
+  if (type.kind === "text") return { ...column, type: { ...type, noNul: true } };
+  const isTime = type.kind === "time" || type.kind === "timestamp" || type.kind === "instant";
+  return isTime ? { ...column, type: { ...type, precision: Math.min(6, type.precision) } } : column;
+}
+
+export function forBabelfish(target: SqlTarget & Pick<FullTarget, "describeTables" | "columnTypes">): SqlTarget {
+  return {
+    ...target,
+    describeTables: async (ids) =>
+      (await target.describeTables(ids)).map((table) => ({ ...table, columns: table.columns.map(narrowed) })),
+    columnTypes: (draft) => target.columnTypes(draft).map(narrowed),
+    statements: {
+      ...statements,
+      // Its ALTER COLUMN takes only a type. It keeps the nullability, and gives the usual collation.
+      alterTable: (table, changes) =>
+        changes.flatMap((change) => {
+          if (change.kind !== "change" || change.from.nullable !== change.to.nullable)
+            return statements.alterTable(table, [change]);
+          const collation = change.to.collation === USUAL_COLLATION ? undefined : change.to.collation;
+          const own = statements.alterTable(table, [{ ...change, to: { ...change.to, collation } }]);
+          return own.map((sql) => sql.replace(/( ALTER COLUMN .*?)( NOT)? NULL$/s, "$1"));
+        }),
+      // An index stays tied to the name that its table had, which the next staging table needs.
+      swapTables: (swaps) => [
+        ...swaps.flatMap(({ staged }) =>
+          (staged.indexes ?? []).map(
+            ({ name }) => `DROP INDEX IF EXISTS ${quote.name(name)} ON ${quote.table(staged.id)}`,
+          ),
+        ),
+        ...statements.swapTables(swaps),
+        ...swaps.flatMap(({ final }) => [
+          ...statements.createKeys(final),
+          ...(final.indexes ?? []).flatMap((index) =>
+            index.unique ? [] : standardDdl(syntax).createIndex(final, index),
+          ),
+        ]),
+      ],
+    },
+  };
+}
