@@ -1,7 +1,7 @@
 import { createRequire } from "node:module";
 import { join } from "node:path";
 import { pathToFileURL } from "node:url";
-import { type Dialect, packagesForScheme, TableferryError } from "@tableferry/sdk";
+import { type Dialect, officialPackage, packagesForScheme, TableferryError } from "@tableferry/sdk";
 import type { Options } from "./events.js";
 import type { Connection } from "./job.js";
 
@@ -20,8 +20,12 @@ export async function findDialect({ url, dialect }: Connection, options: Options
   const packages = packagesForScheme(scheme);
   const installed = packages.find((name) => locate(name, options));
   if (installed) return loadDialect(installed, options);
+  const official = officialPackage(scheme);
   throw new TableferryError("DIALECT_NOT_FOUND", `no dialect is installed for ${scheme}: URLs`, {
-    hint: `Check the scheme. If it is right, install ${packages.join(" or ")}, or name a package with --dialect.`,
+    // Any other scheme may be a typing mistake, and anyone may own the package of that name.
+    hint: official
+      ? `Run: npm install ${official}`
+      : `Check the scheme. If it is right, install a dialect named ${packages.at(-1)}, or name another with --dialect.`,
   });
 }
 

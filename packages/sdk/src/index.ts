@@ -20,7 +20,7 @@ export { Lifeline } from "./lifeline.js";
 export type * from "./logical-type.js";
 export { decimalDigits, integerRange, textCapacity } from "./logical-type.js";
 export { didYouMean, nearest } from "./nearest.js";
-export { packagesForScheme } from "./official-packages.js";
+export { officialPackage, packagesForScheme } from "./official-packages.js";
 export { type BatchSchema, NULL_CELL, RowBatch } from "./row-batch.js";
 export type * from "./schema.js";
 export { tableKey } from "./schema.js";

@@ -45,20 +45,22 @@ export function readSource({ value, at }: Entry, reading: Reading): { config: So
   };
 }
 
+/** The sink's options that a job takes under the same name. */
+const PASSED_ON = [
+  "user",
+  "password",
+  "properties",
+  "connectTimeoutSeconds",
+  "dialect",
+  "database",
+  "schema",
+  "expand",
+  "schemaChanges",
+] as const;
+
 export function readSink({ value, at }: Entry, reading: Reading): { config: TargetConfig; input?: string[] } {
   const options = readOptions(value, SINK, "a Jdbc sink", reading);
-  const {
-    user,
-    password,
-    properties,
-    connectTimeoutSeconds,
-    dialect,
-    database,
-    schema,
-    expand,
-    schemaChanges,
-    primaryKey,
-  } = options;
+  const { primaryKey } = options;
   if (options.generateSql === false) {
     throw reading.source.error(
       at,
@@ -82,19 +84,9 @@ export function readSink({ value, at }: Entry, reading: Reading): { config: Targ
   return {
     input: options.input,
     config: {
-      ...{
-        user,
-        password,
-        properties,
-        connectTimeoutSeconds,
-        dialect,
-        database,
-        schema,
-        expand,
-        schemaChanges,
-        into,
-        routes,
-      },
+      ...Object.fromEntries(PASSED_ON.map((name) => [name, options[name]])),
+      into,
+      routes,
       url: required(options.url, "url", at, reading),
       fallbackPassword: process.env.TABLEFERRY_TARGET_PASSWORD,
       mode: options.mode ?? saveMode(options),

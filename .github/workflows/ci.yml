@@ -1,0 +1,38 @@
+name: CI
+
+on:
+  push:
+    branches: [main]
+  pull_request:
+
+permissions:
+  contents: read
+
+jobs:
+  test:
+    name: Node ${{ matrix.node }}
+    runs-on: ubuntu-latest
+    timeout-minutes: 45
+    strategy:
+      fail-fast: false
+      matrix:
+        node: [20, 24]
+    env:
+      CI: "true"
+    # No services: the testkit starts the database servers with Testcontainers.
+    steps:
+      - uses: actions/checkout@v5
+        with:
+          persist-credentials: false
+      - uses: actions/setup-node@v5
+        with:
+          node-version: ${{ matrix.node }}
+          # It would look for pnpm on the path, and setup runs pnpm through npm.
+          package-manager-cache: false
+      - name: Install PgBouncer and the PostgreSQL client
+        run: |
+          sudo apt-get update
+          sudo apt-get install --yes --no-install-recommends pgbouncer postgresql-client
+      - run: npm run setup
+      - run: npm run lint
+      - run: npm test
