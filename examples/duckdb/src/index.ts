@@ -1,6 +1,6 @@
 import { existsSync } from "node:fs";
 import { resolve } from "node:path";
-import { DuckDBInstance } from "@duckdb/node-api";
+import { DuckDBInstance, type DuckDBResult } from "@duckdb/node-api";
 import * as sdk from "@tableferry/sdk";
 
 // 1. A client: one connection, whose values are text.
@@ -17,25 +17,36 @@ async function connect({ url }: sdk.Endpoint, options: sdk.ClientOptions): Promi
     rows.map((row) =>
       Object.fromEntries(Object.entries(row).map(([name, value]) => [name, value?.toString() ?? null])),
     );
+  let reading: DuckDBResult | undefined;
+  // An abort may close the connection at any moment, and the driver takes one call at a time.
+  let last: Promise<unknown> = Promise.resolve();
+  const inTurn = <Result>(call: () => Promise<Result>) => {
+    const result = last.then(call);
+    last = result.catch(() => {});
+    return result;
+  };
   return {
     location: { label: `duckdb:${path}`, server: path, searchPath: ["main"] },
     missingDatabase,
-    query: async <Row>(sql: string) => asText((await connection.runAndReadAll(sql)).getRowObjects()) as Row[],
+    query: async <Row>(sql: string) =>
+      asText((await inTurn(() => connection.runAndReadAll(sql))).getRowObjects()) as Row[],
     async *stream(sql) {
-      const result = await connection.stream(sql);
-      try {
-        for await (const rows of result.yieldRowObjects()) yield asText(rows);
-      } finally {
-        // A result that isn't read to its end keeps the file open.
-        connection.interrupt();
-        while ((await result.fetchChunk().catch(() => null))?.rowCount);
-      }
+      const result = await inTurn(async () => {
+        reading = await connection.stream(sql);
+        return reading;
+      });
+      const next = () => inTurn(() => result.fetchChunk());
+      for (let chunk = await next(); chunk?.rowCount; chunk = await next())
+        yield asText(chunk.getRowObjects(result.columnNames()));
     },
-    async close() {
+    close() {
       connection.interrupt();
-      await connection.run("ROLLBACK").catch(() => {});
-      connection.closeSync();
-      instance.closeSync();
+      return inTurn(async () => {
+        // A result that isn't read to its end keeps the file open.
+        while ((await reading?.fetchChunk().catch(() => null))?.rowCount) connection.interrupt();
+        connection.closeSync();
+        instance.closeSync();
+      });
     },
   };
 }

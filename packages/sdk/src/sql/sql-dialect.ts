@@ -1,9 +1,9 @@
 import type { Dialect, Endpoint } from "../dialect.js";
-import { abortedError, causeOf, driverError } from "../driver-error.js";
-import { type ErrorCode, TableferryError } from "../error.js";
+import { abortedError } from "../driver-error.js";
 import type { SqlClient } from "./client.js";
 import { fullTarget } from "./default-target.js";
 import type { ClientOptions, SqlDialectDefinition } from "./definition.js";
+import { asOurs, guardClient } from "./guard-client.js";
 import { parseQuery } from "./parse-query.js";
 import { sqlSink } from "./sink.js";
 import { sqlSource } from "./source.js";
@@ -18,20 +18,7 @@ export function sqlDialect<Client extends SqlClient>(definition: SqlDialectDefin
     const client = await definition.connect(endpoint, options).catch((error) => {
       throw asOurs(error, "CONNECTION_FAILED", `the ${name} database`);
     });
-    // The catalog is handed this very object, so its methods are wrapped in place.
-    const [query, close] = [client.query.bind(client), client.close.bind(client)];
-    const onAbort = () => void client.close();
-    let closed: Promise<void> | undefined;
-    options.signal.addEventListener("abort", onAbort);
-    client.close = () => {
-      options.signal.removeEventListener("abort", onAbort);
-      closed ??= close();
-      return closed;
-    };
-    client.query = <Row>(sql: string) =>
-      query<Row>(sql).catch((error) => {
-        throw options.signal.aborted ? abortedError() : asOurs(error, "QUERY_FAILED", client.location.label);
-      });
+    guardClient(client, options.signal);
     return client;
   }
 
@@ -49,8 +36,4 @@ export function sqlDialect<Client extends SqlClient>(definition: SqlDialectDefin
       return sqlSink(syntax, client, fullTarget(definition, client));
     },
   };
-}
-
-function asOurs(cause: unknown, code: ErrorCode, label: string): TableferryError {
-  return cause instanceof TableferryError ? cause : driverError(code, label, causeOf(cause), { cause });
 }
