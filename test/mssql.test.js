@@ -42,7 +42,7 @@ describe.skipIf(!server("mssql"))("SQL Server", () => {
       const [row] = await readRows(db, {});
       expect(Object.values(row).map(String)).toEqual(cases.map(([, [text, value = text]]) => String(value)));
     }
-    const facts = "SELECT CONVERT(varchar(40), c10, 121), CONVERT(varchar(40), c1, 2) FROM t";
+    const facts = "SELECT CONVERT(varchar(40), c10, 121), CONVERT(varchar(40), CONVERT(decimal(19,4), c1)) FROM t";
     expect(await target.query(facts)).toEqual([[expect.stringMatching(/05:00:00.000001 \+05:45$/), "0.5700"]]);
   });
 

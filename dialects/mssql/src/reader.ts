@@ -29,6 +29,8 @@ export function read(client: MssqlClient, sql: string, schema: BatchSchema): Asy
 function toCell(value: DriverValue, column: Column): string | Buffer | null {
   if (typeof value !== "string") return Buffer.isBuffer(value) ? value : asText(value);
   if (column.type.kind === "instant" && !column.verbatim) return toUtc(value);
+  // A server may print more digits than the type has.
+  if (column.type.kind === "time") return value.replace(/\.0*$|(\.\d*?)0+$/, "$1");
   if (!/\p{Surrogate}/u.test(value)) return value;
   throw new TableferryError("BAD_VALUE", `column ${column.name} holds half of a UTF-16 pair, which is no character`, {
     column: column.name,

@@ -67,6 +67,11 @@ export class TableferryError extends Error {
     this.problems = details.problems;
   }
 
+  /** A dialect that is installed apart from the command brings its own copy of this class. */
+  static override [Symbol.hasInstance](value: unknown): value is TableferryError {
+    return value instanceof Error && value.name === "TableferryError" && "code" in value;
+  }
+
   /** Gives back a `TableferryError` as it is, and wraps anything else. */
   static from(error: unknown): TableferryError {
     if (error instanceof TableferryError) return error;
