@@ -30,7 +30,7 @@ testOn(...ENGINES)("the type table is what a plan creates", async () => {
   const intro = `# Type table
 
 The column that a copy creates for each source type. Within one engine the type is kept. [Types and values](types.md)
-says when a key or the data gives another. \`mood\` and \`padded_mood\` are enums, \`positive\` is a domain, \`pair\` is a
+says when a key or the data gives another; these tables are empty. \`mood\` and \`padded_mood\` are enums, \`positive\` is a domain, \`pair\` is a
 composite type and \`span\` is a range type.`;
   await expect(`${[intro, GENERATED, ...sections].join("\n\n")}\n`).toMatchFileSnapshot("../docs/type-table.md");
 });

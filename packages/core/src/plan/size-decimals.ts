@@ -13,7 +13,7 @@ export async function sizeDecimals(source: Source, table: SourceTable, limit: Ta
   });
   if (!limit || tooWide.length === 0) return;
 
-  const seen = tooWide.map(() => ({ whole: 1, shown: 0, needed: 0 }));
+  const seen = tooWide.map(() => ({ whole: 0, shown: 0, needed: 0 }));
   for await (const { data, cells, rowCount } of source.read({ ...table.request, columns: tooWide }, { kind: "all" })) {
     for (let cell = 0; cell < rowCount * seen.length; cell++) {
       const [start, end] = [cells[2 * cell] as number, cells[2 * cell + 1] as number];
@@ -32,6 +32,15 @@ export async function sizeDecimals(source: Source, table: SourceTable, limit: Ta
   const resize = (column: Column): Column => {
     const most = seen[tooWide.indexOf(column)];
     if (!most) return column;
+    if (most.whole === 0) {
+      // With no value to go by, later rows get all the room that there is, on both sides of the point.
+      const type = {
+        kind: "decimal",
+        precision: limit.precision,
+        scale: Math.min(limit.scale, limit.precision >> 1),
+      } as const;
+      return { ...column, type, unchecked: true };
+    }
     const scale = [most.shown, most.needed].find(
       (digits) => digits <= limit.scale && most.whole + digits <= limit.precision,
     );
