@@ -79,7 +79,11 @@ export function comparisons(lab, rows) {
   return [
     copy(
       toPostgres,
-      contender("pgloader", toPostgres, pgloader, { missing: findProgram("pgloader") ? undefined : "pgloader" }),
+      // pgloader now and then crashes as it starts.
+      contender("pgloader", toPostgres, pgloader, {
+        retries: 3,
+        missing: findProgram("pgloader") ? undefined : "pgloader",
+      }),
       contender("tableferry, a tenth of it", toPostgres, (source, target) => tableferry(source, target), {
         size: rows / 10,
         compareMemory: true,

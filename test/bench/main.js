@@ -18,6 +18,18 @@ const median = (numbers) => numbers.toSorted((a, b) => a - b)[numbers.length >> 
 const spread = (numbers) =>
   `${median(numbers).toFixed(2)} (${Math.min(...numbers).toFixed(2)} to ${Math.max(...numbers).toFixed(2)})`;
 
+async function runOnce(lab, contender, retries = contender.retries ?? 0) {
+  const trial = await contender.prepare();
+  await lab.settle();
+  const result = await measure(trial.command).catch((error) => (retries > 0 ? undefined : Promise.reject(error)));
+  if (!result) {
+    console.log(`  ${contender.name} crashed, and is run again`);
+    return runOnce(lab, contender, retries - 1);
+  }
+  await trial.check();
+  return result;
+}
+
 async function compare(lab, { title, ours, others }) {
   console.log(`\n${title}`);
   const contenders = [ours, ...others].filter((contender) => {
@@ -28,11 +40,7 @@ async function compare(lab, { title, ours, others }) {
   for (let run = 0; run < runs; run++) {
     // Whoever goes first meets colder caches, so they take turns at it.
     for (const contender of run % 2 === 0 ? contenders : contenders.toReversed()) {
-      const trial = await contender.prepare();
-      await lab.settle();
-      const result = await measure(trial.command);
-      await trial.check();
-      results.get(contender).push(result);
+      results.get(contender).push(await runOnce(lab, contender));
     }
   }
 
