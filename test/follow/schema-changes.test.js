@@ -94,6 +94,42 @@ testEach(sparing("mariadb", SERVERS), "another family stops a lenient job, and e
   await expectEqual(source, target, ["t"]);
 });
 
+const KEEPS_T = {
+  postgres: "CREATE VIEW v AS SELECT id FROM t",
+  mariadb: "CREATE TRIGGER kept BEFORE DELETE ON t FOR EACH ROW SET @deleted = 1",
+  sqlite: "CREATE TRIGGER kept AFTER DELETE ON t BEGIN SELECT 1; END",
+};
+
+for (const [engine, sql] of Object.entries(KEEPS_T)) {
+  testOn("postgres", engine)(
+    `${engine}: evolve changes a column's family in a table that can't be swapped`,
+    async () => {
+      const { source, target, step } = await followed("postgres", engine, { schemaChanges: "evolve" });
+      await target.query(sql);
+      await step(`${retype("postgres", "b", "varchar(9)")}; INSERT INTO t VALUES (2, 'two', '007'), (3, 'x', 'text')`);
+      await expectEqual(source, target, ["t"]);
+    },
+  );
+}
+
+testOn("postgres")(
+  "a target that refuses another family stops evolve until its column is changed by hand",
+  async () => {
+    const { source, target, step } = await followed("postgres", "postgres", { schemaChanges: "evolve" });
+    await target.query("CREATE VIEW v AS SELECT b FROM t");
+    const change = retype("postgres", "b", "varchar(9)");
+    expect(await failure(step(`${change}; INSERT INTO t VALUES (2, 'two', 'text')`))).toMatchObject({
+      code: "SCHEMA_CHANGED",
+      message: expect.stringMatching(/b became character varying\(9\) NOT NULL, and the target refused/),
+      hint: expect.stringContaining("Make the change in public.t yourself"),
+    });
+    expect(await rowsOf(target, "b")).toEqual([["1"]]);
+    await target.query(`DROP VIEW v; ${change}; CREATE VIEW v AS SELECT b FROM t`);
+    await step("SELECT 1");
+    await expectEqual(source, target, ["t"]);
+  },
+);
+
 const ADD = "INSERT INTO t VALUES (2, 'two', 2); ALTER TABLE t ADD c int; INSERT INTO t VALUES (3, 'x', 3, 3)";
 
 testEach(

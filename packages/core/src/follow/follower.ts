@@ -25,7 +25,7 @@ import { keyWarnings } from "./foreign-key-handling.js";
 import { type KeyChange, KeyMirror } from "./foreign-key-mirror.js";
 import { prepareRecopy, recopyInstead, restartStream } from "./recopy.js";
 import { Stream } from "./stream.js";
-import { restoreSuspendedKeys, suspendKeys } from "./suspended-foreign-keys.js";
+import { restoreSuspendedKeys, suspendKeys, takeOffKeys } from "./suspended-foreign-keys.js";
 import { dropVanished } from "./vanished-tables.js";
 import type { RetryHints } from "./writer.js";
 
@@ -187,7 +187,10 @@ export class Follower {
     try {
       const stream = new Stream(this.pipeline, state, this.#hints, untilCaughtUp, onProgress);
       const end = await stream.run().catch((error) => recopyInstead(error, this.pipeline, state));
-      if (end.kind === "drop-keys") await this.#keyMirror.takeOff(end.keys, (await lease.refresh()).checkpoints);
+      if (end.kind === "drop-keys") {
+        this.#keyMirror.tryAllAgain();
+        await takeOffKeys(lease, end.keys, (await lease.refresh()).checkpoints, context.warn);
+      }
       if (end.kind !== "recopy") return end.kind === "caught-up";
       const checkpoint = (await lease.refresh()).get(KEYS.checkpoint(end.source)) as Checkpoint;
       await lease.update(storingCheckpoints([{ ...checkpoint, end: { kind: "recopy", reason: end.reason } }]));

@@ -1,8 +1,8 @@
 import { isDeepStrictEqual } from "node:util";
-import type { ColumnChange, Ddl, ForeignKey, Statement, TableSchema } from "@tableferry/sdk";
+import type { ColumnChange, ForeignKey, TableSchema } from "@tableferry/sdk";
 import { foreignKeysWith, tableKey } from "@tableferry/sdk";
 import { isIncluded } from "../job/schema-change-kinds.js";
-import { asMadeKey, type Checkpoint, storingCheckpoints } from "../ledger/checkpoint.js";
+import { asMadeKey, storingCheckpoints } from "../ledger/checkpoint.js";
 import { NameAllocator } from "../plan/target/name-allocator.js";
 import { hasUniqueKey } from "../plan/target/new-tables.js";
 import { withSource } from "../source/connect.js";
@@ -11,7 +11,7 @@ import type { SchemaPolicy } from "./apply/evolve.js";
 import type { TableReplica } from "./apply/table-replica.js";
 import type { FollowState } from "./follow-state.js";
 import type { FollowedPipeline } from "./followed-pipeline.js";
-import { addingKey, recordSuspended, refusalIn, restoreSuspendedKeys } from "./suspended-foreign-keys.js";
+import { addingKey, alterChild, dropIfInForce, refusalIn, restoreSuspendedKeys } from "./suspended-foreign-keys.js";
 
 /**
  * `keep`: the source doesn't have the key, and the job may not drop it. `restore`: it was taken off, and needn't be.
@@ -146,28 +146,8 @@ export class KeyMirror {
     this.#tried.clear();
   }
 
-  /** Takes keys off so that their columns can change. `checkpoints` must be as the ledger has them. */
-  async takeOff(keys: readonly ForeignKey[], checkpoints: readonly Checkpoint[]): Promise<void> {
-    const { lease, context } = this.pipeline;
-    this.tryAllAgain();
-    for (const key of keys) {
-      const checkpoint = checkpoints.find(({ target }) => tableKey(target) === tableKey(key.table)) as Checkpoint;
-      const what = `The foreign key ${key.name} of ${checkpoint.label} is taken off to change a column`;
-      context.warn(`${what}. It is put back once the job has caught up.`);
-      await recordSuspended(lease, checkpoint, [key]);
-      await this.#dropIfInForce(key);
-    }
-  }
-
-  #dropIfInForce(key: ForeignKey): Promise<void> {
-    return this.#alter(key, async (ddl, table) => {
-      if (!table.foreignKeys?.some(({ name }) => name === key.name)) return [];
-      return ddl.alterForeignKeys?.(table, [], [key]) ?? ddl.dropForeignKeys([key]);
-    });
-  }
-
   async #drop({ key, replica }: KeyChange): Promise<undefined> {
-    await this.#dropIfInForce(key);
+    await dropIfInForce(this.pipeline.lease, key);
     const { checkpoint } = replica;
     if (!checkpoint.suspended?.includes(key)) return;
     checkpoint.suspended = checkpoint.suspended.filter((each) => each !== key);
@@ -178,7 +158,7 @@ export class KeyMirror {
     const { checkpoint } = replica;
     if (!hasMade(replica, key)) checkpoint.madeKeys = [...(checkpoint.madeKeys ?? []), asMadeKey(key)];
     await this.pipeline.lease.update(storingCheckpoints([checkpoint]));
-    await this.#alter(key, async (ddl, table) => {
+    await alterChild(this.pipeline.lease, key, async (ddl, table) => {
       const names = new NameAllocator(ddl.limits);
       for (const taken of await ddl.takenNames([table.id])) names.reserve(taken.table, taken.name);
       for (const { name } of [...(table.foreignKeys ?? []), ...(checkpoint.suspended ?? [])])
@@ -190,14 +170,6 @@ export class KeyMirror {
         ...(collating.length > 0 && !sameDialect ? ddl.alterTable(table, collating) : []),
         ...addingKey(ddl, table, named),
       ];
-    });
-  }
-
-  #alter(key: ForeignKey, statementsFor: (ddl: Ddl, table: TableSchema) => Promise<Statement[]>): Promise<void> {
-    const { lease } = this.pipeline;
-    return lease.use(async ({ ddl }) => {
-      const [table] = await ddl.describeTables([key.table]);
-      if (table) await ddl.execute(await statementsFor(ddl, table), lease.claim);
     });
   }
 }

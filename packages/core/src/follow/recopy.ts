@@ -1,21 +1,20 @@
 // Prepares tables that must be copied again, because the log can't say what they hold or the job asks for it.
-import type { SchemaChange } from "@tableferry/sdk";
-import { spellOption, TableferryError } from "@tableferry/sdk";
+import { spellOption, TableferryError, type TableId, tableKey } from "@tableferry/sdk";
 import type { SchemaChangeBehavior } from "../job/job.js";
 import { type Checkpoint, storingCheckpoints } from "../ledger/checkpoint.js";
 import { encode, KEYS } from "../ledger/format.js";
 import { removing } from "../ledger/history.js";
 import { isRefresh } from "../plan/target/resume-view.js";
+import { mustBeRefilled } from "../plan/target/save-modes.js";
 import { withSource } from "../source/connect.js";
 import { withLog } from "../source/source-log.js";
-import { evolve, stop } from "./apply/evolve.js";
+import { stop } from "./apply/evolve.js";
 import type { Interruption } from "./apply/interruption.js";
-import type { TableReplica } from "./apply/table-replica.js";
 import { linkedGroups } from "./assign-writers.js";
 import type { CopyRound } from "./first-copy.js";
 import type { FollowState } from "./follow-state.js";
-import { alterTarget, type FollowedPipeline } from "./followed-pipeline.js";
-import { KeyMirror, keysBlockingChange } from "./foreign-key-mirror.js";
+import type { FollowedPipeline } from "./followed-pipeline.js";
+import { alterColumnsForRecopy } from "./recopy-columns.js";
 
 /** For `restart`: marks every table to be copied again, and releases the source's log until then. */
 export async function restartStream({ source, target, lease, context }: FollowedPipeline, state: FollowState) {
@@ -82,14 +81,14 @@ export async function prepareRecopy(pipeline: FollowedPipeline, state: FollowSta
   const [first] = rounds;
   if (!first) return undefined;
   const chosen = rounds.filter(({ replaces }) => replaces === first.replaces);
-  for (const { group, mayDiscard } of chosen) {
+  for (const { group, mayDiscard, replaces } of chosen) {
+    const inGroup = new Set(group.map(({ target }) => tableKey(target.id)));
+    const isInGroup = (id: TableId) => inGroup.has(tableKey(id));
+    const swaps = replaces && !group.some(({ target }) => mustBeRefilled(target, isInGroup));
     for (const replica of group) {
       const { source, end } = replica.checkpoint;
       if (end?.kind === "recopy" && !end.forced) context.warn(`Copying ${source} again, because ${end.reason}.`);
-      // A table with views or grants is refilled instead of replaced, so its columns must fit the current rows too.
-      await expandTarget(replica, state, pipeline, mayDiscard).catch((error) =>
-        first.replaces && TableferryError.from(error).code === "SCHEMA_CHANGED" ? undefined : Promise.reject(error),
-      );
+      await alterColumnsForRecopy(replica, state, pipeline, { mayDiscard, swaps });
     }
   }
   const checkpoints = chosen.flatMap(({ group }) => group.map(({ checkpoint }) => checkpoint));
@@ -109,53 +108,4 @@ function checkMayEmpty(checkpoint: Checkpoint, mayDiscard: boolean, behavior: Sc
   if (behavior === "exception") throw stop(checkpoint, need, hint);
   if (keepsRows || leftover.length > 0)
     throw stop(checkpoint, `${need}, which would lose what ${label} has kept`, `Save that. ${hint}`);
-}
-
-/** Adds and widens the target's columns to hold the source's current ones. */
-async function expandTarget(
-  replica: TableReplica,
-  state: FollowState,
-  pipeline: FollowedPipeline,
-  mayDiscard: boolean,
-) {
-  const { today, schemaPolicy } = state;
-  const { behavior } = schemaPolicy;
-  const { checkpoint, rules } = replica;
-  const before = checkpoint.table.columns;
-  const now = today.get(checkpoint.source)?.columns ?? [];
-  const gone = before.filter(({ name }) => !now.some((column) => column.name === name) && !rules.isExcluded(name));
-  if (gone[0] && !mayDiscard && behavior === "lenient") {
-    const hint = `Save them. Run once with ${spellOption("schemaChanges", "evolve")}, which copies the table again.`;
-    const loss = `it must be copied again, which would lose the values of the former column ${gone[0].name}`;
-    throw stop(checkpoint, loss, hint);
-  }
-  const changes = now.flatMap((column): SchemaChange[] => {
-    const from = before.find(({ name }) => name === column.name);
-    if (!from || !replica.targetColumn(column.name))
-      return [{ kind: "add", column: { ...column, default: undefined }, fill: null }];
-    return from.nativeType === column.nativeType && from.nullable === column.nullable
-      ? []
-      : [{ kind: "retype", from, to: column }];
-  });
-  changes.push(...gone.map(({ name }) => ({ kind: "drop" as const, name })));
-  if (changes.length === 0) return;
-  const safeBehavior = behavior === "ignore" && !mayDiscard ? behavior : "lenient";
-  const retyped = changes.flatMap(
-    (change) => (change.kind === "retype" && replica.targetColumn(change.to.name)?.name) || [],
-  );
-  const blocking = safeBehavior === "ignore" ? [] : keysBlockingChange(state, replica, retyped);
-  await new KeyMirror(pipeline).takeOff(
-    blocking,
-    state.replicas.map((each) => each.checkpoint),
-  );
-  await alterTarget(pipeline, async (transaction) => {
-    for (const change of changes) {
-      const table = { checkpoint: { ...checkpoint, leftover: [] }, target: replica.target, rules };
-      const { steps, outcome } = evolve(change, table, { ...schemaPolicy, behavior: safeBehavior });
-      for (const step of steps)
-        replica.target = (await transaction.applySchemaChange(replica.target.id, step)) ?? replica.target;
-      if (outcome.skipped && change.kind === "add")
-        checkpoint.unwritten = [...checkpoint.unwritten, change.column.name];
-    }
-  });
 }

@@ -21,7 +21,7 @@ import { type KeyHandling, keysAmong, type WrittenTable } from "./foreign-key-ha
 type Warn = (message: string) => void;
 
 /** Records keys that are about to be taken off. The record comes first, so that no crash can lose a key. */
-export async function recordSuspended(lease: JobLease, checkpoint: Checkpoint, keys: readonly ForeignKey[]) {
+async function recordSuspended(lease: JobLease, checkpoint: Checkpoint, keys: readonly ForeignKey[]) {
   const { suspended: earlier = [] } = checkpoint;
   checkpoint.suspended = [...earlier, ...keys.filter(({ name }) => !earlier.some((key) => key.name === name))];
   await lease.update(storingCheckpoints([checkpoint]));
@@ -56,6 +56,41 @@ export async function suspendKeys(
   const advice = grant ? ` To keep them in place, ask an administrator to run: ${grant}` : "";
   warn(`The foreign keys of ${labels} are taken off, so that they don't act on the changes. ${until}${advice}`);
   return true;
+}
+
+/** Takes keys off so that their columns can change. `checkpoints` must be as the ledger has them. */
+export async function takeOffKeys(
+  lease: JobLease,
+  keys: readonly ForeignKey[],
+  checkpoints: readonly Checkpoint[],
+  warn: Warn,
+): Promise<void> {
+  for (const key of keys) {
+    const checkpoint = checkpoints.find(({ target }) => tableKey(target) === tableKey(key.table)) as Checkpoint;
+    const what = `The foreign key ${key.name} of ${checkpoint.label} is taken off to change a column`;
+    warn(`${what}. It is put back once the job has caught up.`);
+    await recordSuspended(lease, checkpoint, [key]);
+    await dropIfInForce(lease, key);
+  }
+}
+
+export function dropIfInForce(lease: JobLease, key: ForeignKey): Promise<void> {
+  return alterChild(lease, key, async (ddl, table) => {
+    if (!table.foreignKeys?.some(({ name }) => name === key.name)) return [];
+    return ddl.alterForeignKeys?.(table, [], [key]) ?? ddl.dropForeignKeys([key]);
+  });
+}
+
+/** Alters the table that the key belongs to, if the target still has it. */
+export function alterChild(
+  lease: JobLease,
+  key: ForeignKey,
+  statementsFor: (ddl: Ddl, table: TableSchema) => Promise<Statement[]>,
+): Promise<void> {
+  return lease.use(async ({ ddl }) => {
+    const [table] = await ddl.describeTables([key.table]);
+    if (table) await ddl.execute(await statementsFor(ddl, table), lease.claim);
+  });
 }
 
 /** Follows a table's renamed columns in the keys that checkpoints record. Returns the tables that may have changed. */

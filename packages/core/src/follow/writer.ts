@@ -1,12 +1,12 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import type { ChangeSink, ChangeTransaction, Claim, ForeignKey, LoggedTable, Position } from "@tableferry/sdk";
-import { spellOption, TableferryError } from "@tableferry/sdk";
+import { TableferryError } from "@tableferry/sdk";
 import { moment } from "@tableferry/sdk/internal";
 import type { Context } from "../job/context.js";
 import { isTransient } from "../job/retry.js";
 import { type PendingChange, storingCheckpoints } from "../ledger/checkpoint.js";
 import { digest } from "../ledger/format.js";
-import { evolve, type SchemaPolicy, type SourceChange } from "./apply/evolve.js";
+import { evolve, refusedByTarget, type SchemaPolicy, type SourceChange } from "./apply/evolve.js";
 import type { Interruption } from "./apply/interruption.js";
 import type { KeyEffects } from "./apply/net-changes.js";
 import { PendingCascades } from "./apply/pending-cascades.js";
@@ -207,7 +207,7 @@ export class Writer {
   async #alter(replica: TableReplica): Promise<Interruption | undefined> {
     const { hints, context } = this.writing;
     const { behavior } = this.writing.schemaPolicy;
-    const { source, label } = replica.checkpoint;
+    const { source } = replica.checkpoint;
     const { description, steps, outcome, fallback, digest } = replica.checkpoint.pending as PendingChange;
     const name = `${source} ${replica.gate.passed.changes + 1}`;
     const refusal =
@@ -226,12 +226,7 @@ export class Writer {
       const changed = steps.flatMap((step) => (step.kind === "change" ? step.from.name : []));
       const keys = this.writing.keysBlockingChange(replica, changed);
       if (keys.length > 0) return { kind: "drop-keys", keys };
-      if (behavior !== "try_evolve") {
-        const option = spellOption("schemaChanges", "try_evolve");
-        const hint = `Make the change in ${label} yourself, or pass ${option} to go on without it.`;
-        const message = `${source}: ${description}, and the target refused: ${error.message}`;
-        throw new TableferryError("SCHEMA_CHANGED", message, { table: source, hint, cause: error });
-      }
+      if (behavior !== "try_evolve") throw refusedByTarget(replica.checkpoint, description, error);
       hints.refusedChanges.set(name, error.message);
       return { kind: "replay" };
     }

@@ -100,6 +100,13 @@ export function stop({ source }: Pick<Checkpoint, "source">, what: string, hint:
   return new TableferryError("SCHEMA_CHANGED", `${source}: ${what}`, { table: source, hint });
 }
 
+export function refusedByTarget(checkpoint: Checkpoint, description: string, cause: Error): TableferryError {
+  const option = spellOption("schemaChanges", "try_evolve");
+  const hint = `Make the change in ${checkpoint.label} yourself, or pass ${option} to go on without it.`;
+  const message = `${checkpoint.source}: ${description}, and the target refused: ${cause.message}`;
+  return new TableferryError("SCHEMA_CHANGED", message, { table: checkpoint.source, hint, cause });
+}
+
 class ColumnEvolver {
   readonly #lenient: boolean;
 

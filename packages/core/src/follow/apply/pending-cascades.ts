@@ -90,9 +90,9 @@ export class PendingCascades {
     const last = this.#lastBatches.get(link);
     if (last?.batch === batch && !this.#mustFlushNext) last.rows.push(row);
     else {
-      const run = { link, batch, rows: [row] };
-      this.#batches.push(run);
-      this.#lastBatches.set(link, run);
+      const cascades = { link, batch, rows: [row] };
+      this.#batches.push(cascades);
+      this.#lastBatches.set(link, cascades);
       for (const table of reach.tables) this.#reached.add(table);
     }
     return true;
@@ -102,14 +102,14 @@ export class PendingCascades {
   async write(transaction: ChangeTransaction, written: readonly NetChanges[]): Promise<Interruption | undefined> {
     if (!this.hasWork && this.#orphans.size === 0) return undefined;
     const related = relatedRowsOf(transaction);
-    const runs = this.#batches;
+    const batches = this.#batches;
     this.#batches = [];
     this.#lastBatches.clear();
     this.#reached.clear();
     this.#mustFlushNext = false;
-    for (const run of runs) {
-      this.#unsure ??= await this.#apply(run, related).catch((error) =>
-        Promise.reject(TableferryError.from(error).about(run.link.child.checkpoint.source)),
+    for (const cascades of batches) {
+      this.#unsure ??= await this.#apply(cascades, related).catch((error) =>
+        Promise.reject(TableferryError.from(error).about(cascades.link.child.checkpoint.source)),
       );
       await transaction.flush();
     }

@@ -1,4 +1,4 @@
-import { type ExistingTable, spellOption, tableKey, uniqueKeys } from "@tableferry/sdk";
+import { type ExistingTable, spellOption, type TableId, tableKey, uniqueKeys } from "@tableferry/sdk";
 import type { SaveMode } from "../../job/job.js";
 import { closestByCase } from "../../job/patterns.js";
 import type { TargetAction } from "../../job/plan-format.js";
@@ -105,14 +105,16 @@ function chooseUpsert(target: Existing, planning: CopyPlanning): void {
   }
 }
 
+/** Whether a new table in this one's place would lose something, such as a view, a grant or another table's key. */
+export function mustBeRefilled(table: ExistingTable, isReplaced: (id: TableId) => boolean): boolean {
+  const { attachments, triggers = [], foreignKeys = [], referencedBy, denied } = table;
+  const linked = [...foreignKeys.map((key) => key.references), ...referencedBy.map((key) => key.table)];
+  return attachments.length + triggers.length > 0 || !linked.every(isReplaced) || denied.includes("alter");
+}
+
 /** Chooses swap or refill. Linked tables are replaced together, so if one must be refilled in place, all are. */
 function chooseReplacement(group: readonly Existing[], links: TableLinks, planning: CopyPlanning): void {
-  const mustStay = (target: Existing) => {
-    const { attachments, triggers = [], foreignKeys = [], denied } = target.existing;
-    const leadsOutside = foreignKeys.some((key) => !links.find(key.references));
-    const dependents = attachments.length + triggers.length + links.fromOutside(target).length;
-    return dependents > 0 || leadsOutside || denied.includes("alter");
-  };
+  const mustStay = ({ existing }: Existing) => mustBeRefilled(existing, (id) => links.find(id) !== undefined);
   const earlier = group.map(({ routed }) => planning.resume.replacement(routed)).find(Boolean);
   const swaps = earlier ? earlier === "swap" : planning.config.expand !== "check" && !group.some(mustStay);
   if (swaps) return;

@@ -1,0 +1,96 @@
+// Before a table is copied again, makes the target's columns hold the source's current ones.
+
+import { type SchemaChange, spellOption, TableferryError } from "@tableferry/sdk";
+import type { PlannedChange } from "../ledger/checkpoint.js";
+import { evolve, refusedByTarget, type SchemaPolicy, stop } from "./apply/evolve.js";
+import type { TableReplica } from "./apply/table-replica.js";
+import type { FollowState } from "./follow-state.js";
+import { alterTarget, type FollowedPipeline } from "./followed-pipeline.js";
+import { keysBlockingChange } from "./foreign-key-mirror.js";
+import { refusalIn, takeOffKeys } from "./suspended-foreign-keys.js";
+
+export interface Recopy {
+  /** The job may lose what the target has now. */
+  mayDiscard: boolean;
+  /** A new table is expected to take this one's place, so a column that can't be widened may stay as it is. */
+  swaps: boolean;
+}
+
+export async function alterColumnsForRecopy(
+  replica: TableReplica,
+  state: FollowState,
+  pipeline: FollowedPipeline,
+  recopy: Recopy,
+): Promise<void> {
+  const { lease, context } = pipeline;
+  const { behavior } = state.schemaPolicy;
+  const { checkpoint } = replica;
+  const changes = changesSinceCheckpoint(replica, state);
+  const dropped = changes.find((change) => change.kind === "drop");
+  if (dropped && !recopy.mayDiscard && behavior === "lenient") {
+    const hint = `Save them. Run once with ${spellOption("schemaChanges", "evolve")}, which copies the table again.`;
+    const loss = `it must be copied again, which would lose the values of the former column ${dropped.name}`;
+    throw stop(checkpoint, loss, hint);
+  }
+
+  const ignores = behavior === "ignore" && !recopy.mayDiscard;
+  const policy: SchemaPolicy = { ...state.schemaPolicy, behavior: ignores ? "ignore" : "lenient" };
+  const retyped = changes.flatMap(
+    (change) => (change.kind === "retype" && replica.targetColumn(change.to.name)?.name) || [],
+  );
+  const checkpoints = state.replicas.map((each) => each.checkpoint);
+  if (!ignores) await takeOffKeys(lease, keysBlockingChange(state, replica, retyped), checkpoints, context.warn);
+
+  for (const change of changes) {
+    const planned = planChange(change, replica, policy, recopy);
+    if (!planned) continue;
+    const { description, steps, outcome } = planned;
+    if (outcome.skipped && change.kind === "add") checkpoint.unwritten = [...checkpoint.unwritten, change.column.name];
+    if (steps.length === 0) continue;
+    const altering = alterTarget(pipeline, async (transaction) => {
+      let { target } = replica;
+      for (const step of steps) target = (await transaction.applySchemaChange(target.id, step)) ?? target;
+      replica.target = target;
+    });
+    await altering.catch((error) => {
+      const refusal = refusalIn(error);
+      if (recopy.swaps) return;
+      if (behavior !== "try_evolve") throw refusedByTarget(checkpoint, description, error);
+      context.warn(`Skipped in ${checkpoint.source}: ${description}, and the target refused: ${refusal}.`);
+    });
+  }
+}
+
+function changesSinceCheckpoint(replica: TableReplica, { today }: FollowState): SchemaChange[] {
+  const { checkpoint, rules } = replica;
+  const before = checkpoint.table.columns;
+  const now = today.get(checkpoint.source)?.columns ?? [];
+  const changes = now.flatMap((column): SchemaChange[] => {
+    const from = before.find(({ name }) => name === column.name);
+    if (!from || !replica.targetColumn(column.name))
+      return [{ kind: "add", column: { ...column, default: undefined }, fill: null }];
+    const isSame = from.nativeType === column.nativeType && from.nullable === column.nullable;
+    return isSame ? [] : [{ kind: "retype", from, to: column }];
+  });
+  const gone = before.filter(({ name }) => !now.some((column) => column.name === name) && !rules.isExcluded(name));
+  return [...changes, ...gone.map(({ name }): SchemaChange => ({ kind: "drop", name }))];
+}
+
+/** Keeps the values that the target has where it can, since they are read until the copy ends. */
+function planChange(
+  change: SchemaChange,
+  { checkpoint, target, rules }: TableReplica,
+  policy: SchemaPolicy,
+  { mayDiscard, swaps }: Recopy,
+): PlannedChange | undefined {
+  const table = { checkpoint: { ...checkpoint, leftover: [] }, target, rules };
+  try {
+    return evolve(change, table, policy);
+  } catch (error) {
+    if (!mayDiscard || TableferryError.from(error).code !== "SCHEMA_CHANGED") throw error;
+    if (swaps) return undefined;
+    // With the same type on both sides, the plan alters the column, and doesn't ask for yet another copy.
+    const inPlace = change.kind === "retype" ? { ...change, from: change.to } : change;
+    return evolve(inPlace, table, { ...policy, behavior: "evolve" });
+  }
+}
