@@ -3,7 +3,7 @@ import { subscribe, unsubscribe } from "node:diagnostics_channel";
 import { startProxy } from "@tableferry/testkit";
 import { expect, onTestFinished } from "vitest";
 import { database, LONG, testOn } from "../support/databases.js";
-import { command, copy, crashing, tryCopy } from "../support/jobs.js";
+import { command, copy, killAt, tryCopy } from "../support/jobs.js";
 
 const NAMES = Array.from({ length: 48 }, (_, at) => `t${String(at).padStart(2, "0")}`);
 const each = (sql) => NAMES.map(sql).join(";");
@@ -32,8 +32,7 @@ for (const engine of ["postgres", "sqlite"]) {
       const to = await database(engine, before);
       const args = ["copy", from.url, to.url, "--parallelism", "2"];
       for (const name of ["after-bundle", "before-commit", ...(LONG ? ["after-commit", "after-batch"] : [])]) {
-        const { killedAt, stderr } = await crashing(args, { CRASH_NAME: name, CRASH_NUMBER: 3, CRASH_DELAY: "none" });
-        expect(killedAt, stderr).toBe(name);
+        await killAt(args, name, 3);
       }
       expect((await command(args)).status).toBe(0);
       await expectAll(to);

@@ -2,7 +2,7 @@
 import { expect } from "vitest";
 import { database, SERVERS, sparing, testEach, testOn } from "../support/databases.js";
 import { catchUp, expectEqual, soon, startFollowing } from "../support/following.js";
-import { crashing, failure } from "../support/jobs.js";
+import { failure, killAt } from "../support/jobs.js";
 
 const table = (name, id = 1) => `CREATE TABLE ${name} (id int PRIMARY KEY); INSERT INTO ${name} VALUES (${id});`;
 
@@ -105,8 +105,8 @@ for (const schemaChanges of ["evolve", "lenient"]) {
       const source = await database(engine, "CREATE TABLE a (id int PRIMARY KEY); CREATE TABLE b (id int PRIMARY KEY)");
       const target = await database("mariadb");
       const args = ["copy", source.url, target.url, "--follow", "--schema-changes", schemaChanges];
-      const { killedAt } = await crashing(args, { CRASH_NAME: "after-commit", CRASH_NUMBER: 1, CRASH_DELAY: "none" });
-      expect([killedAt, await target.tables()]).toEqual(["after-commit", expect.arrayContaining(["a", "b"])]);
+      await killAt(args, "after-commit", 1);
+      expect(await target.tables()).toEqual(expect.arrayContaining(["a", "b"]));
       await source.query("DROP TABLE b");
 
       const { warnings } = await catchUp(source, target, { schemaChanges });
