@@ -179,6 +179,27 @@ testOn("postgres")(
   },
 );
 
+testEach(sparing("mysql", ENGINES), "a parent starts over, though a finished table refers to it", async (engine) => {
+  for (const [change, keys] of [
+    ["ALTER TABLE parent RENAME id TO code", ["child parent"]],
+    ["ALTER TABLE parent ADD more int; ALTER TABLE child DROP CONSTRAINT link", []],
+    ["ALTER TABLE parent ADD more int; DROP TABLE child", undefined],
+  ]) {
+    const source = await numbers(`UPDATE t SET v = 'too long' WHERE id = 350;
+      CREATE TABLE parent (id int PRIMARY KEY); INSERT INTO parent VALUES (1);
+      CREATE TABLE child (id int PRIMARY KEY, parent int CONSTRAINT link REFERENCES parent); INSERT INTO child VALUES (1, 1)`);
+    const target = await database(engine);
+    const job = { name: "family" };
+    expect((await tryCopy(source, target, { job, types: { "t.v": "smallint" } })).ok).toBe(false);
+    await source.query(change);
+    await copy(source, target, { job });
+    expect(await target.rows("parent")).toEqual(await source.rows("parent"));
+    expect(await target.rows("child")).toEqual([["1", "1"]]);
+    if (keys) expect(await target.foreignKeys(), change).toEqual(keys);
+    if (engine === "sqlite") expect(await target.query("PRAGMA foreign_key_check"), change).toEqual([]);
+  }
+});
+
 testOn("postgres")("a named job takes in new tables, leaves removed ones alone, and is forgotten by name", async () => {
   const source = await numbers("CREATE TABLE added AS SELECT 1 AS id");
   const target = await database("postgres");

@@ -1,4 +1,4 @@
-import { type Ddl, type ExistingTable, spellOption, TableferryError, tableKey } from "@tableferry/sdk";
+import { type Ddl, type ForeignKey, spellOption, TableferryError, tableKey } from "@tableferry/sdk";
 import { encode, type ForeignKeysEntry, KEYS, type StoredTable } from "./format.js";
 import { type History, keysOf, removing } from "./history.js";
 import type { JobLease } from "./job-lease.js";
@@ -42,7 +42,10 @@ async function planUndo(history: History, restarts: readonly Restart[], ddl: Ddl
   const droppedKeys = new Set([...dropped].map(({ table }) => tableKey(table.id)));
   const linkSteps = (table: StoredTable) => table.steps.filter(({ parent }) => parent && droppedKeys.has(parent));
   const linked = new Set(history.tables.filter((table) => linkSteps(table).length > 0).map(({ id }) => tableKey(id)));
-  for (const { table, existing } of dropped) checkUnreferenced(table, existing, linked);
+  for (const { table, existing } of dropped) {
+    const referring = existing.referencedBy.filter((key) => !isFixedKey(key, history, ddl));
+    checkUnreferenced(table, referring, linked);
+  }
 
   const written = present.filter(
     ({ table, refresh }) => !refresh && table.action !== "create" && hasChanged(history, table),
@@ -51,7 +54,7 @@ async function planUndo(history: History, restarts: readonly Restart[], ddl: Ddl
   for (const { table, existing } of written) {
     if (!table.wasEmpty && table.action !== "truncate")
       throw cannotRestart(table, "its rows are among others that were there before");
-    checkUnreferenced(table, existing, emptied);
+    checkUnreferenced(table, existing.referencedBy, emptied);
   }
   const toEmpty = written.map(({ existing }) => existing);
   return {
@@ -72,8 +75,14 @@ function hasChanged(history: History, table: StoredTable): boolean {
   return history.rows(table.sources) > 0;
 }
 
-function checkUnreferenced(table: StoredTable, existing: ExistingTable, allowed: ReadonlySet<string>): void {
-  const stray = existing.referencedBy.find((key) => !allowed.has(tableKey(key.table)));
+/** Whether the job made this key along with its table, in an engine where it stays when its parent is dropped. */
+export function isFixedKey(key: ForeignKey, history: History, ddl: Ddl): boolean {
+  if (ddl.dropForeignKeys([key]).length > 0) return false;
+  return history.tables.some((table) => tableKey(table.id) === tableKey(key.table) && history.created(table));
+}
+
+function checkUnreferenced(table: StoredTable, referring: readonly ForeignKey[], allowed: ReadonlySet<string>): void {
+  const stray = referring.find((key) => !allowed.has(tableKey(key.table)));
   if (stray) throw cannotRestart(table, `the table ${stray.table.name} refers to it`);
 }
 

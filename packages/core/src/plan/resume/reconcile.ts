@@ -2,7 +2,7 @@ import { type Ddl, type LedgerChanges, spellOption, TableferryError, tableKey } 
 import type { Step } from "../../job/plan-format.js";
 import { type ForeignKeysEntry, KEYS, type StoredTable } from "../../ledger/format.js";
 import { markingStale, removing } from "../../ledger/history.js";
-import type { Restart } from "../../ledger/teardown.js";
+import { isFixedKey, type Restart } from "../../ledger/teardown.js";
 import type { ResumeView } from "../target/resume-view.js";
 import type { TableLinks } from "../target/table-links.js";
 import { isRecorded, type PlannedTarget, storedPlan, storedTableOf } from "./stored-tables.js";
@@ -44,7 +44,7 @@ export async function reconcile(
   const kept = () => resumed.filter((table) => !reasons.has(table));
   for (const table of await lostTables(kept(), resume, ddl)) reasons.set(table, "the rows that it was given are gone");
   if (resume.follows) restartPartialGroups(reasons, resumed, links, resume);
-  restartLinked(reasons, resumed, resume);
+  restartLinked(reasons, resumed, resume, ddl);
   for (const [table, reason] of reasons) checkUndoable(table, reason, resume);
   for (const table of kept()) markDone(table, resume);
 
@@ -144,11 +144,15 @@ function restartPartialGroups(
   }
 }
 
-/** Tables that were emptied or replaced together start over together, and so do those that refer to an emptied one. */
+/**
+ * Tables that were emptied or replaced together start over together, and so do those that refer to an emptied one.
+ * So does a created table whose key to a dropped one can't be taken off, since that key may no longer fit.
+ */
 function restartLinked(
   reasons: Map<ResumedTarget, string>,
   resumed: readonly ResumedTarget[],
   resume: ResumeView,
+  ddl: Ddl,
 ): void {
   if (reasons.size === resumed.length) return;
   const { history } = resume;
@@ -159,7 +163,10 @@ function restartLinked(
     const { earlier, target } = table;
     const keys = new Set(shared(table).map(({ key }) => key));
     const emptied = !resume.refresh && earlier.action !== "create" && history.rows(earlier.sources) > 0;
+    const referring = history.created(earlier) ? (resume.actual(earlier.id)?.referencedBy ?? []) : [];
+    const fixedKeys = referring.filter((key) => isFixedKey(key, history, ddl));
     const linked = [
+      ...fixedKeys.flatMap((key) => byId.get(tableKey(key.table)) ?? []),
       ...(keys.size > 0 ? resumed.filter((other) => shared(other).some(({ key }) => keys.has(key))) : []),
       ...(emptied ? (target.existing?.referencedBy ?? []).flatMap((key) => byId.get(tableKey(key.table)) ?? []) : []),
     ];
