@@ -46,6 +46,28 @@ testPairs(FROM_MYSQL, "cascades of each kind reach every level", async (from, ta
   expect([await target.count("b"), await target.count("tree")]).toEqual([7, 1]);
 });
 
+testPairs(
+  [
+    ["mysql", "mysql"],
+    ["mariadb", "mariadb"],
+  ],
+  "a cascade ends at a child that already has its parent's new spelling",
+  async (from, target) => {
+    const source = await database(
+      from,
+      `CREATE TABLE p (code varchar(2) PRIMARY KEY);
+       CREATE TABLE c (code varchar(2), n int, PRIMARY KEY (code, n), FOREIGN KEY (code) REFERENCES p (code) ${BOTH});
+       CREATE TABLE nulled (code varchar(2), n int, FOREIGN KEY (code, n) REFERENCES c (code, n) ON UPDATE SET NULL);
+       CREATE TABLE moved (code varchar(2), n int, FOREIGN KEY (code, n) REFERENCES c (code, n) ${BOTH});
+       INSERT INTO p VALUES ('us'); INSERT INTO c VALUES ('us', 1), ('US', 2);
+       INSERT INTO nulled VALUES ('us', 1), ('US', 2); INSERT INTO moved VALUES ('us', 1), ('us', 2)`,
+    );
+    await follows(source, target, ["UPDATE p SET code = 'US'"], { foreignKeys: false });
+    expect(await target.query("SELECT code, n FROM nulled WHERE n IS NOT NULL")).toEqual([["US", "2"]]);
+    expect(await target.column("SELECT code FROM moved ORDER BY n")).toEqual(["US", "us"]);
+  },
+);
+
 for (const options of [EVOLVE, {}]) {
   const pairs = options === EVOLVE ? [...FROM_MYSQL, ["postgres", "mariadb"]] : [FROM_MYSQL[0], FROM_POSTGRES[1]];
   testPairs(

@@ -8,8 +8,12 @@ import type { Column, TableSchema } from "../schema.js";
 export interface RelatedRows {
   /** Keeps the batch's values in the target until the transaction's next `flush`. */
   hold(batch: RowBatch): Promise<HeldRows>;
-  /** Like `hold`, for these columns of the matching rows. */
-  holdMatching(match: RowMatch, columns: readonly Column[]): Promise<HeldRows>;
+  /** Like `hold`, for these columns of the matching rows. It skips a row that has exactly the values of `except`. */
+  holdMatching(
+    match: RowMatch,
+    columns: readonly Column[],
+    except?: { set: readonly { column: Column; from: string }[]; values: HeldRows },
+  ): Promise<HeldRows>;
   delete(match: RowMatch): Promise<void>;
   /** Sets each column of the matching rows: to the column `from` of the one row in `values`, or else to NULL. */
   update(match: RowMatch, set: readonly { column: Column; from?: string }[], values?: HeldRows): Promise<void>;

@@ -37,6 +37,26 @@ export function effectOfUpdate(link: Link, changed: Exclude<Effect, "delete">): 
   return onUpdate === "CASCADE" ? new Map(pairs) : nulls(link);
 }
 
+/** The target's columns that the effect sets, among the source's columns in `only`. */
+function assignments({ key, columns }: Link, effect: Exclude<Effect, "delete">, only = key.columns) {
+  const wanted = only.map((name) => name.toLowerCase());
+  return key.columns
+    .map((name) => name.toLowerCase())
+    .flatMap((name, at) =>
+      effect.has(name) && wanted.includes(name) ? { column: columns?.[at] as Column, from: effect.get(name) } : [],
+    );
+}
+
+/**
+ * When a parent's `us` becomes `US`, a child that already spells it `US` matches but doesn't change. The cascade ends
+ * at such a row. Returns the values that mark one, for the link below.
+ */
+function unchangedFor(lower: Link, link: Link, effect: Exclude<Effect, "delete">, values: HeldRows | undefined) {
+  const all = assignments(link, effect, lower.key.referencedColumns);
+  const set = all.flatMap(({ column, from }) => (from === undefined ? [] : { column, from }));
+  return link.collated && values && set.length === all.length ? { set, values } : undefined;
+}
+
 /**
  * Applies the effect to the child rows that have the values of `heldColumns` in `held`. If it can't be sure of a table's
  * rows, it returns that table's link and the reason.
@@ -54,16 +74,14 @@ export async function applyCascade(
   for (const lower of cascading.below(link)) {
     const lowerEffect = effect === "delete" ? effectOfDelete(lower) : effectOfUpdate(lower, effect);
     if (!lowerEffect) continue;
-    const held = await related.holdMatching(match, lower.parentColumns ?? columns);
+    const except = effect === "delete" ? undefined : unchangedFor(lower, link, effect, cascading.values);
+    const held = await related.holdMatching(match, lower.parentColumns ?? columns, except);
     if (held.rows > 0) next.push({ lower, lowerEffect, held });
   }
 
   if (effect === "delete") await related.delete(match);
   else {
-    const names = link.key.columns.map((name) => name.toLowerCase());
-    const set = names.flatMap((name, at) =>
-      effect.has(name) ? { column: columns[at] as Column, from: effect.get(name) } : [],
-    );
+    const set = assignments(link, effect);
     await related.update(match, set, set.some(({ from }) => from !== undefined) ? cascading.values : undefined);
   }
 

@@ -34,11 +34,20 @@ export class StagedRelations implements RelatedRows {
     return stage;
   }
 
-  async holdMatching(match: RowMatch, columns: readonly Column[]): Promise<HeldRows> {
+  async holdMatching(...[match, columns, except]: Parameters<RelatedRows["holdMatching"]>): Promise<HeldRows> {
     const stage = await this.#newStage({ table: match.table.id, columns });
     const { table, sources, where } = await this.#join(match);
+    const conditions = [where];
+    if (except) {
+      const same = except.set.map(({ column, from }) =>
+        this.#equal(this.#of("t", column.name), this.#of("n", from), column, false),
+      );
+      sources.push(`${this.target.staging.source(except.values as Stage)} AS n`);
+      // A plain `NOT` would also skip the rows whose new value is NULL.
+      conditions.push(`CASE WHEN ${same.join(" AND ")} THEN 1 ELSE 0 END = 0`);
+    }
     const values = columns.map(({ name }) => this.#of("t", name));
-    const select = `SELECT ${values} FROM ${sources} CROSS JOIN ${table} AS t WHERE ${where}`;
+    const select = `SELECT ${values} FROM ${sources.join(" CROSS JOIN ")} CROSS JOIN ${table} AS t WHERE ${conditions.join(" AND ")}`;
     await this.rows.run([this.target.staging.insert({ table: stage.id, columns }, select)]);
     const [counted] = await this.client.query(`SELECT COUNT(*) AS n FROM ${this.#quote.table(stage.id)}`);
     stage.rows = Number(counted?.n);
