@@ -108,6 +108,9 @@ for (const [engine, sql] of Object.entries(KEEPS_T)) {
       await target.query(sql);
       await step(`${retype("postgres", "b", "varchar(9)")}; INSERT INTO t VALUES (2, 'two', '007'), (3, 'x', 'text')`);
       await expectEqual(source, target, ["t"]);
+      await step("ALTER TABLE t ADD c int");
+      await step("ALTER TABLE t ALTER c TYPE text USING 'filled', ALTER c SET NOT NULL");
+      await expectEqual(source, target, ["t"]);
     },
   );
 }

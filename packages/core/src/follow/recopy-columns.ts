@@ -79,18 +79,28 @@ function changesSinceCheckpoint(replica: TableReplica, { today }: FollowState): 
 /** Keeps the values that the target has where it can, since they are read until the copy ends. */
 function planChange(
   change: SchemaChange,
-  { checkpoint, target, rules }: TableReplica,
+  replica: TableReplica,
   policy: SchemaPolicy,
   { mayDiscard, swaps }: Recopy,
 ): PlannedChange | undefined {
+  const { checkpoint, target, rules } = replica;
   const table = { checkpoint: { ...checkpoint, leftover: [] }, target, rules };
   try {
     return evolve(change, table, policy);
   } catch (error) {
     if (!mayDiscard || TableferryError.from(error).code !== "SCHEMA_CHANGED") throw error;
     if (swaps) return undefined;
-    // With the same type on both sides, the plan alters the column, and doesn't ask for yet another copy.
-    const inPlace = change.kind === "retype" ? { ...change, from: change.to } : change;
-    return evolve(inPlace, table, { ...policy, behavior: "evolve" });
+    return evolve(inPlace(change, replica), table, { ...policy, behavior: "evolve" });
   }
+}
+
+/** The change in a form that alters the target's column, and doesn't ask for yet another copy. */
+function inPlace(change: SchemaChange, replica: TableReplica): SchemaChange {
+  if (change.kind !== "add" && change.kind !== "retype") return change;
+  const column = change.kind === "add" ? change.column : change.to;
+  const present = replica.targetColumn(column.name);
+  if (!present) return change;
+  // The rows that the target still has may hold NULLs.
+  const to = { ...column, nullable: column.nullable || present.nullable };
+  return { kind: "retype", from: to, to };
 }

@@ -81,8 +81,10 @@ export async function prepareRecopy(pipeline: FollowedPipeline, state: FollowSta
   const [first] = rounds;
   if (!first) return undefined;
   const chosen = rounds.filter(({ replaces }) => replaces === first.replaces);
+  // The staging tables of an interrupted copy may refer to the group's tables, and are no reason to refill.
+  const staged = lease.history.tables.flatMap((table) => table.staged ?? []);
   for (const { group, mayDiscard, replaces } of chosen) {
-    const inGroup = new Set(group.map(({ target }) => tableKey(target.id)));
+    const inGroup = new Set([...group.map(({ target }) => target.id), ...staged].map(tableKey));
     const isInGroup = (id: TableId) => inGroup.has(tableKey(id));
     const swaps = replaces && !group.some(({ target }) => mustBeRefilled(target, isInGroup));
     for (const replica of group) {
