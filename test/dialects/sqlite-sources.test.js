@@ -1,6 +1,8 @@
+import { copyFileSync } from "node:fs";
+import { join } from "node:path";
 import Database from "better-sqlite3";
 import { expect, test } from "vitest";
-import { database, testEach } from "../support/databases.js";
+import { database, scratchFolder, series, testEach } from "../support/databases.js";
 import { copy, failure, verify } from "../support/jobs.js";
 
 const SEARCH = `
@@ -108,4 +110,29 @@ test("a target that has no column for the rowids is still loaded and verified, w
   ]);
   expect(await target.rows("docs")).toEqual([["a"]]);
   expect((await verify(source, target, options)).ok).toBe(true);
+});
+
+/** A database as a writer leaves it that is killed in a large transaction: half written, with its journal. */
+async function halfWritten() {
+  const live = await database(
+    "sqlite",
+    "CREATE TABLE t (id INTEGER PRIMARY KEY, v TEXT); INSERT INTO t VALUES (0, 'kept')",
+  );
+  await live.query(`PRAGMA cache_size = 1; BEGIN; INSERT INTO t SELECT n, hex(randomblob(500)) FROM ${series(500)}`);
+  const path = join(scratchFolder(), "killed.db");
+  for (const suffix of ["", "-journal"]) copyFileSync(live.path + suffix, path + suffix);
+  return { url: `sqlite:${path}` };
+}
+
+test("a target whose writer was killed is rolled back, and such a source is refused with the way out", async () => {
+  const source = await database(
+    "sqlite",
+    "CREATE TABLE t (id INTEGER PRIMARY KEY, v TEXT); INSERT INTO t VALUES (0, 'kept')",
+  );
+  expect((await verify(source, await halfWritten())).ok).toBe(true);
+  expect((await copy(source, await halfWritten(), { mode: "upsert", job: { verify: true } })).ok).toBe(true);
+  expect(await failure(copy(await halfWritten(), await database("sqlite")))).toMatchObject({
+    code: "CONNECTION_FAILED",
+    hint: expect.stringContaining("Open it once with sqlite3"),
+  });
 });

@@ -18,10 +18,14 @@ import Database from "better-sqlite3";
 import { type Address, parseUrl } from "./url.js";
 import type { TimeUnit } from "./values/epoch-times.js";
 
+const UNFINISHED_WRITE =
+  "A program was killed while it wrote to the file. Open it once with sqlite3 or its application, which undoes that write.";
+
 const CODES: [RegExp, ErrorCode, hint?: string][] = [
   [/^SQLITE_CONSTRAINT_DATATYPE|^SQLITE_MISMATCH/, "BAD_VALUE"],
   [/^SQLITE_CONSTRAINT/, "CONSTRAINT_VIOLATION"],
   [/^SQLITE_(NOTADB|CANTOPEN)/, "CONNECTION_FAILED", "Check that the path names a SQLite file."],
+  [/^SQLITE_READONLY_ROLLBACK/, "CONNECTION_FAILED", UNFINISHED_WRITE],
   [/^SQLITE_(READONLY|PERM)/, "PERMISSION_DENIED", "Check the rights on the file and on its folder."],
   [/^SQLITE_BUSY_SNAPSHOT/, "DEADLOCK"],
   [/^SQLITE_(BUSY|LOCKED)/, "LOCK_TIMEOUT", "Another connection holds the file's lock. Stop it and run again."],
@@ -46,11 +50,13 @@ export class SqliteClient implements SqlClient {
   }
 
   private constructor({ path, timeUnit }: Address, options: ClientOptions) {
-    const readonly = options.role === "source" || options.inspectOnly;
+    const onlyReads = options.role === "source" || options.inspectOnly;
+    // Only a file that is open for writing can roll back the journal that a killed run has left.
+    const readonly = options.role === "source" && !options.isTarget;
     const exists = existsSync(path);
     this.#signal = options.signal;
     this.timeUnit = timeUnit;
-    this.missingDatabase = !exists && readonly;
+    this.missingDatabase = !exists && onlyReads;
     this.location = { label: `sqlite:${path}`, server: exists ? realpathSync(path) : path };
     checkFile(path, exists, options.role, this.location.label);
     this.db = this.attempt(() =>
@@ -60,6 +66,7 @@ export class SqliteClient implements SqlClient {
       // Opening is lazy, so the first pragma is what detects a file that isn't a database. The second keeps a rename
       // from rewriting the views and foreign keys that name the table being replaced.
       this.attempt(() => this.db.defaultSafeIntegers().exec("PRAGMA schema_version; PRAGMA legacy_alter_table = ON"));
+      if (onlyReads && !readonly) this.attempt(() => this.db.pragma("query_only = ON"));
     } catch (error) {
       this.db.close();
       throw error;
