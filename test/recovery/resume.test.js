@@ -2,7 +2,18 @@ import { subscribe, unsubscribe } from "node:diagnostics_channel";
 import { forget, run, status } from "@tableferry/core";
 import { expect, vi } from "vitest";
 import { database, ENGINES, SERVERS, series, sparing, testEach, testOn } from "../support/databases.js";
-import { command, copy, crashing, dialects, failure, interrupt, plan, startCommand, tryCopy } from "../support/jobs.js";
+import {
+  command,
+  copy,
+  crashing,
+  dialects,
+  failure,
+  interrupt,
+  killAt,
+  plan,
+  startCommand,
+  tryCopy,
+} from "../support/jobs.js";
 
 const TABLE = "CREATE TABLE t (id int PRIMARY KEY, v varchar(10))";
 const numbers = (more = "") =>
@@ -183,7 +194,7 @@ testEach(sparing("mysql", ENGINES), "a parent starts over, though a finished tab
   for (const [change, keys] of [
     ["ALTER TABLE parent RENAME id TO code", ["child parent"]],
     ["ALTER TABLE parent ADD more int; ALTER TABLE child DROP CONSTRAINT link", []],
-    ["ALTER TABLE parent ADD more int; DROP TABLE child", undefined],
+    ["ALTER TABLE parent RENAME id TO code; DROP TABLE child", []],
   ]) {
     const source = await numbers(`UPDATE t SET v = 'too long' WHERE id = 350;
       CREATE TABLE parent (id int PRIMARY KEY); INSERT INTO parent VALUES (1);
@@ -195,10 +206,23 @@ testEach(sparing("mysql", ENGINES), "a parent starts over, though a finished tab
     await copy(source, target, { job });
     expect(await target.rows("parent")).toEqual(await source.rows("parent"));
     expect(await target.rows("child")).toEqual([["1", "1"]]);
-    if (keys) expect(await target.foreignKeys(), change).toEqual(keys);
+    expect(await target.foreignKeys(), change).toEqual(keys);
     if (engine === "sqlite") expect(await target.query("PRAGMA foreign_key_check"), change).toEqual([]);
   }
 });
+
+testOn("postgres", "mariadb")(
+  "a swap that is killed halfway leaves no table behind, though it starts over",
+  async () => {
+    const [source, target] = [await numbers(), await database("mariadb", TABLE)];
+    const args = ["copy", source.url, target.url, "--mode", "replace"];
+    // Two statements make the ledger, two the staging table, and the swap renames in its second.
+    await killAt(args, "after-statement", 6);
+    expect(await target.tables()).toContainEqual(expect.stringMatching(/_old$/));
+    await copy(source, target, { mode: "truncate" });
+    expect([await target.count("t"), await target.tables()]).toEqual([400, ["t"]]);
+  },
+);
 
 testOn("postgres")("a named job takes in new tables, leaves removed ones alone, and is forgotten by name", async () => {
   const source = await numbers("CREATE TABLE added AS SELECT 1 AS id");

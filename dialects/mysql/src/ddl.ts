@@ -14,6 +14,9 @@ import { shareKeyBytes } from "./target/sizes.js";
 const standard = standardDdl(syntax);
 const alter = (table: Pick<TableSchema, "id">) => `ALTER TABLE ${quote.table(table.id)}`;
 
+/** The name that a swap gives to the table which this staging table replaces, until it drops it. */
+const setAside = (staged: TableId) => quote.table({ ...staged, name: `${staged.name}_old` });
+
 /** A query for the table's rows in a catalog view. */
 const listed = (view: string, { database = "", name }: TableId, more = "") =>
   `SELECT 1 FROM information_schema.${view} WHERE table_schema = ${quote.literal(database)} AND table_name = ${quote.literal(name)}${more}`;
@@ -130,8 +133,10 @@ export function statements(facts: ServerFacts): Partial<DdlStatements> {
         (table) => `${undoable || table.referencedBy.length > 0 ? "DELETE FROM" : "TRUNCATE"} ${quote.table(table.id)}`,
       ),
 
+    dropStagingTable: (id) => [`DROP TABLE IF EXISTS ${quote.table(id)}, ${setAside(id)}`],
+
     swapTables(swaps) {
-      const aside = swaps.map(({ staged }) => quote.table({ ...staged.id, name: `${staged.id.name}_old` }));
+      const aside = swaps.map(({ staged }) => setAside(staged.id));
       const staging = swaps.slice(0, 1).map(({ staged }) => listed("tables", staged.id));
       const moves = swaps.map(({ old, staged }, at) => {
         const name = quote.table(old.id);

@@ -1,4 +1,13 @@
-import { type Ddl, type ForeignKey, spellOption, TableferryError, tableKey } from "@tableferry/sdk";
+import {
+  type Ddl,
+  type ForeignKey,
+  groupBy,
+  type Statement,
+  spellOption,
+  TableferryError,
+  type TableId,
+  tableKey,
+} from "@tableferry/sdk";
 import { encode, type ForeignKeysEntry, KEYS, type StoredTable } from "./format.js";
 import { type History, keysOf, removing } from "./history.js";
 import type { JobLease } from "./job-lease.js";
@@ -43,9 +52,11 @@ async function planUndo(history: History, restarts: readonly Restart[], ddl: Ddl
   const linkSteps = (table: StoredTable) => table.steps.filter(({ parent }) => parent && droppedKeys.has(parent));
   const linked = new Set(history.tables.filter((table) => linkSteps(table).length > 0).map(({ id }) => tableKey(id)));
   for (const { table, existing } of dropped) {
-    const referring = existing.referencedBy.filter((key) => !isFixedKey(key, history, ddl));
+    const referring = existing.referencedBy.filter((key) => !outlivesParent(key, history, ddl));
     checkUnreferenced(table, referring, linked);
   }
+  const incoming = [...dropped].flatMap(({ existing }) => existing.referencedBy);
+  const staying = incoming.filter((key) => outlivesParent(key, history, ddl) && !droppedKeys.has(tableKey(key.table)));
 
   const written = present.filter(
     ({ table, refresh }) => !refresh && table.action !== "create" && hasChanged(history, table),
@@ -59,9 +70,10 @@ async function planUndo(history: History, restarts: readonly Restart[], ddl: Ddl
   const toEmpty = written.map(({ existing }) => existing);
   return {
     statements: [
-      ...ddl.dropForeignKeys([...dropped].flatMap(({ existing }) => existing.referencedBy)),
+      ...ddl.dropForeignKeys(incoming),
+      ...(await rewriteWithout(staying, ddl)),
       ...[...dropped].flatMap(({ table }) => ddl.dropTable(table.id)),
-      ...restarts.flatMap(({ table }) => (table.staged ? ddl.dropTable(table.staged) : [])),
+      ...restarts.flatMap(({ table }) => (table.staged ? dropStaging(ddl, table.staged) : [])),
       ...(toEmpty.length > 0 ? ddl.emptyTables(toEmpty, { undoable: false }) : []),
     ],
     dropped: [...dropped].map(({ table }) => table.id),
@@ -75,8 +87,15 @@ function hasChanged(history: History, table: StoredTable): boolean {
   return history.rows(table.sources) > 0;
 }
 
-/** Whether the job made this key along with its table, in an engine where it stays when its parent is dropped. */
-export function isFixedKey(key: ForeignKey, history: History, ddl: Ddl): boolean {
+/** Takes keys out of their tables' definitions. */
+async function rewriteWithout(keys: readonly ForeignKey[], ddl: Ddl): Promise<Statement[]> {
+  const groups = [...groupBy(keys, (key) => tableKey(key.table)).values()];
+  const tables = await ddl.describeTables(groups.map(([key]) => key.table));
+  return tables.flatMap((table, at) => (table && ddl.alterForeignKeys?.(table, [], groups[at] ?? [])) ?? []);
+}
+
+/** Whether the key is in a table that the job created, in an engine where it stays when its parent is dropped. */
+export function outlivesParent(key: ForeignKey, history: History, ddl: Ddl): boolean {
   if (ddl.dropForeignKeys([key]).length > 0) return false;
   return history.tables.some((table) => tableKey(table.id) === tableKey(key.table) && history.created(table));
 }
@@ -117,7 +136,9 @@ export async function restoreForeignKeys(
   }
 }
 
+const dropStaging = (ddl: Ddl, id: TableId) => ddl.dropStagingTable?.(id) ?? ddl.dropTable(id);
+
 export async function dropStagingTables(lease: JobLease, tables: readonly StoredTable[]): Promise<void> {
   const staged = tables.flatMap((table) => table.staged ?? []);
-  if (staged.length > 0) await lease.use(async ({ ddl }) => ddl.execute(staged.flatMap(ddl.dropTable)));
+  if (staged.length > 0) await lease.use(async ({ ddl }) => ddl.execute(staged.flatMap((id) => dropStaging(ddl, id))));
 }

@@ -55,6 +55,8 @@ export interface DdlStatements {
   alterTable(table: TableSchema, changes: readonly ColumnChange[]): Statement[];
   /** Does nothing if the table is missing. */
   dropTable(id: TableId): Statement[];
+  /** Drops a staging table, for a database in which an interrupted swap can leave more than that behind. */
+  dropStagingTable?(id: TableId): Statement[];
   /** Removes all rows of tables that may refer to each other. An `undoable` removal can be rolled back. */
   emptyTables(tables: readonly ExistingTable[], options: { undoable: boolean }): Statement[];
   /** Inserts all rows of `from` into the columns of the same names. */

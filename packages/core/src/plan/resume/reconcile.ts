@@ -2,7 +2,7 @@ import { type Ddl, type LedgerChanges, spellOption, TableferryError, tableKey } 
 import type { Step } from "../../job/plan-format.js";
 import { type ForeignKeysEntry, KEYS, type StoredTable } from "../../ledger/format.js";
 import { markingStale, removing } from "../../ledger/history.js";
-import { isFixedKey, type Restart } from "../../ledger/teardown.js";
+import { outlivesParent, type Restart } from "../../ledger/teardown.js";
 import type { ResumeView } from "../target/resume-view.js";
 import type { TableLinks } from "../target/table-links.js";
 import { isRecorded, type PlannedTarget, storedPlan, storedTableOf } from "./stored-tables.js";
@@ -146,7 +146,7 @@ function restartPartialGroups(
 
 /**
  * Tables that were emptied or replaced together start over together, and so do those that refer to an emptied one.
- * So does a created table whose key to a dropped one can't be taken off, since that key may no longer fit.
+ * So does a created table whose definition holds a key to a dropped one, since that key may no longer fit.
  */
 function restartLinked(
   reasons: Map<ResumedTarget, string>,
@@ -164,9 +164,9 @@ function restartLinked(
     const keys = new Set(shared(table).map(({ key }) => key));
     const emptied = !resume.refresh && earlier.action !== "create" && history.rows(earlier.sources) > 0;
     const referring = history.created(earlier) ? (resume.actual(earlier.id)?.referencedBy ?? []) : [];
-    const fixedKeys = referring.filter((key) => isFixedKey(key, history, ddl));
+    const lastingKeys = referring.filter((key) => outlivesParent(key, history, ddl));
     const linked = [
-      ...fixedKeys.flatMap((key) => byId.get(tableKey(key.table)) ?? []),
+      ...lastingKeys.flatMap((key) => byId.get(tableKey(key.table)) ?? []),
       ...(keys.size > 0 ? resumed.filter((other) => shared(other).some(({ key }) => keys.has(key))) : []),
       ...(emptied ? (target.existing?.referencedBy ?? []).flatMap((key) => byId.get(tableKey(key.table)) ?? []) : []),
     ];
