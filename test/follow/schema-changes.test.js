@@ -2,7 +2,7 @@ import { connect } from "@tableferry/testkit";
 import { expect, onTestFinished } from "vitest";
 import { database, SERVERS, sparing, testEach, testOn } from "../support/databases.js";
 import { catchUp, expectEqual, soon, startFollowing } from "../support/following.js";
-import { failure } from "../support/jobs.js";
+import { copy, failure } from "../support/jobs.js";
 
 const T =
   "CREATE TABLE t (id int PRIMARY KEY, a varchar(5) NOT NULL, b int NOT NULL); INSERT INTO t VALUES (1, 'one', 1)";
@@ -127,11 +127,27 @@ testOn("postgres")(
       hint: expect.stringContaining("Make the change in public.t yourself"),
     });
     expect(await rowsOf(target, "b")).toEqual([["1"]]);
-    await target.query(`DROP VIEW v; ${change}; CREATE VIEW v AS SELECT b FROM t`);
+    await target.query(`DROP VIEW v; ${retype("postgres", "b", "text")}; CREATE VIEW v AS SELECT b FROM t`);
     await step("SELECT 1");
     await expectEqual(source, target, ["t"]);
+    expect((await target.columns("t")).b.type).toBe("text");
   },
 );
+
+testOn("postgres")("a refill keeps the target's key when the source has renamed its column", async () => {
+  const { source, target, step } = await followed("postgres", "postgres", { schemaChanges: "evolve" });
+  await target.query(`${KEEPS_T.postgres.replace("id", "a")}; CREATE TABLE outside (t int REFERENCES t)`);
+  await source.query("ALTER TABLE t RENAME id TO code");
+  const restarted = { schemaChanges: "evolve", job: { follow: true, untilCaughtUp: true, restart: true } };
+  expect(await failure(copy(source, target, restarted))).toMatchObject({
+    code: "SCHEMA_CHANGED",
+    hint: expect.stringContaining("Make the change in public.t yourself"),
+  });
+  expect([await target.primaryKey("t"), await target.foreignKeys()]).toEqual([["id"], ["outside t"]]);
+  await target.query("ALTER TABLE t DROP code; ALTER TABLE t RENAME id TO code");
+  await step("SELECT 1");
+  await expectEqual(source, target, ["t"]);
+});
 
 const ADD = "INSERT INTO t VALUES (2, 'two', 2); ALTER TABLE t ADD c int; INSERT INTO t VALUES (3, 'x', 3, 3)";
 

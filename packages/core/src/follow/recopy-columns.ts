@@ -1,26 +1,28 @@
 // Before a table is copied again, makes the target's columns hold the source's current ones.
 
-import { type SchemaChange, spellOption, TableferryError } from "@tableferry/sdk";
-import type { PlannedChange } from "../ledger/checkpoint.js";
-import { evolve, refusedByTarget, type SchemaPolicy, stop } from "./apply/evolve.js";
+import { type Column, type SchemaChange, spellOption, TableferryError } from "@tableferry/sdk";
+import type { Checkpoint, PlannedChange } from "../ledger/checkpoint.js";
+import { evolve, type SchemaPolicy, stop } from "./apply/evolve.js";
 import type { TableReplica } from "./apply/table-replica.js";
 import type { FollowState } from "./follow-state.js";
 import { alterTarget, type FollowedPipeline } from "./followed-pipeline.js";
 import { keysBlockingChange } from "./foreign-key-mirror.js";
 import { refusalIn, takeOffKeys } from "./suspended-foreign-keys.js";
 
-export interface Recopy {
+export interface RecopyOptions {
   /** The job may lose what the target has now. */
   mayDiscard: boolean;
   /** A new table is expected to take this one's place, so a column that can't be widened may stay as it is. */
   swaps: boolean;
+  /** A column of a table that stays may be converted to another kind of type. */
+  mayConvert: boolean;
 }
 
 export async function alterColumnsForRecopy(
   replica: TableReplica,
   state: FollowState,
   pipeline: FollowedPipeline,
-  recopy: Recopy,
+  recopy: RecopyOptions,
 ): Promise<void> {
   const { lease, context } = pipeline;
   const { behavior } = state.schemaPolicy;
@@ -55,8 +57,10 @@ export async function alterColumnsForRecopy(
     await altering.catch((error) => {
       const refusal = refusalIn(error);
       if (recopy.swaps) return;
-      if (behavior !== "try_evolve") throw refusedByTarget(checkpoint, description, error);
-      context.warn(`Skipped in ${checkpoint.source}: ${description}, and the target refused: ${refusal}.`);
+      const message = `${checkpoint.source}: ${description}, and the target refused: ${refusal}`;
+      // A refill needs every column.
+      if (behavior !== "try_evolve" || change.kind === "add") throw changeByHand(checkpoint, message, error);
+      context.warn(`Skipped in ${message}.`);
     });
   }
 }
@@ -81,26 +85,33 @@ function planChange(
   change: SchemaChange,
   replica: TableReplica,
   policy: SchemaPolicy,
-  { mayDiscard, swaps }: Recopy,
+  { mayDiscard, swaps, mayConvert }: RecopyOptions,
 ): PlannedChange | undefined {
   const { checkpoint, target, rules } = replica;
   const table = { checkpoint: { ...checkpoint, leftover: [] }, target, rules };
   try {
     return evolve(change, table, policy);
-  } catch (error) {
-    if (!mayDiscard || TableferryError.from(error).code !== "SCHEMA_CHANGED") throw error;
+  } catch (thrown) {
+    const error = TableferryError.from(thrown);
+    if (!mayDiscard || error.code !== "SCHEMA_CHANGED") throw error;
     if (swaps) return undefined;
-    return evolve(inPlace(change, replica), table, { ...policy, behavior: "evolve" });
+    const column = newColumnOf(change);
+    const present = column && replica.targetColumn(column.name);
+    const isSameKind = present?.type.kind === column?.type.kind;
+    if (!column || !present || !(isSameKind || mayConvert)) throw changeByHand(checkpoint, error.message, error);
+    // The rows that the target still has may hold NULLs.
+    const to = { ...column, nullable: column.nullable || present.nullable };
+    // From its own type to itself, so that only the target's column counts, and no further copy is asked for.
+    return evolve({ kind: "retype", from: to, to }, table, isSameKind ? policy : { ...policy, behavior: "evolve" });
   }
 }
 
-/** The change in a form that alters the target's column, and doesn't ask for yet another copy. */
-function inPlace(change: SchemaChange, replica: TableReplica): SchemaChange {
-  if (change.kind !== "add" && change.kind !== "retype") return change;
-  const column = change.kind === "add" ? change.column : change.to;
-  const present = replica.targetColumn(column.name);
-  if (!present) return change;
-  // The rows that the target still has may hold NULLs.
-  const to = { ...column, nullable: column.nullable || present.nullable };
-  return { kind: "retype", from: to, to };
+function newColumnOf(change: SchemaChange): Column | undefined {
+  if (change.kind === "add") return change.column;
+  return change.kind === "retype" ? change.to : undefined;
+}
+
+function changeByHand({ source, label }: Checkpoint, message: string, cause: Error): TableferryError {
+  const hint = `Make the change in ${label} yourself, since that table can't be swapped for a new one.`;
+  return new TableferryError("SCHEMA_CHANGED", message, { table: source, hint, cause });
 }

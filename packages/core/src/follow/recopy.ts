@@ -90,7 +90,8 @@ export async function prepareRecopy(pipeline: FollowedPipeline, state: FollowSta
     for (const replica of group) {
       const { source, end } = replica.checkpoint;
       if (end?.kind === "recopy" && !end.forced) context.warn(`Copying ${source} again, because ${end.reason}.`);
-      await alterColumnsForRecopy(replica, state, pipeline, { mayDiscard, swaps });
+      const mayConvert = appliesAllChanges || replica.checkpoint.origin === "created";
+      await alterColumnsForRecopy(replica, state, pipeline, { mayDiscard, swaps, mayConvert });
     }
   }
   const checkpoints = chosen.flatMap(({ group }) => group.map(({ checkpoint }) => checkpoint));

@@ -9,11 +9,7 @@ export interface RelatedRows {
   /** Keeps the batch's values in the target until the transaction's next `flush`. */
   hold(batch: RowBatch): Promise<HeldRows>;
   /** Like `hold`, for these columns of the matching rows. It skips a row that has exactly the values of `except`. */
-  holdMatching(
-    match: RowMatch,
-    columns: readonly Column[],
-    except?: { set: readonly { column: Column; from: string }[]; values: HeldRows },
-  ): Promise<HeldRows>;
+  holdMatching(match: RowMatch, columns: readonly Column[], except?: NewValues): Promise<HeldRows>;
   delete(match: RowMatch): Promise<void>;
   /** Sets each column of the matching rows: to the column `from` of the one row in `values`, or else to NULL. */
   update(match: RowMatch, set: readonly { column: Column; from?: string }[], values?: HeldRows): Promise<void>;
@@ -40,4 +36,10 @@ export interface RowMatch {
 export interface Reference extends Pick<RowMatch, "table" | "columns" | "collated"> {
   parent: TableSchema;
   parentColumns: readonly string[];
+}
+
+/** A value for each column: that of the column `from`, in the one row of `values`. */
+export interface NewValues {
+  set: readonly { column: Column; from: string }[];
+  values: HeldRows;
 }

@@ -49,7 +49,7 @@ function assignments({ key, columns }: Link, effect: Exclude<Effect, "delete">, 
 
 /**
  * When a parent's `us` becomes `US`, a child that already spells it `US` matches but doesn't change. The cascade ends
- * at such a row. Returns the values that mark one, for the link below.
+ * at such a row. Returns the new values, so that the rows which already have them are left out of `lower`'s cascade.
  */
 function unchangedFor(lower: Link, link: Link, effect: Exclude<Effect, "delete">, values: HeldRows | undefined) {
   const all = assignments(link, effect, lower.key.referencedColumns);

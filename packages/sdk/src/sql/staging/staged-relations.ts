@@ -1,5 +1,5 @@
 import type { BatchSchema, RowBatch } from "../../batch/row-batch.js";
-import type { HeldRows, Reference, RelatedRows, RowMatch } from "../../contracts/related-rows.js";
+import type { HeldRows, NewValues, Reference, RelatedRows, RowMatch } from "../../contracts/related-rows.js";
 import { type Column, tableKey } from "../../schema.js";
 import type { SqlClient } from "../connection/client.js";
 import { limit, type Quoting, quoting, type SqlSyntax } from "../syntax/syntax.js";
@@ -34,7 +34,7 @@ export class StagedRelations implements RelatedRows {
     return stage;
   }
 
-  async holdMatching(...[match, columns, except]: Parameters<RelatedRows["holdMatching"]>): Promise<HeldRows> {
+  async holdMatching(match: RowMatch, columns: readonly Column[], except?: NewValues): Promise<HeldRows> {
     const stage = await this.#newStage({ table: match.table.id, columns });
     const { table, sources, where } = await this.#join(match);
     const conditions = [where];
@@ -47,7 +47,8 @@ export class StagedRelations implements RelatedRows {
       conditions.push(`CASE WHEN ${same.join(" AND ")} THEN 1 ELSE 0 END = 0`);
     }
     const values = columns.map(({ name }) => this.#of("t", name));
-    const select = `SELECT ${values} FROM ${sources.join(" CROSS JOIN ")} CROSS JOIN ${table} AS t WHERE ${conditions.join(" AND ")}`;
+    const joined = [...sources, `${table} AS t`].join(" CROSS JOIN ");
+    const select = `SELECT ${values} FROM ${joined} WHERE ${conditions.join(" AND ")}`;
     await this.rows.run([this.target.staging.insert({ table: stage.id, columns }, select)]);
     const [counted] = await this.client.query(`SELECT COUNT(*) AS n FROM ${this.#quote.table(stage.id)}`);
     stage.rows = Number(counted?.n);
