@@ -1,6 +1,8 @@
+import { execFileSync } from "node:child_process";
 import { connect } from "@tableferry/testkit";
+import { findProgram } from "@tableferry/testkit/internal";
 import { expect, onTestFinished } from "vitest";
-import { database, SERVERS, sparing, testEach, testOn } from "../support/databases.js";
+import { database, SERVERS, server, sparing, testEach, testOn } from "../support/databases.js";
 import { catchUp, expectEqual, soon, startFollowing } from "../support/following.js";
 import { copy, failure } from "../support/jobs.js";
 
@@ -111,9 +113,25 @@ for (const [engine, sql] of Object.entries(KEEPS_T)) {
       await step("ALTER TABLE t ADD c int");
       await step("ALTER TABLE t ALTER c TYPE text USING 'filled', ALTER c SET NOT NULL");
       await expectEqual(source, target, ["t"]);
+      await step("ALTER TABLE t ALTER c TYPE varchar(6) USING 'again'; ALTER TABLE t DROP a");
+      expect(Object.keys(await target.columns("t"))).toEqual(["id", "b", "c"]);
     },
   );
 }
+
+testOn("postgres")("a service keeps trying a copy that DDL interrupts, whatever its retries", async () => {
+  const [source, target] = [await database("postgres", T), await database("postgres")];
+  const stop = new AbortController();
+  const psql = findProgram("psql", [server("postgres").programs ?? ""]);
+  let plans = 0;
+  const onEvent = ({ type }) => {
+    if (type === "following") stop.abort();
+    // Synchronous, so that it falls between the plan and its snapshot.
+    if (type === "planned" && ++plans <= 3) execFileSync(psql, [source.url, "-c", `ALTER TABLE t ADD c${plans} int`]);
+  };
+  await copy(source, target, { job: { follow: true, retries: 1 } }, { signal: stop.signal, onEvent });
+  expect(Object.keys(await target.columns("t"))).toEqual(["id", "a", "b", "c1", "c2", "c3"]);
+});
 
 testOn("postgres")(
   "a target that refuses another family stops evolve until its column is changed by hand",

@@ -34,6 +34,9 @@ const MOST_REPEATS = 3;
 /** A stream that lasts this long has got past the errors before it. */
 const STEADY_MILLISECONDS = 60_000;
 
+/** A service that DDL keeps interrupting waits at most this long, so that it finds the gaps between the statements. */
+const DDL_PAUSE_MILLISECONDS = 1000;
+
 /** Follows one pipeline: copies what must be copied, streams, and starts again from the ledger whenever that ends. */
 export class Follower {
   readonly #copied = new Map<string, TableResult>();
@@ -147,8 +150,8 @@ export class Follower {
     this.#restartsCopy = false;
     const copy = await firstCopy({ ...this.pipeline, job: { ...job, restart } }, state, round);
     if (copy.kind === "source-changed") {
-      if (this.#failures >= job.retries) throw copy.error;
-      await this.#pauseAfter(copy.error);
+      if (job.untilCaughtUp && this.#failures >= job.retries) throw copy.error;
+      await this.#pauseAfter(copy.error, job.untilCaughtUp ? Infinity : DDL_PAUSE_MILLISECONDS);
       return true;
     }
     for (const table of copy.tables) this.#copied.set(table.source, table);
@@ -221,10 +224,10 @@ export class Follower {
     await this.#pauseAfter(error);
   }
 
-  async #pauseAfter({ message }: TableferryError): Promise<void> {
+  async #pauseAfter({ message }: TableferryError, longest = Infinity): Promise<void> {
     const { context } = this.pipeline;
     context.emit({ type: "warning", message: `Trying again: ${message}` });
-    await pause(pauseBefore(this.#failures++), context.signal).catch(() => {});
+    await pause(Math.min(pauseBefore(this.#failures++), longest), context.signal).catch(() => {});
   }
 
   /** Adds to the error's hint how much log the source retains for the stopped job. */

@@ -43,8 +43,11 @@ export async function alterColumnsForRecopy(
   const checkpoints = state.replicas.map((each) => each.checkpoint);
   if (!ignores) await takeOffKeys(lease, keysBlockingChange(state, replica, retyped), checkpoints, context.warn);
 
+  // A refill would keep a column that the source has dropped.
+  const mirrorsDrops = behavior === "evolve" || behavior === "try_evolve";
   for (const change of changes) {
-    const planned = planChange(change, replica, policy, recopy);
+    const mirrors = change.kind === "drop" && mirrorsDrops && !isInKey(replica, change.name);
+    const planned = planChange(change, replica, mirrors ? state.schemaPolicy : policy, recopy);
     if (!planned) continue;
     const { description, steps, outcome } = planned;
     if (outcome.skipped && change.kind === "add") checkpoint.unwritten = [...checkpoint.unwritten, change.column.name];
@@ -63,6 +66,13 @@ export async function alterColumnsForRecopy(
       context.warn(`Skipped in ${message}.`);
     });
   }
+}
+
+/** Whether the column is in the target's primary key, or another table refers to it. It may only have been renamed. */
+function isInKey(replica: TableReplica, sourceName: string): boolean {
+  const { primaryKey = [], referencedBy } = replica.target;
+  const keyed = [...primaryKey, ...referencedBy.flatMap((key) => key.referencedColumns)];
+  return keyed.includes(replica.targetColumn(sourceName)?.name ?? "");
 }
 
 function changesSinceCheckpoint(replica: TableReplica, { today }: FollowState): SchemaChange[] {
