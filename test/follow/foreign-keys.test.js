@@ -290,6 +290,26 @@ testOn("mariadb")("a cascade from a write that is logged as a statement in anoth
   await source.query("DROP TABLE c");
 });
 
+testOn("mariadb")("nor is one by a key that has since been dropped, above a table with a newer copy", async () => {
+  const cascade = (parent) => `FOREIGN KEY (up) REFERENCES ${parent} (id) ON DELETE CASCADE`;
+  for (const tables of [undefined, ["top", "low"]]) {
+    const source = await database(
+      "mariadb",
+      `CREATE TABLE top (id int PRIMARY KEY); CREATE TABLE mid (id int PRIMARY KEY, up int, CONSTRAINT link ${cascade("top")});
+       CREATE TABLE low (id int PRIMARY KEY, up int);
+       INSERT INTO top VALUES (1), (2); INSERT INTO mid VALUES (1, 1), (2, 2); INSERT INTO low VALUES (1, 1), (2, 2)`,
+    );
+    const target = await database("sqlite");
+    const options = { schemaChanges: "evolve", source: { tables } };
+    await catchUp(source, target, options);
+    // The first statement has `mid` copied again, at a time when nothing links `low` to it.
+    await source.query(`ALTER TABLE mid ADD drawn double DEFAULT (rand()); ALTER TABLE low ADD ${cascade("mid")};
+      DELETE FROM top WHERE id = 1; ALTER TABLE mid DROP FOREIGN KEY link`);
+    await catchUp(source, target, options);
+    expect(await target.rows("low")).toEqual([["2", "2"]]);
+  }
+});
+
 testOn("mariadb")("nor is one from two levels up, through a table that isn't in the job", async () => {
   const other = await database(
     "mariadb",

@@ -289,6 +289,7 @@ export class Decoder {
   }
 
   async #statement(query: Query): Promise<void> {
+    this.#parents?.noteStatement(query);
     await followStatement(query, this.#tables, this.transactions, this.server);
     if (/\b(alter|rename|drop|references)\b/i.test(query.sql)) await this.#parents?.refresh();
     if (this.transactions.state === "single") this.transactions.commit(this.coordinates);

@@ -2,8 +2,10 @@
 
 import { groupBy, type TableId } from "@tableferry/sdk";
 import { Bytes } from "../binlog/bytes.js";
+import type { Query } from "../binlog/query-event.js";
 import { RowImage } from "../binlog/row-image.js";
 import { readTableMap } from "../binlog/table-map.js";
+import { mayName } from "../ddl-parser/statement.js";
 import { RecopyNeeded } from "../recopy-needed.js";
 import type { Server } from "../server.js";
 import type { TrackedTables } from "../tracked-table.js";
@@ -30,6 +32,20 @@ export class Parents {
     const byParent = [...groupBy(watches, ({ key }) => tables.keyOf(key.references))];
     this.#byName = new Map(byParent.map(([name, own]) => [name, new Parent(own, tables, transactions, server)]));
     return watches;
+  }
+
+  /** Has a table copied again if the statement may drop an unknown key, by which cascades may have reached it. */
+  noteStatement(query: Query): void {
+    const { tables } = this;
+    if (!tables.needsForeignKeys || !/\bdrop\s+(foreign\s+key|constraint)\b/i.test(query.sql)) return;
+    const names = mayName(query);
+    for (const child of tables.all()) {
+      const parents = (child.table.cascades ?? []).map((key) => key.references);
+      const untracked = [...parents.filter((id) => !passesCascadesOn(id, tables)), ...child.ancestors];
+      const altered = untracked.find(({ name }) => names(name));
+      if (altered)
+        this.transactions.recopy([child], `${altered.name} lost a key by which cascades may have reached it`);
+    }
   }
 
   get(id: TableId): Parent | undefined {

@@ -72,7 +72,10 @@ function actionsThatReach(upper: ForeignKey, lower: ForeignKey): ForeignKey {
   };
 }
 
-/** Gives any table's cascading keys as they are today. Only followed tables have theirs tracked through the log. */
+/**
+ * Gives any table's cascading keys as they are today, and a followed table's as they are at its own position too. One
+ * that is dropped before then is in neither, so `Parents` looks out for that statement.
+ */
 function catalogKeys(tables: TrackedTables, client: MysqlClient): (id: TableId) => Promise<ForeignKey[]> {
   const byDatabase = new Map<string | undefined, Map<string, ForeignKey[]>>();
   return async (id) => {
@@ -83,6 +86,7 @@ function catalogKeys(tables: TrackedTables, client: MysqlClient): (id: TableId) 
         groupBy(keys, (key) => tables.keyOf(key.table)),
       );
     }
-    return byDatabase.get(id.database)?.get(tables.keyOf(id)) ?? [];
+    const today = byDatabase.get(id.database)?.get(tables.keyOf(id)) ?? [];
+    return [...today, ...(tables.getEvenIfAhead(id)?.table.cascades ?? [])];
   };
 }

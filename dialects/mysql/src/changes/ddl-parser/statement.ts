@@ -41,7 +41,7 @@ export async function followStatement(query: Query, tables: TrackedTables, out: 
  * Returns a test for whether the statement may mention a name. A name with a quote always may, since it would be
  * escaped.
  */
-function mayName({ sql, garbled }: Query): (name?: string) => boolean {
+export function mayName({ sql, garbled }: Query): (name?: string) => boolean {
   const text = sql.toLowerCase();
   return (name = "") => /["`]/.test(name) || (garbled && /[^ -~]/.test(name)) || text.includes(name.toLowerCase());
 }
