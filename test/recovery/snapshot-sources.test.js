@@ -114,6 +114,25 @@ testEach(MYSQLS, "LOCK TABLES waits for a transaction that has written, and give
   await db.query("INSERT INTO a VALUES (3)");
 });
 
+testOn("mysql")("LOCK TABLES is tried again when the server picks it to end a deadlock", async () => {
+  const db = await database("mysql", ["a", "b", "c"].map((name) => table(name)).join(";"));
+  const login = await withRights(db, "SELECT, LOCK TABLES");
+  const [blocker, writer] = [await otherClient(db), await otherClient(db)];
+  const waiting = "SELECT count(*) FROM information_schema.processlist WHERE db = DATABASE() AND state LIKE '%lock%'";
+  await writer.query("ALTER TABLE c ADD CONSTRAINT up FOREIGN KEY (id) REFERENCES a (id)");
+  await blocker.query("LOCK TABLES b WRITE");
+  // It gets `a` and waits for `b`. The ALTER then takes `c` and waits for `a`, and last the lock waits for `c`.
+  const begun = begin("mysql", login);
+  await eventually(async () => expect(await db.value(waiting)).toBe("1"));
+  const written = writer.query("ALTER TABLE c DROP FOREIGN KEY up");
+  await eventually(async () => expect(await db.value(waiting)).toBe("2"));
+  await blocker.query("UNLOCK TABLES");
+  await written;
+  const { snapshot, read } = await begun;
+  await snapshot.seal();
+  expect(await read("c")).toHaveLength(1);
+});
+
 testEach(MYSQLS, "the lock holds writers until the opener seals, closes or stalls", async (engine) => {
   const db = await database(engine, table("a"));
   const [login, writer] = [await withRights(db, "SELECT, LOCK TABLES"), await otherClient(db)];

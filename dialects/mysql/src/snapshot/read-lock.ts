@@ -18,6 +18,7 @@ const WAIT_SECONDS = 2;
 const HOLD_SECONDS = 10;
 /** How long a prepared XA transaction is waited for. A coordinator that works needs far less. */
 const XA_SECONDS = 10;
+const TRIES_AFTER_DEADLOCK = 10;
 
 /** While this lock is held, nobody can commit to the tables that it covers. */
 export interface ReadLock {
@@ -30,6 +31,8 @@ export interface ReadLock {
 /** Why a lock couldn't be taken. */
 interface Obstacle {
   denied: boolean;
+  /** The server chose us to end a deadlock, so the next try may well succeed. */
+  deadlocked?: boolean;
   text: string;
 }
 
@@ -59,7 +62,12 @@ export async function takeReadLock(
       // A job that follows changes plans again if a table has just been dropped.
       if (!isRefusal(error) || (positioned && error.code === "TABLE_NOT_FOUND")) throw error;
       const denied = error.code === "PERMISSION_DENIED" || error.code === "AUTHENTICATION_FAILED";
-      return { denied, text: `${name} ${denied ? "is denied to this login" : `failed (${error.message})`}` };
+      const deadlocked = error.code === "DEADLOCK";
+      return {
+        denied,
+        deadlocked,
+        text: `${name} ${denied ? "is denied to this login" : `failed (${error.message})`}`,
+      };
     } finally {
       clearTimeout(timer);
       await interrupted;
@@ -113,9 +121,10 @@ export async function takeReadLock(
   }
 
   const deadline = performance.now() + XA_SECONDS * 1000;
-  for (;;) {
+  for (let tries = 1; ; tries++) {
     const outcome = await tryScopes();
     if (!Array.isArray(outcome)) return outcome;
+    if (outcome.at(-1)?.deadlocked && tries < TRIES_AFTER_DEADLOCK) continue;
     const prepared = positioned && !outcome.at(-1)?.denied ? await preparedXa(client) : [];
     if (prepared?.length !== 0 && (await waitForXa(client, prepared, deadline))) continue;
     const message = outcome.map(({ text }) => text).join(", and ");
