@@ -116,3 +116,21 @@ for (const schemaChanges of ["evolve", "lenient"]) {
     },
   );
 }
+
+testEach(
+  ["postgres", "mariadb"],
+  "a new table's unfinished copy is remembered while another table is copied again",
+  async (engine) => {
+    const source = await database(engine, table("a"));
+    const target = await database("postgres");
+    await catchUp(source, target);
+    await source.query(table("b"));
+    await killAt(["copy", source.url, target.url, "--follow"], "after-commit", 1);
+    expect(await target.rows("b")).toEqual([["1"]]);
+
+    await target.query("DELETE FROM a");
+    await source.query("INSERT INTO b VALUES (2)");
+    await catchUp(source, target);
+    await expectEqual(source, target, ["a", "b"]);
+  },
+);

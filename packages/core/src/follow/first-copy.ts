@@ -10,7 +10,7 @@ import { failureOf } from "../job/run-result.js";
 import type { ValidJob } from "../job/validate-job.js";
 import { type Checkpoint, storingCheckpoints } from "../ledger/checkpoint.js";
 import { encode, KEYS, type StoredTable } from "../ledger/format.js";
-import { keysOf, removing } from "../ledger/history.js";
+import { keysOf, markingStale, removing } from "../ledger/history.js";
 import type { JobLease } from "../ledger/job-lease.js";
 import { dropStagingTables } from "../ledger/teardown.js";
 import { expectUnaltered, sourceChanged, withLog } from "../source/source-log.js";
@@ -130,15 +130,15 @@ async function handOver(lease: JobLease, plan: Plan): Promise<void> {
     const earlier = history.get<Checkpoint>(KEYS.checkpoint(source));
     const isNew = action === "create" || action === "swap";
     const ownOrigin = isNew || earlier?.origin === "created" ? "created" : "filled";
-    const copied = history.get<FollowedTable>(KEYS.position(source)) as FollowedTable;
+    const snapshot = history.get<FollowedTable>(KEYS.position(source)) as FollowedTable;
     return {
       source,
       label,
       target: id,
       producer: lease.claim.run,
       print: "",
-      ...copied,
-      copiedAt: copied.position,
+      ...snapshot,
+      copiedAt: snapshot.position,
       start: { changes: 0, rows: 0 },
       applied: { changes: 0, rows: 0 },
       leastRows: history.rows(sources),
@@ -151,9 +151,19 @@ async function handOver(lease: JobLease, plan: Plan): Promise<void> {
       origin: keepsRows ? "shared" : ownOrigin,
     };
   });
+  // Only its entries show that the rows in a new table's unfinished copy are the job's own, and may be removed.
+  const copied = new Set([...checkpoints, ...history.checkpoints].map(({ source }) => source));
+  const waiting = history.tables.filter(
+    ({ staged, sources }) => !staged && !sources.some(({ label }) => copied.has(label)),
+  );
+  const kept = new Set(waiting.flatMap(keysOf));
   const spent = [...history.entries.keys()].filter((key) => /^(step|position|foreign-keys):/.test(key));
   await lease.update({
-    ...removing([...history.tables.flatMap(keysOf), ...spent]),
+    ...removing([...history.tables.flatMap(keysOf), ...spent].filter((key) => !kept.has(key))),
+    ...markingStale(
+      waiting.filter(({ stale }) => !stale),
+      "other tables were copied in the meantime",
+    ),
     ...storingCheckpoints(checkpoints),
   });
 }

@@ -88,8 +88,10 @@ export async function loadFollowState(
   const fresh = candidates.filter((label) => !skipped.has(label));
   const obsolete = checkpoints.map(({ source }) => source).filter((label) => !kept.has(label));
   const matched = new Set(entries.keys());
+  // A table may be dropped between the listing and its description.
+  const exists = (label: string) => (entries.has(label) ? today.has(label) : finder.lookUp(label));
   const abandonedCopies = history.tables.filter(
-    ({ sources, stale }) => stale !== LEFT_THE_JOB && !sources.some(({ label }) => finder.lookUp(label)),
+    ({ sources, stale }) => stale !== LEFT_THE_JOB && !sources.some(({ label }) => exists(label)),
   );
   const { maxWriters } = sink;
   return {
