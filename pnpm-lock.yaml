@@ -88,6 +88,9 @@ importers:
         specifier: 19.2.2
         version: 19.2.2
     devDependencies:
+      '@tableferry/expression':
+        specifier: workspace:*
+        version: link:../../packages/expression
       '@tableferry/sdk':
         specifier: workspace:*
         version: link:../../packages/sdk
@@ -98,6 +101,9 @@ importers:
         specifier: 3.27.0
         version: 3.27.0(@types/node@20.19.43)
     devDependencies:
+      '@tableferry/expression':
+        specifier: workspace:*
+        version: link:../../packages/expression
       '@tableferry/sdk':
         specifier: workspace:*
         version: link:../../packages/sdk
@@ -108,6 +114,9 @@ importers:
         specifier: 8.23.1
         version: 8.23.1
     devDependencies:
+      '@tableferry/expression':
+        specifier: workspace:*
+        version: link:../../packages/expression
       '@tableferry/sdk':
         specifier: workspace:*
         version: link:../../packages/sdk
@@ -121,6 +130,9 @@ importers:
         specifier: 12.11.1
         version: 12.11.1
     devDependencies:
+      '@tableferry/expression':
+        specifier: workspace:*
+        version: link:../../packages/expression
       '@tableferry/sdk':
         specifier: workspace:*
         version: link:../../packages/sdk
@@ -183,6 +195,12 @@ importers:
       zod:
         specifier: 4.6.7
         version: 4.6.7
+    devDependencies:
+      '@tableferry/sdk':
+        specifier: workspace:*
+        version: link:../sdk
+
+  packages/expression:
     devDependencies:
       '@tableferry/sdk':
         specifier: workspace:*
@@ -271,6 +289,9 @@ importers:
       '@tableferry/core':
         specifier: workspace:*
         version: link:../packages/core
+      '@tableferry/expression':
+        specifier: workspace:*
+        version: link:../packages/expression
       '@tableferry/files':
         specifier: workspace:*
         version: link:../packages/files

@@ -4,6 +4,9 @@ import { expect, test } from "vitest";
 import { ENV } from "../../packages/cli/dist/job-file/options/env.js";
 import { jobSchema } from "../../packages/cli/dist/job-file/options/json-schema.js";
 import { PLUGINS } from "../../packages/cli/dist/job-file/options/plugins.js";
+import { ALL_TYPES, OPERATIONS } from "../../packages/expression/dist/operations.js";
+import { spellingOf } from "../../packages/expression/dist/print/print.js";
+import { PRINTINGS } from "../expressions/engines.js";
 import { database, ENGINES, testOn } from "../support/databases.js";
 import { plan } from "../support/jobs.js";
 import { TYPE_CASES, TYPE_SETUP } from "../support/type-cases.js";
@@ -65,6 +68,28 @@ test("the job-file options are the reader's own", async () => {
   });
   await expect(`${["# Job-file options", GENERATED, ...sections].join("\n\n")}\n`).toMatchFileSnapshot(
     "../../docs/job-file-options.md",
+  );
+});
+
+test("the table of operations is the dialects' own", async () => {
+  const rows = Object.entries(OPERATIONS).map(([name, { takes, gives, over, repeats, meaning }]) => {
+    const subjects = takes[0] === "T" ? over : [takes[0] ?? gives];
+    const support = Object.values(PRINTINGS).map((printing) => {
+      const missing = subjects.filter((type) => spellingOf(printing, name, type) === undefined);
+      if (missing.length === subjects.length) return "no";
+      return missing.length > 0 ? `not ${missing.join(", ")}` : "yes";
+    });
+    const signature = `(${[...takes, ...(repeats ? ["..."] : [])].join(", ")}): ${gives}`;
+    const types = over?.length === ALL_TYPES.length ? "any" : over?.join(", ");
+    return [code(name.replaceAll("|", "\\|")), code(signature), types ?? "", meaning, ...support];
+  });
+  const head = ["Operation", "Types", "T is", "Result", ...Object.values(PRINTINGS).map(({ name }) => name)];
+  const intro = `# Operations
+
+What an expression is made of, and the databases that it can be printed for. A NULL argument gives NULL, but for logic
+and where the result says otherwise.`;
+  await expect(`${[intro, GENERATED, table(head, rows)].join("\n\n")}\n`).toMatchFileSnapshot(
+    "../../packages/expression/operations.md",
   );
 });
 
