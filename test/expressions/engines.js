@@ -2,11 +2,20 @@
 import { printExpression } from "@tableferry/expression";
 import { printing as mssql } from "../../dialects/mssql/dist/expressions/printing.js";
 import { printing as mysql } from "../../dialects/mysql/dist/expressions/printing.js";
+import { reading as mysqlReading } from "../../dialects/mysql/dist/expressions/reading.js";
 import { printing as postgres } from "../../dialects/postgres/dist/expressions/printing.js";
+import { reading as postgresReading } from "../../dialects/postgres/dist/expressions/reading.js";
 import { printing as sqlite } from "../../dialects/sqlite/dist/expressions/printing.js";
+import { reading as sqliteReading } from "../../dialects/sqlite/dist/expressions/reading.js";
 import { database, ENGINES, server } from "../support/databases.js";
 import { copy, dialectOf } from "../support/jobs.js";
 
+export const READINGS = {
+  postgres: postgresReading,
+  mariadb: mysqlReading,
+  mysql: mysqlReading,
+  sqlite: sqliteReading,
+};
 export const PRINTINGS = {
   postgres,
   mariadb: mysql({ mariadb: true }),

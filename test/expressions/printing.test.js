@@ -2,7 +2,7 @@
 import { parseExpression } from "@tableferry/expression";
 import { expect } from "vitest";
 import { database, ENGINES, LONG, testOn } from "../support/databases.js";
-import { columnsOf, copies } from "./engines.js";
+import { columnsOf, copies, READINGS } from "./engines.js";
 import { randomExpressions } from "./random-expressions.js";
 
 const TABLE = `CREATE TABLE t (id int PRIMARY KEY, i int, big bigint, d numeric(12, 3), f float8, s varchar(20), r text,
@@ -65,6 +65,7 @@ const CASES = [
   ["at < localtimestamp AND utc < now() AND day < current_date AND at < utc_timestamp()", [1, 1, null]],
   ["u = '00000000-0000-4000-8000-00000000000A'", [1, 0, null]],
   ["CAST(uuid() AS text) LIKE '________-____-____-____-____________'", [1, 1, 1]],
+  ["CAST(r AS uuid) IS NULL OR TRUE", [1, 1, 1], "mariadb mysql sqlite mssql"],
   ["bin = x'61'", [0, 1, null]],
   ["json_typeof(j)", ["object", "array", null], "mssql"],
   ["concat(json_value(j, '$.a'), json_value(j, '$.n'), json_value(j, '$.l[0]'))", ["xy", "", ""], "mssql"],
@@ -130,3 +131,40 @@ async function compareEngines() {
 }
 
 testOn(...ENGINES)(`${COUNT} random expressions of seed ${SEED} agree`, { timeout: 900_000 }, compareEngines);
+
+/** Undefined if the engine's reading refuses it. */
+function readAs({ engine, columns }, sql) {
+  try {
+    return parseExpression(sql, { columns, reading: READINGS[engine] });
+  } catch (error) {
+    if (error.name !== "TableferryError") throw error;
+  }
+}
+
+// Much of our language is also each engine's own SQL, where it may mean something else.
+async function compareWithNative() {
+  const { engines } = await setUp(TABLE + ROWS + MORE_ROWS);
+  const [postgres] = engines;
+  const differences = [];
+  for (const source of engines.filter(({ engine }) => engine in READINGS)) {
+    let compared = 0;
+    for (const sql of randomExpressions(SEED, COUNT)) {
+      const read = readAs(source, sql);
+      const printed = read?.caveats.length === 0 && postgres.print(read.expression);
+      if (!printed || printed.caveats.length > 0) continue;
+      const valuesIn = (each, text) => each.values(text, read.expression.type).then(JSON.stringify, () => undefined);
+      const [native, translated] = [await valuesIn(source, sql), await valuesIn(postgres, printed.sql)];
+      if (!native || !translated) continue;
+      if (native !== translated) differences.push({ engine: source.engine, sql, native, translated });
+      compared++;
+    }
+    expect(compared, source.engine).toBeGreaterThan(COUNT / 20);
+  }
+  expect(differences.toSorted((a, b) => a.sql.length - b.sql.length).slice(0, 12)).toEqual([]);
+}
+
+testOn(...ENGINES)(
+  `random expressions of seed ${SEED} are read as each engine means them`,
+  { timeout: 900_000 },
+  compareWithNative,
+);

@@ -84,5 +84,7 @@ export function randomExpressions(seed, count) {
     const form = pick(below(4) === 0 ? ofAnyType(type) : FORMS[type]);
     return `(${form.replace(/<(\w+)>/g, (_, inner) => expression(inner, below(depth)))})`;
   }
-  return Array.from({ length: count }, () => expression(pick([...TYPES, "boolean", "boolean"]), 3));
+  const expressions = new Set();
+  while (expressions.size < count) expressions.add(expression(pick([...TYPES, "boolean", "boolean"]), 3));
+  return expressions;
 }

@@ -1,13 +1,8 @@
 // A check, as its own server prints it, gives the same answers once it is translated for another engine.
 import { parseExpression } from "@tableferry/expression";
 import { expect } from "vitest";
-import { reading as mysql } from "../../dialects/mysql/dist/expressions/reading.js";
-import { reading as postgres } from "../../dialects/postgres/dist/expressions/reading.js";
-import { reading as sqlite } from "../../dialects/sqlite/dist/expressions/reading.js";
 import { database, ENGINES, testOn } from "../support/databases.js";
-import { columnsOf, copies, Evaluator } from "./engines.js";
-
-const READINGS = { postgres, mariadb: mysql, mysql, sqlite };
+import { columnsOf, copies, Evaluator, READINGS } from "./engines.js";
 
 /** The last row alone has letters beyond ASCII, and a translation with a caveat may differ there. */
 const ROWS = `(1, 7, 2, 1.50, 'new', 'ab', 'low', '1', '2024-01-31', '2024-02-01 00:00:00'),
@@ -49,6 +44,7 @@ const EVERYWHERE = [
   "NOT b",
 ];
 const OF_MYSQL = [
+  "i IN (TRUE, FALSE)",
   "b IN (0, 1)",
   "(i IS NULL) + (n IS NULL) = 1",
   "i DIV n > 1",
@@ -75,6 +71,8 @@ const OWN = {
     "b IS NOT FALSE",
     "i IS DISTINCT FROM n",
     "length(c) = 1",
+    "c::text = 'a '",
+    "floor(i) / 2 = 3.5",
     "concat(s, i) = ''",
     "s || i = 'new7'",
     "s ILIKE 'n%'",
@@ -94,6 +92,8 @@ const OWN = {
   mariadb: OF_MYSQL,
   sqlite: [
     "b IN (0, 1)",
+    "i IN (TRUE, FALSE)",
+    "i > '1'",
     "i / n == 3",
     "max(i, n) = 1",
     "i IS NOT n",
@@ -142,7 +142,8 @@ for (const engine of ENGINES) {
           .toEqual(expected.slice(0, rows));
       }
     }
-    const isExpected = (line) => /^(sqlite|mssql): .*(~|REGEXP|GLOB)|^sqlite: d::|^mssql: .*length\(s\)/.test(line);
+    const isExpected = (line) =>
+      /^(sqlite|mssql): .*(~|REGEXP|GLOB)|^sqlite: (d::|floor)|^mssql: .*length\(s\)/.test(line);
     expect(refused.filter((line) => !isExpected(line))).toEqual([]);
   });
 }
@@ -163,9 +164,18 @@ const REFUSED = {
     "s = c": "the columns compare text in different ways",
     "substr(s, -1) = 'w'": "argument 2 of substring must be a literal of at least 1",
     "day + 1 > 0": "+ can't take date and integer",
+    "concat(s, c) = 'ab'": "the columns compare text in different ways",
     "s = 7": "= can't take text and integer",
   },
-  sqlite: { "typeof(i) = 'integer'": "typeof isn't known", "CAST(s AS integer) > 0": "the type integer isn't known" },
+  sqlite: {
+    "at <= '2024-01-01'": "this use of <= on timestamp and text",
+    "at > day": "this use of > on timestamp and date",
+    "length(s) > '0'": "this use of > on integer and text",
+    "'ab' IN (c)": "this use of in",
+    "i = 0x10": "a hexadecimal number",
+    "typeof(i) = 'integer'": "typeof isn't known",
+    "CAST(s AS integer) > 0": "the type integer isn't known",
+  },
 };
 
 for (const [engine, cases] of Object.entries(REFUSED)) {
@@ -173,5 +183,19 @@ for (const [engine, cases] of Object.entries(REFUSED)) {
     const columns = await columnsOf(await database(engine, TABLES[engine] ?? TABLES.mysql));
     for (const [sql, reason] of Object.entries(cases))
       expect.soft(() => parseExpression(sql, { columns, reading: READINGS[engine] }), sql).toThrow(reason);
+  });
+}
+
+const CAVEATS = {
+  postgres: { "c ~ '^[a-z]*$'": /pad a short value/, "at::timestamptz > '2024-01-01'": /time zone/ },
+  mariadb: { "s = 'a'": /ignores accents/, "if(b, 'a', 'b') = 'A'": /connection's collation/ },
+  sqlite: { "i * 0.1 = 0.3": /decimals as floats/ },
+};
+
+for (const [engine, cases] of Object.entries(CAVEATS)) {
+  testOn(engine)(`what ${engine} computes a little differently comes with a caveat`, async () => {
+    const columns = await columnsOf(await database(engine, TABLES[engine] ?? TABLES.mysql));
+    for (const [sql, caveat] of Object.entries(cases))
+      expect.soft(parseExpression(sql, { columns, reading: READINGS[engine] }).caveats.join(), sql).toMatch(caveat);
   });
 }

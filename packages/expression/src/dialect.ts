@@ -46,10 +46,18 @@ export interface Reading {
   types: Readonly<Record<string, ValueType>>;
   /** The text of a string token that has escapes. Undefined leaves it to the standard's rule. */
   unquote?(token: string): string | undefined;
+  /** Why no expression on the column can be translated, if none can. */
+  whyUnreadable?(column: Column): string | undefined;
   /** How the column compares text. */
   collation(column: Column): Collation;
-  /** The result of a function compares as its arguments do. Otherwise it compares by code point. */
-  functionsKeepCollation?: boolean;
+  /** How the text that an operation or a `cast` gives compares, if its argument compares like this. */
+  resultCollation(collation: Collation, operation: string): Collation | undefined;
+  /** How text compares that comes from no column. */
+  defaultCollation?: Collation;
+  /** The functions and operators that see the spaces with which a column is padded. */
+  seesPadding?: readonly string[];
+  /** The types of `1e3` and `0xff`. A spelling that has none is refused. */
+  numbers: { exponent: "decimal" | "float"; hexadecimal?: "bytes" };
   /** A condition is the number 1 or 0, and a number is a condition. */
   booleansAreIntegers?: boolean;
   /** Each session has a time zone, in which timestamps and instants are converted. */
@@ -63,8 +71,10 @@ export type Binding = "or" | "comparison" | "other" | "product" | "tightest";
 export interface Collation {
   ignoresCase?: boolean;
   ignoresTrailingSpaces?: boolean;
-  /** Its values are padded with spaces, which only patterns and `octet_length` see. */
+  /** Its values are padded with spaces, which are no part of them. */
   isPadded?: boolean;
+  /** It is stored in another encoding than UTF-8, so operations on its bytes can't be translated. */
+  hasOtherBytes?: boolean;
   /** It sorts by rules of its own, so `<` can't be translated. */
   hasOwnOrder?: boolean;
   /** Any further difference, as a clause. */

@@ -14,6 +14,8 @@ export interface Operation {
   repeats?: boolean;
   /** For each argument that must be a literal integer, its least value. */
   constants?: Readonly<Record<number, number>>;
+  /** Its result depends on how text is encoded. */
+  readsBytes?: boolean;
   /** How it depends on a collation, in a database that has those. */
   compares?: "equality" | "order" | "characters";
 }
@@ -76,7 +78,10 @@ export const OPERATIONS: Readonly<Record<string, Operation>> = {
 
   "||": operation(["text", "text"], "text", "Both, joined"),
   length: operation(["text"], "integer", "The number of code points"),
-  octet_length: operation(["T"], "integer", "The number of bytes, of UTF-8 for text", { over: ["text", "bytes"] }),
+  octet_length: operation(["T"], "integer", "The number of bytes, of UTF-8 for text", {
+    over: ["text", "bytes"],
+    readsBytes: true,
+  }),
   lower: ofText("In lower case"),
   upper: ofText("In upper case"),
   trim: ofText("Without spaces at either end"),
@@ -92,7 +97,7 @@ export const OPERATIONS: Readonly<Record<string, Operation>> = {
   }),
   like: operation(["text", "text"], "boolean", "Matches a literal pattern", { compares: "characters" }),
   regexp_like: operation(["text", "text"], "boolean", "Has a match for a literal regular expression"),
-  md5: ofText("The MD5 hash in hexadecimal"),
+  md5: operation(["text"], "text", "The MD5 hash of its UTF-8, in hexadecimal", { readsBytes: true }),
 
   current_timestamp: operation([], "instant", "Now"),
   localtimestamp: operation([], "timestamp", "Now, on the session's clock"),

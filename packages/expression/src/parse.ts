@@ -4,7 +4,7 @@ import { Checker } from "./check/checker.js";
 import { conversionCost } from "./check/conversions.js";
 import { OWN_READING } from "./check/own-reading.js";
 import type { Reading } from "./dialect.js";
-import { invalid, Mistake, MOST_CHARACTERS, tooLong } from "./errors.js";
+import { ExpressionError, invalid, MAX_CHARACTERS, tooLong } from "./errors.js";
 import { parseSyntax } from "./syntax/parser.js";
 import type { Expression, ValueType } from "./tree.js";
 
@@ -25,7 +25,7 @@ export interface Parsed {
 
 /** Parses an expression and checks its types. What it doesn't know is refused with `NOT_SUPPORTED`. */
 export function parseExpression(sql: string, { columns, reading = OWN_READING, type }: ParseOptions): Parsed {
-  if (sql.length > MOST_CHARACTERS) throw tooLong("the expression");
+  if (sql.length > MAX_CHARACTERS) throw tooLong("the expression");
   try {
     const builder = new Builder(reading);
     const checked = new Checker(columns, builder).check(parseSyntax(sql, reading), reading);
@@ -34,6 +34,6 @@ export function parseExpression(sql: string, { columns, reading = OWN_READING, t
     const expression = type ? builder.cast(checked, type) : checked;
     return { expression, caveats: [...builder.caveats] };
   } catch (error) {
-    throw error instanceof Mistake ? error.locatedIn(sql) : error;
+    throw error instanceof ExpressionError ? error.locatedIn(sql) : error;
   }
 }

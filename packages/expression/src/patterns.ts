@@ -27,8 +27,8 @@ export function likePattern(parts: readonly string[], escapeCharacter = "\\", al
 }
 
 const ESCAPE = /\\(?:[^\p{L}\p{N}]|[ntdsw])/u.source;
-// Inside a class, `[`, `&&` and `--` are set operations to some databases.
-const CLASS = `\\[\\^?(?:${ESCAPE}|(?!&&|--)[^\\[\\]\\\\])+\\]`;
+// To some databases `[:` begins a named class, and `[`, `&&` and `--` inside a class are set operations.
+const CLASS = `\\[(?!:)\\^?(?:${ESCAPE}|(?!&&|--)[^\\[\\]\\\\])+\\]`;
 const REPEAT = /(?:[*+?]|\{\d+(?:,\d*)?\})(?![*+?{])/.source;
 const GROUP = /^\(\?i\)|\(\?:|\((?![?*])/.source;
 const PLAIN = /[^\\[\]{}(*+?]/.source;

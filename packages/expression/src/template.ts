@@ -1,5 +1,5 @@
 import type { Template, TemplateCall } from "./dialect.js";
-import { unsupported } from "./errors.js";
+import { MAX_CHARACTERS, tooLong, unsupported } from "./errors.js";
 import { likeParts, likePattern, regexParts } from "./patterns.js";
 import { constantOf, type Expression, literal } from "./tree.js";
 
@@ -32,7 +32,10 @@ export function expand(template: Template, args: readonly Expression[]): Expande
   const { template: text, caveat } = typeof chosen === "string" ? { template: chosen, caveat: undefined } : chosen;
   const placeholders = args.map((_, at) => `$${at + 1}`);
   const listFrom = (_: string, first: string) => placeholders.slice(Number(first || 1) - 1).join(", ");
-  const eachOrAnother = () => placeholders.map((each) => `COALESCE(${each}, $*)`).join(", ");
+  const eachOrAnother = () => {
+    if (args.length ** 2 > MAX_CHARACTERS) throw tooLong("the translated expression");
+    return placeholders.map((each) => `COALESCE(${each}, $*)`).join(", ");
+  };
   return { template: text.replace("$+", eachOrAnother).replace(/\$(\d*)\*/g, listFrom), values, caveat };
 }
 

@@ -30,9 +30,9 @@ test.each([
   ["1 + 2 * QTY", "+(1:integer, *(2:integer, qty))"],
   ["qty - 1 - 2", "-(-(qty, 1:integer), 2:integer)"],
   ["qty*-1>=-.5", ">=(to_decimal(*(qty, -1:integer)), -0.5:decimal)"],
-  ["NOT qty = 1 OR Twin AND TWIN OR FALSE", "or(not(=(qty, 1:integer)), and(Twin, TWIN), 0:boolean)"],
-  ["qty NOT BETWEEN 1 AND 2 AND Twin", "and(not(between(qty, 1:integer, 2:integer)), Twin)"],
-  ["qty IS NULL = Twin", "=(is null(qty), Twin)"],
+  ['NOT qty = 1 OR "Twin" AND "TWIN" OR FALSE', "or(not(=(qty, 1:integer)), and(Twin, TWIN), 0:boolean)"],
+  ['qty NOT BETWEEN 1 AND 2 AND "Twin"', "and(not(between(qty, 1:integer, 2:integer)), Twin)"],
+  ['qty IS NULL = "Twin"', "=(is null(qty), Twin)"],
   ["name || 'a' = \"Two Words\" -- note", "=(||(name, 'a'), Two Words)"],
   ["qty <> ALL (ARRAY['1', '2']::int[])", "not(in(qty, 1:integer, 2:integer))"],
   ["CASE qty WHEN 1 THEN 2 END", "case(=(qty, 1:integer), 2:integer, null:integer)"],
@@ -65,7 +65,7 @@ test.each([
     "there is no column new york, at character 8",
     "Text goes in single quotes.",
   ],
-  ["twin", "AMBIGUOUS_NAME", "twin may be Twin or TWIN, at character 1"],
+  ["Twin", "AMBIGUOUS_NAME", "Twin may be Twin or TWIN, at character 1"],
   ["'😀' || lenght(name)", "NOT_SUPPORTED", "lenght isn't known, at character 8", "Did you mean length?"],
   ["constructor(name)", "NOT_SUPPORTED", "constructor isn't known"],
   ["qty::intger", "NOT_SUPPORTED", "the type intger isn't known", "Did you mean integer?"],
@@ -81,6 +81,9 @@ test.each([
   ["name = 'open", "INVALID_JOB", "a quote that isn't closed"],
   ["1 < qty < 3", "INVALID_JOB", "databases group these operators in different ways", "Add parentheses."],
   ["qty IN (SELECT 1)", "NOT_SUPPORTED", "an expression can't have a query"],
+  ["name = '{a}'::text[]", "NOT_SUPPORTED", "an array must be written as ARRAY"],
+  ["name::varchar(1.5)", "INVALID_JOB", "a size is expected"],
+  ["regexp_like(name, '[:alpha:]')", "NOT_SUPPORTED", "databases don't agree"],
   ["$1", "COLUMN_NOT_FOUND", "there is no column $1"],
   ["regexp_like(name, '(?=a)')", "NOT_SUPPORTED", "databases don't agree on what (?=a) means"],
   ["name LIKE 'a\\'", "INVALID_JOB", "the pattern ends in its escape character"],
@@ -107,6 +110,6 @@ test.each([
 
 test("a long list isn't deep", () => {
   const numbers = Array.from({ length: 5000 }, (_, at) => at);
-  for (const sql of [`qty IN (${numbers})`, `Twin OR ${numbers.map((each) => `qty = ${each}`).join(" OR ")}`])
+  for (const sql of [`qty IN (${numbers})`, `FALSE OR ${numbers.map((each) => `qty = ${each}`).join(" OR ")}`])
     expect(parseExpression(sql, { columns }).expression.args).toHaveLength(5001);
 });

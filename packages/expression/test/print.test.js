@@ -26,8 +26,8 @@ test.each([
 });
 
 test("what a database doesn't list is refused, and so is a standard spelling that it takes back", () => {
-  expect(() => print("name = 'a'")).toThrow("Standard has no equal for = of text");
-  expect(() => print("qty + 1", { operations: { "+": { integer: null } } })).toThrow("no equal for + of integer");
+  expect(() => print("name = 'a'")).toThrow("Standard has no equivalent of = of text");
+  expect(() => print("qty + 1", { operations: { "+": { integer: null } } })).toThrow("no equivalent of + of integer");
 });
 
 test("a caveat comes once, however often its spelling is used", () => {
@@ -38,7 +38,7 @@ test("a caveat comes once, however often its spelling is used", () => {
 test("a column is printed under the target's name, and cast if the target gave it another type", () => {
   const as = (type) => ({ columnOf: () => type && column('In "stock"', type) });
   expect(print("qty > 0", {}, as({ kind: "boolean" })).sql).toBe('CAST("In ""stock""" AS int) > 0');
-  expect(() => print("qty > 0", {}, as({ kind: "uuid" }))).toThrow("no equal for integer in a column of uuid");
+  expect(() => print("qty > 0", {}, as({ kind: "uuid" }))).toThrow("no equivalent of integer in a column of uuid");
   expect(() => print("qty > 0", {}, as(undefined))).toThrow("the target has no column for qty");
 });
 
@@ -48,7 +48,9 @@ test("where conditions aren't values, each becomes the other as needed", () => {
   expect(print("qty > 0", printing).sql).toBe('CASE WHEN "qty" > 0 THEN 1 WHEN NOT ("qty" > 0) THEN 0 END');
 });
 
-test("a translation that doubles at each level is refused", () => {
+test("a translation that grows faster than its expression is refused", () => {
   const sql = `${"nullif(".repeat(60)}qty${", 1)".repeat(60)}`;
   expect(() => print(sql)).toThrow("the translated expression is longer than 100000 characters");
+  const operations = { greatest: { integer: "max($+)" } };
+  expect(() => print(`greatest(${Array(12_000).fill(1)})`, { operations })).toThrow("is longer than");
 });

@@ -19,9 +19,9 @@ const TYPE_NAMES: Partial<Record<ValueType, string>> = {
 };
 const ORDERED = "integer decimal float date time timestamp instant";
 const BINARY = "COLLATE Latin1_General_BIN2";
-const IN_HALVES = "the target counts a character beyond U+FFFF as two";
+const COUNTS_UTF16_UNITS = "the target counts a character beyond U+FFFF as two";
 
-const inHalves = (template: string) => ({ text: { template, caveat: IN_HALVES } });
+const inUtf16Units = (template: string) => ({ text: { template, caveat: COUNTS_UTF16_UNITS } });
 /** Arithmetic on narrower integers would overflow sooner than ours. */
 const wide = (operator: string) => ({ integer: `CAST($1 AS bigint) ${operator} $2` });
 
@@ -48,7 +48,7 @@ const ofTwo =
 
 const like: Template = ({ likeParts, likePattern, text }) => ({
   template: `$1 ${BINARY} LIKE ${text(likePattern("!", "["))} ESCAPE '!'`,
-  caveat: likeParts().includes("_") ? IN_HALVES : undefined,
+  caveat: likeParts().includes("_") ? COUNTS_UTF16_UNITS : undefined,
 });
 
 export const printing: Printing = {
@@ -87,20 +87,23 @@ export const printing: Printing = {
     "+": wide("+"),
     "-": wide("-"),
     "*": wide("*"),
-    "/": wide("/"),
+    // A literal beyond 32 bits is a decimal.
+    "/": { integer: "CAST($1 AS bigint) / CAST($2 AS bigint)" },
     negate: { integer: "- CAST($1 AS bigint)" },
     abs: { integer: "ABS(CAST($1 AS bigint))" },
     // Rounding up may need one more digit than the value's own type has.
     round: { decimal: "ROUND($1 * 1, $2)" },
 
     "||": { text: "CAST($1 AS nvarchar(max)) + $2" },
-    length: inHalves("LEN($1 + N'.') - 1"),
+    length: inUtf16Units("LEN($1 + N'.') - 1"),
     octet_length: { bytes: "DATALENGTH($1)" },
     trim: { text: "LTRIM(RTRIM($1))" },
-    substring: inHalves("SUBSTRING($*)"),
-    right: inHalves("RIGHT($*)"),
+    substring: inUtf16Units("SUBSTRING($*)"),
+    right: inUtf16Units("RIGHT($*)"),
     replace: { text: `REPLACE($1 ${BINARY}, $2, $3)` },
-    position: inHalves(`CASE WHEN DATALENGTH($1) = 0 AND $2 IS NOT NULL THEN 1 ELSE CHARINDEX($1, $2 ${BINARY}) END`),
+    position: inUtf16Units(
+      `CASE WHEN DATALENGTH($1) = 0 AND $2 IS NOT NULL THEN 1 ELSE CHARINDEX($1, $2 ${BINARY}) END`,
+    ),
     like: { text: like },
 
     current_timestamp: { instant: "SYSDATETIMEOFFSET()" },
@@ -129,6 +132,5 @@ export const printing: Printing = {
     to_date: { timestamp: "CAST($1 AS date)" },
     to_timestamp: { date: "CAST($1 AS datetime2)", instant: "CAST(SWITCHOFFSET($1, 0) AS datetime2)" },
     to_instant: { timestamp: "CAST($1 AS datetimeoffset)" },
-    to_json: { text: "$1" },
   },
 };

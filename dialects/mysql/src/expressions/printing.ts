@@ -103,8 +103,7 @@ export function printing({ mariadb }: { mariadb: boolean }): Printing {
       to_time: { interval: "$1" },
       to_timestamp: { date: "CAST($1 AS DATETIME(6))", instant: "$1" },
       to_instant: { timestamp: "$1" },
-      to_uuid: { text: "$1" },
-      to_json: { text: mariadb ? "$1" : "CAST($1 AS JSON)" },
+      to_json: { text: mariadb ? null : "CAST($1 AS JSON)" },
     },
   };
 }

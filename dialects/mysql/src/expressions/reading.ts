@@ -15,6 +15,20 @@ const regexp: Template = ({ regexParts, text }) => {
   return `regexp_like($1, ${text(pattern.join(""))})`;
 };
 
+const OF_CONNECTION = { hasOwnOrder: true, caveat: "the source compares this text by its connection's collation" };
+
+/** A date stays a date if only days, months or years are added. */
+const shifting =
+  (operator: string): Template =>
+  ({ types, constants }) =>
+    types === "date interval" && !constants[1]?.includes(":") ? `CAST($1 ${operator} $2 AS date)` : `$1 ${operator} $2`;
+
+/** In MariaDB, a rounded float goes on to divide as an integer does. */
+const rounding =
+  (name: string): Template =>
+  ({ types }) =>
+    types === "float" ? undefined : `${name}($1)`;
+
 const field = (name: string) => `${name}(CAST($1 AS timestamp))`;
 
 export const reading: Reading = {
@@ -25,17 +39,21 @@ export const reading: Reading = {
     "<=>": "NOT $1 IS DISTINCT FROM $2",
     "if/3": "CASE WHEN $1 THEN $2 ELSE $3 END",
     "ifnull/2": "coalesce($1, $2)",
+    // MySQL rounds a time's fraction away here.
+    "nullif/2": ({ types }) => (/time|instant/.test(types) ? undefined : "nullif($1, $2)"),
     "isnull/1": "$1 IS NULL",
     greatest: "greatest_or_null($*)",
     least: "least_or_null($*)",
 
-    "/": ({ args }) => `${args[0]?.type === "integer" ? "CAST($1 AS decimal)" : "$1"} / null_if_zero($2)`,
+    "+": shifting("+"),
+    "-": shifting("-"),
+    "/": ({ args }) => `${args[0]?.type === "float" ? "$1" : "CAST($1 AS decimal)"} / null_if_zero($2)`,
     div: ({ types }) => (types === "integer integer" ? "$1 / null_if_zero($2)" : undefined),
     "%": "$1 % null_if_zero($2)",
     "mod/2": "$1 % null_if_zero($2)",
-    "floor/1": "floor($1)",
-    "ceil/1": "ceil($1)",
-    "ceiling/1": "ceil($1)",
+    "floor/1": rounding("floor"),
+    "ceil/1": rounding("ceil"),
+    "ceiling/1": rounding("ceil"),
     round: ({ args }) => (args[0]?.type === "decimal" ? "round($*)" : undefined),
 
     concat,
@@ -100,11 +118,14 @@ export const reading: Reading = {
     return {
       ignoresCase,
       ignoresTrailingSpaces: !/_0900_|_nopad_/.test(collation),
+      hasOtherBytes: !/^(?:utf8|ascii)/.test(collation),
       hasOwnOrder: !isByCodePoint || type.kind === "enum",
       caveat: ignoresAccents ? `the source's collation ${collation} also ignores accents` : undefined,
     };
   },
-  functionsKeepCollation: true,
+  resultCollation: (collation, operation) => (operation === "cast" ? OF_CONNECTION : collation),
+  defaultCollation: OF_CONNECTION,
+  numbers: { exponent: "float", hexadecimal: "bytes" },
   booleansAreIntegers: true,
   hasTimeZone: true,
 };

@@ -45,7 +45,7 @@ export const printing: Printing = {
     // Without a point it would be an integer, and divide as one.
     decimal: ({ constants: [value = ""] }) => (value.includes(".") ? value : "$1::numeric"),
     float: "$1::float8",
-    text: "$1::text",
+    text: ({ constants: [value] }) => (value?.includes("\0") ? undefined : "$1::text"),
     bytes: "decode($1, 'hex')",
     date: "$1::date",
     time: "$1::time",
@@ -58,6 +58,8 @@ export const printing: Printing = {
   column(column) {
     const { type } = column;
     const base = baseType(column);
+    // The database's default collation never takes different strings as equal.
+    if (type.kind === "text" && column.collation) return '$1::text COLLATE "default"';
     if (type.kind === "enum" || (type.kind === "text" && !/^(?:text|character varying)/.test(base))) return "$1::text";
     if (type.kind === "float" && type.bits === 32) return "$1::float8";
     if (base === "money") return "$1::numeric";

@@ -23,6 +23,12 @@ const ignoringCase =
   ({ constants: [, pattern], text }) =>
     pattern === undefined ? undefined : `${prefix} regexp_like($1, ${text(`(?i)${pattern}`)})`;
 
+/** An integer becomes a float here. */
+const rounding =
+  (name: string): Template =>
+  ({ types }) =>
+    types === "integer" ? "CAST($1 AS double)" : `${name}($1)`;
+
 const counting =
   (test: string): Template =>
   ({ args }) =>
@@ -59,10 +65,12 @@ export const reading: Reading = {
     "/": "$1 / $2",
     "%": "$1 % $2",
     "mod/2": "$1 % $2",
-    "floor/1": "floor($1)",
-    "ceil/1": "ceil($1)",
-    "ceiling/1": "ceil($1)",
+    "floor/1": rounding("floor"),
+    "ceil/1": rounding("ceil"),
+    "ceiling/1": rounding("ceil"),
     round: ({ args }) => (args[0]?.type === "decimal" ? "round($*)" : undefined),
+    // The result has the type in which the two are compared.
+    "nullif/2": ({ args }) => (args[1]?.type === "float" ? "nullif(CAST($1 AS double), $2)" : "nullif($1, $2)"),
     greatest: "greatest($*)",
     least: "least($*)",
     num_nonnulls: counting("IS NOT NULL"),
@@ -155,9 +163,16 @@ export const reading: Reading = {
       ignoresTrailingSpaces: isPadded,
       isPadded,
       hasOwnOrder: !isByCodePoint || type.kind === "enum",
-      caveat: isCustom ? `the source's collation ${collation} may take different text for equal` : undefined,
+      caveat: isCustom ? `the source's collation ${collation} may treat different strings as equal` : undefined,
     };
   },
-  functionsKeepCollation: true,
+  // Only a value that is still `citext` or `char` compares as one.
+  resultCollation: (collation, operation) =>
+    operation === "case" || operation === "coalesce"
+      ? collation
+      : { hasOwnOrder: collation.hasOwnOrder, caveat: collation.caveat },
+  defaultCollation: { hasOwnOrder: true },
+  seesPadding: "like ilike ~~ !~~ ~~* !~~* ~ !~ ~* !~* concat octet_length".split(" "),
+  numbers: { exponent: "decimal" },
   hasTimeZone: true,
 };

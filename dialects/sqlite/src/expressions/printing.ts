@@ -126,7 +126,5 @@ export const printing: Printing = {
     to_date: { timestamp: "substr($1, 1, 10)" },
     to_timestamp: { date: "$1 || ' 00:00:00'", instant: "$1" },
     to_instant: { timestamp: "$1" },
-    to_uuid: { text: "$1" },
-    to_json: { text: "$1" },
   },
 };

@@ -1,9 +1,9 @@
 // Resolves the names in a parsed expression, and gives each part its type.
 
-import type { Column } from "@tableferry/sdk";
+import { type Column, groupBy } from "@tableferry/sdk";
 import { didYouMean } from "@tableferry/sdk/internal";
 import type { Reading, Template } from "../dialect.js";
-import { invalid, Mistake, MOST_DEPTH, tooDeep, unsupported } from "../errors.js";
+import { ExpressionError, invalid, MAX_DEPTH, shortened, tooDeep, unsupported } from "../errors.js";
 import { OPERATIONS } from "../operations.js";
 import type { Node, TypeName } from "../syntax/node.js";
 import { parseSyntax } from "../syntax/parser.js";
@@ -23,26 +23,29 @@ const OWN_TEMPLATES = [OWN_READING.functions, SHARED_FUNCTIONS];
 
 export class Checker {
   #depth = 0;
+  readonly #byLowerCase: Map<string, Column[]>;
   /** The subject of a `CASE` is in each of its comparisons, and is checked once. */
   readonly #checked = new Map<Node, Expression>();
 
   constructor(
     private readonly columns: readonly Column[],
     private readonly builder: Builder,
-  ) {}
+  ) {
+    this.#byLowerCase = groupBy(columns, ({ name }) => name.toLowerCase());
+  }
 
   check(node: Node, reading: Reading): Expression {
     return this.#node(node, { reading, templates: [reading.functions, SHARED_FUNCTIONS] });
   }
 
   #node(node: Node, scope: Scope): Expression {
-    if (++this.#depth > MOST_DEPTH) throw tooDeep(node.at);
+    if (++this.#depth > MAX_DEPTH) throw tooDeep(node.at);
     try {
       const expression = this.#checked.get(node) ?? this.#resolve(node, scope);
       this.#checked.set(node, expression);
       return expression;
     } catch (error) {
-      if (error instanceof Mistake) error.at = scope.placeholders ? undefined : (error.at ?? node.at);
+      if (error instanceof ExpressionError) error.at = scope.placeholders ? undefined : (error.at ?? node.at);
       throw error;
     } finally {
       this.#depth--;
@@ -57,27 +60,34 @@ export class Checker {
         return scope.placeholders ? placeholderValue(node.name, scope.placeholders) : this.#column(node);
       case "array":
         throw unsupported("an array can only follow ANY or ALL");
-      case "cast":
-        return this.#cast(this.#node(node.operand, scope), node.type, scope.reading);
+      case "cast": {
+        const value = this.#cast(this.#node(node.operand, scope), node.type, scope.reading);
+        return scope.placeholders ? value : this.builder.afterCast(value);
+      }
       case "call": {
         const args = node.args.map((arg) => this.#node(arg, scope));
+        if (!scope.placeholders) this.builder.notePadding(node.name, args);
         return this.#call(node.name, args, scope);
       }
     }
   }
 
   #column({ name, isQuoted }: Node & { kind: "name" }): Expression {
-    const exact = this.columns.filter((column) => column.name === name);
-    const inAnyCase = this.columns.filter((column) => column.name.toLowerCase() === name.toLowerCase());
+    const inAnyCase = this.#byLowerCase.get(name.toLowerCase()) ?? [];
+    const exact = inAnyCase.filter((column) => column.name === (isQuoted ? name : name.toLowerCase()));
     const [column, other] = exact.length > 0 ? exact : inAnyCase;
     if (column && other) {
       const message = `${name} may be ${column.name} or ${other.name}`;
-      throw new Mistake("AMBIGUOUS_NAME", message, "Write the name exactly.");
+      throw new ExpressionError("AMBIGUOUS_NAME", message, "Write the name exactly, in quotes.");
     }
     if (column) return this.builder.column(column);
     const names = this.columns.map((each) => each.name);
     const otherwise = isQuoted ? "Text goes in single quotes." : "Check the table's columns.";
-    throw new Mistake("COLUMN_NOT_FOUND", `there is no column ${name}`, didYouMean(name, names, otherwise));
+    throw new ExpressionError(
+      "COLUMN_NOT_FOUND",
+      `there is no column ${shortened(name)}`,
+      didYouMean(name, names, otherwise),
+    );
   }
 
   #call(name: string, args: Expression[], scope: Scope): Expression {
@@ -100,25 +110,34 @@ export class Checker {
     if (defined.includes(name))
       throw unsupported(`${name} isn't known with ${args.length} argument${args.length === 1 ? "" : "s"}`);
     const functions = [...operations, ...defined].filter((each) => /^\w+$/.test(each));
-    throw unsupported(`${name} isn't known`, undefined, didYouMean(name, functions, "Write it in another way."));
+    throw unsupported(
+      `${shortened(name)} isn't known`,
+      undefined,
+      didYouMean(name, functions, "Write it in another way."),
+    );
   }
 
-  #cast(operand: Expression, { name, sizes }: TypeName, reading: Reading): Expression {
+  #cast(operand: Expression, { name, sizes, isArray }: TypeName, reading: Reading): Expression {
+    if (isArray) throw unsupported("an array must be written as ARRAY[...], after ANY or ALL");
     // A name that the dialect doesn't list may be the enum or the domain of a column.
-    const column = this.columns.find(({ nativeType }) => isSameType(nativeType, name));
-    const isLiteral = operand.kind === "literal";
-    const type = entryOf(reading.types, name) ?? (isLiteral && column ? valueTypeOf(column.type) : undefined);
+    const listed = entryOf(reading.types, name);
+    const mayBeNamed = !listed && operand.kind === "literal";
+    const named = mayBeNamed ? this.columns.find(({ nativeType }) => isSameType(nativeType, name))?.type : undefined;
+    const type = listed ?? (named && valueTypeOf(named));
     if (!type) {
       const hint = didYouMean(name, Object.keys(reading.types), "Write it in another way.");
       throw unsupported(`the type ${name} isn't known`, undefined, hint);
     }
-    const value = this.builder.cast(this.builder.withoutPadding(operand), type);
+    const value = this.builder.cast(operand, type);
+    const constant = constantOf(value);
+    if (named?.kind === "float" && named.bits === 32 && constant !== undefined)
+      return this.builder.cast(literal("text", String(Math.fround(Number(constant)))), type);
     const [size, scale = 0] = sizes;
     if (size === undefined) return value;
     const integer = (number: number) => literal("integer", String(number));
     if (type === "decimal") return this.builder.call("round", [value, integer(scale)]);
     if (type !== "text") throw unsupported(`a cast to ${name} can't have a size`);
-    const fits = (constantOf(value)?.length ?? Infinity) <= size;
+    const fits = (constant?.length ?? Infinity) <= size;
     return fits ? value : this.builder.call("substring", [value, integer(1), integer(size)]);
   }
 }

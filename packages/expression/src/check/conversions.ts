@@ -12,7 +12,11 @@ const WIDENING: ValueType[][] = [
 /** Costs beyond any widening. */
 const COSTS = { booleanAsInteger: 5, integerAsBoolean: 6, parsedLiteral: 10 };
 /** A cast with no operation of its own goes by way of this type. */
-const WAY_FROM: Partial<Record<ValueType, ValueType>> = { date: "timestamp", instant: "timestamp", boolean: "integer" };
+const INTERMEDIATE_TYPES: Partial<Record<ValueType, ValueType>> = {
+  date: "timestamp",
+  instant: "timestamp",
+  boolean: "integer",
+};
 
 /** How far it is from the expression's type to this one, where no cast is needed. Infinity where one is. */
 export function conversionCost(expression: Expression, type: ValueType, booleansAreIntegers = false): number {
@@ -24,7 +28,8 @@ export function conversionCost(expression: Expression, type: ValueType, booleans
   }
   if (booleansAreIntegers && from === "boolean" && type === "integer") return COSTS.booleanAsInteger;
   if (booleansAreIntegers && from === "integer" && type === "boolean") return COSTS.integerAsBoolean;
-  const isText = expression.kind === "literal" && from === "text";
+  // Databases differ on which bytes a string stands for, unless it is empty.
+  const isText = expression.kind === "literal" && from === "text" && (type !== "bytes" || expression.value === "");
   return isText && convert(expression, type) ? COSTS.parsedLiteral : Infinity;
 }
 
@@ -44,7 +49,7 @@ export function convert(expression: Expression, type: ValueType): Expression | u
   }
   const name = `to_${type}`;
   if (OPERATIONS[name]?.over?.includes(from)) return call(type, name, expression);
-  const way = WAY_FROM[from];
+  const way = INTERMEDIATE_TYPES[from];
   const isOnTheWay = way && WIDENING.some((chain) => chain.includes(way) && chain.includes(type));
   return isOnTheWay ? convert(convert(expression, way) as Expression, type) : undefined;
 }

@@ -5,7 +5,7 @@ import { canonicalTime, canonicalTimestamp, canonicalUuid } from "@tableferry/sd
 import type { ValueType } from "../tree.js";
 
 const UUID = /^[\da-f]{8}(?:-[\da-f]{4}){3}-[\da-f]{12}$/;
-const SECONDS = { week: 604_800, day: 86_400, hour: 3600, minute: 60, second: 1 };
+const SECONDS = { day: 86_400, hour: 3600, minute: 60, second: 1 };
 
 export function isInteger(text: string): boolean {
   return /^-?\d{1,19}$/.test(text) && BigInt.asIntN(64, BigInt(text)) === BigInt(text);
@@ -59,6 +59,7 @@ function readInterval(text: string): string | undefined {
   const [, count, unit] = /^(-?\d{1,6}) (year|month|week|day|hour|minute|second)s?$/.exec(text.toLowerCase()) ?? [];
   if (unit === undefined) return parseInterval(text)?.fraction === "" ? text : undefined;
   if (unit === "year" || unit === "month") return `${count} ${unit === "year" ? "years" : "mons"}`;
+  if (unit === "week" || unit === "day") return `${Number(count) * (unit === "week" ? 7 : 1)} days`;
   const seconds = Math.abs(Number(count)) * SECONDS[unit as keyof typeof SECONDS];
   const twoDigits = (value: number) => String(Math.floor(value) % 60).padStart(2, "0");
   const clock = [Math.floor(seconds / 3600), twoDigits(seconds / 60), twoDigits(seconds)].join(":");

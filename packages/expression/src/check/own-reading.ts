@@ -3,6 +3,7 @@
 import type { Reading, Template, TemplateCall } from "../dialect.js";
 import { monthsAndSeconds } from "./literal-values.js";
 
+const EMPTY_SEARCH = "databases differ on replacing an empty string with NULL";
 /** A text's length that no value exceeds. */
 const TO_THE_END = 2 ** 30;
 
@@ -36,6 +37,8 @@ export const SHARED_FUNCTIONS: Readonly<Record<string, Template>> = {
   "is true": "coalesce(CAST($1 AS boolean), FALSE)",
   "is false": "coalesce(NOT CAST($1 AS boolean), FALSE)",
   "nullif/2": "CASE WHEN $1 = $2 THEN NULL ELSE $1 END",
+  "replace/3": ({ constants: [, sought, replacement] }) =>
+    sought || replacement !== undefined ? "replace($*)" : { template: "replace($*)", caveat: EMPTY_SEARCH },
   "extract year": "year($1)",
   "extract month": "month($1)",
   "extract day": "day($1)",
@@ -46,7 +49,7 @@ export const SHARED_FUNCTIONS: Readonly<Record<string, Template>> = {
 /** The operations that every database has under the same name, and with the same meaning. */
 export const SHARED_OPERATIONS = [
   ...["and", "or", "not", "is null", "is distinct from", "case", "coalesce", "in", "between"],
-  ...["=", "<>", "<", "<=", ">", ">=", "*", "negate", "abs", "replace", "trim", "ltrim", "rtrim"],
+  ...["=", "<>", "<", "<=", ">", ">=", "*", "negate", "abs", "trim", "ltrim", "rtrim"],
 ];
 
 export const OWN_READING: Reading = {
@@ -89,5 +92,7 @@ export const OWN_READING: Reading = {
     uuid: "uuid",
     json: "json",
   },
+  numbers: { exponent: "float" },
   collation: () => ({}),
+  resultCollation: () => undefined,
 };

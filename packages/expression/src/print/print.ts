@@ -1,7 +1,7 @@
 import { type Column, type Quoting, quoting, TableferryError } from "@tableferry/sdk";
 import { convert } from "../check/conversions.js";
 import type { Printing, Template } from "../dialect.js";
-import { MOST_CHARACTERS, tooLong } from "../errors.js";
+import { MAX_CHARACTERS, tooLong } from "../errors.js";
 import { entryOf, expand } from "../template.js";
 import { type ColumnValue, type Expression, type Literal, type ValueType, valueTypeOf } from "../tree.js";
 import { STANDARD_SPELLINGS } from "./standard-spellings.js";
@@ -104,7 +104,9 @@ class Printer {
     const quoted = closed(this.#quote.name(column.name));
     if (type === "other") return quoted;
     this.#printed.set(own, this.#fill(printing.column?.(column) ?? "$1", [own], column.nativeType, quoted));
-    const converted = convert(own, type);
+    // A database without such a type keeps the value's canonical text.
+    const isKeptAsText = own.type === "text" && (type === "uuid" || type === "json");
+    const converted = isKeptAsText && !spellingOf(printing, `to_${type}`, "text") ? own : convert(own, type);
     if (!converted) throw this.#refusal(`${type} in a column of ${column.nativeType}`);
     return this.print(converted);
   }
@@ -123,14 +125,14 @@ class Printer {
       const given = pieceAt(Number(number));
       const piece = sign === "?" ? this.asCondition(given) : this.asValue(given);
       length += piece.sql.length;
-      if (length > MOST_CHARACTERS) throw tooLong("the translated expression");
+      if (length > MAX_CHARACTERS) throw tooLong("the translated expression");
       return standsAlone(text, at, at + placeholder.length) ? piece.sql : wrapped(piece);
     });
     return { sql, isClosed: isClosed(text), isCondition: false };
   }
 
   #refusal(what: string): TableferryError {
-    const message = `${this.options.printing.name} has no equal for ${what}`;
+    const message = `${this.options.printing.name} has no equivalent of ${what}`;
     return new TableferryError("NOT_SUPPORTED", message, { hint: "Write it by hand in the target." });
   }
 }

@@ -2,10 +2,10 @@
 
 import { plainDecimal } from "@tableferry/sdk";
 import { isInteger } from "../check/literal-values.js";
-import { invalid } from "../errors.js";
+import { invalid, unsupported } from "../errors.js";
 import { literal } from "../tree.js";
 import { type Node, type TypeName, textNode } from "./node.js";
-import type { Token, Tokens } from "./tokens.js";
+import type { Tokens } from "./tokens.js";
 
 const WORDS = new Map([
   ["true", literal("boolean", "1")],
@@ -26,10 +26,10 @@ export function parseLiteral(tokens: Tokens): Node | undefined {
   const word = WORDS.get(key);
   if (word) return { ...word, at: tokens.next().at };
   if (first.kind === "string") return textNode(at, tokens.next().text);
-  if (first.kind === "number") return numberNode(tokens.next(), "", at);
+  if (first.kind === "number") return numberNode(tokens, "", at);
   if (key === "-" && second.kind === "number" && !/^0x/i.test(second.text)) {
     tokens.next();
-    return numberNode(tokens.next(), "-", at);
+    return numberNode(tokens, "-", at);
   }
   if (key === "interval" && (second.kind === "number" || second.key === "-")) return parseCountOfUnits(tokens);
   if (second.kind !== "string") return undefined;
@@ -49,15 +49,19 @@ export function parseLiteral(tokens: Tokens): Node | undefined {
   return { kind: "cast", at, operand: textNode(at, tokens.next().text), type: { name: key, sizes: [] } };
 }
 
-function numberNode({ text }: Token, sign: string, at: number): Node {
+function numberNode(tokens: Tokens, sign: string, at: number): Node {
+  const { text } = tokens.next();
+  const { exponent, hexadecimal } = tokens.reading.numbers;
+  if (/^0x/i.test(text) && !hexadecimal) throw unsupported("a hexadecimal number can't be translated", at);
   if (/^0x/i.test(text)) return bytesNode(text.slice(2), at);
-  if (/e/i.test(text)) {
+  if (/e/i.test(text) && exponent === "float") {
     const value = Number(sign + text);
     if (!Number.isFinite(value)) throw invalid("the number is too large", at);
     return { ...literal("float", String(value)), at };
   }
-  const value = plainDecimal(sign + text) as string;
-  return { ...literal(isInteger(value) && !text.includes(".") ? "integer" : "decimal", value), at };
+  const value = plainDecimal(sign + text);
+  if (value === undefined) throw invalid("the number is too large", at);
+  return { ...literal(isInteger(value) && !/[.e]/i.test(text) ? "integer" : "decimal", value), at };
 }
 
 function bytesNode(digits: string, at: number): Node {
@@ -76,7 +80,7 @@ function parseCountOfUnits(tokens: Tokens): Node {
 
 const LATER_WORDS = ["varying", "precision", "integer", "with time zone", "without time zone"];
 
-/** Parses a name such as `numeric(9, 2)` or `timestamp(3) with time zone`. The `[]` of an array is dropped. */
+/** Parses a name such as `numeric(9, 2)` or `timestamp(3) with time zone`. */
 export function parseTypeName(tokens: Tokens): TypeName {
   const identifier = () => {
     if (!["word", "name"].includes(tokens.peek().kind)) throw tokens.expected("a type");
@@ -89,12 +93,12 @@ export function parseTypeName(tokens: Tokens): TypeName {
   const sizes: number[] = [];
   if (tokens.take("(")) {
     do {
-      if (tokens.peek().kind !== "number") throw tokens.expected("a size");
+      if (!/^\d{1,9}$/.test(tokens.peek().text)) throw tokens.expected("a size");
       sizes.push(Number(tokens.next().text));
     } while (tokens.take(","));
     tokens.expect(")");
     words.push(tokens.take(...LATER_WORDS));
   }
-  tokens.take("charset utf8mb4", "character set utf8mb4", "[ ]");
-  return { name: words.filter(Boolean).join(" "), sizes };
+  tokens.take("charset utf8mb4", "character set utf8mb4");
+  return { name: words.filter(Boolean).join(" "), sizes, isArray: tokens.take("[ ]") !== undefined };
 }

@@ -16,6 +16,7 @@ export interface TypeName {
   name: string;
   /** The numbers in its parentheses. */
   sizes: number[];
+  isArray?: boolean;
 }
 
 export const callNode = (at: number, name: string, ...args: Node[]): Node => ({ kind: "call", at, name, args });

@@ -1,7 +1,7 @@
 // Parses an expression by the precedence of its operators.
 
 import type { Binding, Reading } from "../dialect.js";
-import { invalid, MOST_DEPTH, tooDeep, unsupported } from "../errors.js";
+import { invalid, MAX_DEPTH, tooDeep, unsupported } from "../errors.js";
 import { entryOf } from "../template.js";
 import { literal } from "../tree.js";
 import { parseLiteral, parseTypeName } from "./literals.js";
@@ -47,7 +47,7 @@ class Parser {
   /** Parses up to the first operator that binds no tighter than `above`. */
   #expression(above = 0): Node {
     const { tokens } = this;
-    if (++this.#depth > MOST_DEPTH) throw tooDeep(tokens.peek().at);
+    if (++this.#depth > MAX_DEPTH) throw tooDeep(tokens.peek().at);
     let left = this.#prefixed();
     let endsInComparison = false;
     for (let level = this.#nextLevel(); level > above; level = this.#nextLevel()) {
@@ -226,5 +226,6 @@ const ambiguous = (at: number) => invalid("databases group these operators in di
 function arrayItems(node: Node): Node[] | undefined {
   const array = node.kind === "cast" ? node.operand : node;
   if (array.kind !== "array") return undefined;
-  return node.kind === "cast" ? array.items.map((operand) => ({ ...node, operand })) : array.items;
+  if (node.kind !== "cast") return array.items;
+  return array.items.map((operand) => ({ ...node, operand, type: { ...node.type, isArray: false } }));
 }

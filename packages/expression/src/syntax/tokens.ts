@@ -2,7 +2,7 @@
 
 import { tokenize } from "@tableferry/sdk";
 import type { Reading } from "../dialect.js";
-import { invalid, type Mistake, unsupported } from "../errors.js";
+import { type ExpressionError, invalid, unsupported } from "../errors.js";
 
 export interface Token {
   /** A `name` is quoted. */
@@ -14,7 +14,7 @@ export interface Token {
   end: number;
 }
 
-const NUMBER = /(?:0x[\da-f]+|(?:\d+\.?\d*|\.\d+)(?:e[+-]?\d+)?)(?![\p{L}\p{N}_])/iuy;
+const NUMBER = /(?:0x[\da-f]+|(?:\d+(?:\.\d*)?|\.\d+)(?:e[+-]?\d+)?)(?![\p{L}\p{N}_])/iuy;
 const PLACEHOLDER = /\$\d+/y;
 const SYMBOLS = ["<=", ">=", "<>", "!=", "::"];
 
@@ -54,7 +54,10 @@ export class Tokens {
   readonly #end: Token;
   #next = 0;
 
-  constructor(sql: string, reading: Reading) {
+  constructor(
+    sql: string,
+    readonly reading: Reading,
+  ) {
     this.#tokens = tokensOf(sql, reading);
     this.#end = { kind: "end", text: "", key: "", at: sql.length, end: sql.length };
   }
@@ -78,7 +81,7 @@ export class Tokens {
     if (!this.take(phrase)) throw this.expected(/\w/.test(phrase) ? phrase.toUpperCase() : `"${phrase}"`);
   }
 
-  expected(what: string): Mistake {
+  expected(what: string): ExpressionError {
     return invalid(`${what} is expected`, this.peek().at);
   }
 }

@@ -19,7 +19,7 @@ export function floatText(value: number): string {
  * Writes a number such as `1.5e-7` in plain digits, with no `+` or leading zero. Undefined if the text is no number.
  */
 export function plainDecimal(text: string): string | undefined {
-  const match = /^([+-]?)(?=\.?\d)(\d*)\.?(\d*)(?:[eE]([+-]?\d{1,4}))?$/.exec(text);
+  const match = /^([+-]?)(?=\.?\d)(\d*)(?:\.(\d*))?(?:[eE]([+-]?\d{1,4}))?$/.exec(text);
   if (!match) return undefined;
   const [, sign, whole = "", fraction = "", exponent] = match;
   const point = whole.length + Number(exponent ?? 0);
