@@ -144,6 +144,7 @@ export const catalog: SqlCatalog<MysqlClient> = {
         .filter((column) => column.type.kind === "json")
         .map((column) => jsonCheck(column.name));
       const { extras, ...keyed } = toIndexes(indexes.get(key) ?? []);
+      const keyHasPrefix = indexes.get(key)?.some(({ name, prefix }) => name === "PRIMARY" && prefix !== null);
       return {
         id: idOf(table),
         columns: described,
@@ -158,7 +159,7 @@ export const catalog: SqlCatalog<MysqlClient> = {
           ...(table.created?.includes("partitioned") ? ["partitioning"] : []),
           ...(table.kind?.includes("VERSIONED") ? ["the history of its rows"] : []),
         ],
-        options: { engine: table.engine ?? "" },
+        options: { engine: table.engine ?? "", ...(keyHasPrefix && { keyHasPrefix: "true" }) },
       };
     });
     for (const { id, columns: described } of schemas.filter(({ options }) => options?.engine)) {

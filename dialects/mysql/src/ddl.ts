@@ -18,7 +18,7 @@ const alter = (table: Pick<TableSchema, "id">) => `ALTER TABLE ${quote.table(tab
 const setAside = (staged: TableId) => quote.table({ ...staged, name: `${staged.name}_old` });
 
 /** A query for the table's rows in a catalog view. */
-const listed = (view: string, { database = "", name }: TableId, more = "") =>
+export const listed = (view: string, { database = "", name }: TableId, more = "") =>
   `SELECT 1 FROM information_schema.${view} WHERE table_schema = ${quote.literal(database)} AND table_name = ${quote.literal(name)}${more}`;
 const hasIndex = (table: TableSchema, { name }: Index) =>
   listed("statistics", table.id, ` AND index_name = ${quote.literal(name)}`);
@@ -47,24 +47,28 @@ function indexClause(table: TableSchema, index: Index): string {
   return `ADD ${index.unique ? "UNIQUE " : ""}INDEX ${quote.name(index.name)} (${columns.join(", ")})`;
 }
 
+export function columnDefinition(column: Column, facts: ServerFacts): string {
+  const { srid, onUpdate, invisible } = column.options ?? {};
+  return [
+    `${quote.name(column.name)} ${column.nativeType}`,
+    column.collation && `COLLATE ${column.collation}`,
+    column.computedAs && `GENERATED ALWAYS AS (${column.computedAs}) STORED`,
+    // MariaDB's generated columns always take NULL.
+    !(column.computedAs && facts.mariadb) && (column.nullable ? "NULL" : "NOT NULL"),
+    srid && !facts.mariadb && `SRID ${srid}`,
+    column.default && `DEFAULT ${defaultOf(column)}`,
+    onUpdate,
+    invisible,
+    column.identity && "AUTO_INCREMENT",
+    column.comment && `COMMENT ${quoteString([...column.comment].slice(0, 1024).join(""))}`,
+  ]
+    .filter(Boolean)
+    .join(" ");
+}
+
 /** `Ddl.execute` runs these with `foreign_key_checks` off, so foreign keys are checked by our own queries. */
 export function statements(facts: ServerFacts): Partial<DdlStatements> {
-  function definition(column: Column): string {
-    const { srid, onUpdate, invisible } = column.options ?? {};
-    return [
-      `${quote.name(column.name)} ${column.nativeType}`,
-      column.collation && `COLLATE ${column.collation}`,
-      column.nullable ? "NULL" : "NOT NULL",
-      srid && !facts.mariadb && `SRID ${srid}`,
-      column.default && `DEFAULT ${defaultOf(column)}`,
-      onUpdate,
-      invisible,
-      column.identity && "AUTO_INCREMENT",
-      column.comment && `COMMENT ${quoteString([...column.comment].slice(0, 1024).join(""))}`,
-    ]
-      .filter(Boolean)
-      .join(" ");
-  }
+  const definition = (column: Column) => columnDefinition(column, facts);
 
   return {
     createTable(table) {

@@ -2,6 +2,7 @@ import { type Dialect, sqlDialect } from "@tableferry/sdk";
 import { catalog } from "./catalog.js";
 import { changes } from "./changes/index.js";
 import { MysqlClient } from "./client.js";
+import { definitions } from "./definitions/index.js";
 import { read } from "./reader.js";
 import { snapshot } from "./snapshot.js";
 import { syntax } from "./syntax.js";
@@ -21,6 +22,7 @@ const mysql: Dialect = sqlDialect({
     native: (type, client) => nativeType(type, client.facts.mariadb),
   },
   read,
+  definitions,
   snapshot,
   changes,
   session: (client) => client.session,

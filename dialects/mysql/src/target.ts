@@ -3,6 +3,7 @@ import { catalog, foreignKeys, oneOf } from "./catalog.js";
 import type { MysqlClient } from "./client.js";
 import { columnTypes } from "./column-types.js";
 import { statements } from "./ddl.js";
+import { targetDefinitions } from "./definitions/target.js";
 import { evolution } from "./evolution.js";
 import { locks } from "./locks.js";
 import { staging } from "./staging.js";
@@ -101,6 +102,7 @@ export function target(client: MysqlClient): SqlTarget {
       facts.locksAutoIncrement && table.columns.some((column) => column.identity) ? 1 : undefined,
     statements: statements(facts),
 
+    definitions: targetDefinitions(client),
     ddlCommits: true,
     locks: locks(client),
     selectShared: (columns, table, where) => `SELECT ${columns} FROM ${table} ${where} LOCK IN SHARE MODE`,

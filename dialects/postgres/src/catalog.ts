@@ -204,7 +204,12 @@ function toColumn({ always, defaultSql, sequence, step, last, ...column }: Colum
     ...column,
     ...described,
     identity: { next: last && rising ? String(BigInt(last) + 1n) : undefined },
-    options: { ...described.options, sequence: rising ? sequence : "", always: always ? "true" : "" },
+    options: {
+      ...described.options,
+      numberedBy: sequence,
+      sequence: rising ? sequence : "",
+      always: always ? "true" : "",
+    },
   };
 }
 

@@ -38,6 +38,9 @@ const SETTINGS = {
   idle_in_transaction_session_timeout: "0",
 };
 
+/** Set while we write, so that the triggers which stand for `ON UPDATE CURRENT_TIMESTAMP` leave our rows alone. */
+export const WRITING = "tableferry.writing";
+
 const FACTS = `SELECT pg_backend_pid() AS pid, current_setting('server_version_num') AS version, current_setting('server_encoding') AS encoding,
   to_json(current_schemas(false)) AS search_path, pg_postmaster_start_time() AS started, 0::money AS money,
   scale(0::money::numeric) AS money_scale, pg_is_in_recovery() AS standby,
@@ -114,7 +117,7 @@ export class PostgresClient implements SqlClient {
     const reading = options.role === "source";
     const settings = {
       ...SETTINGS,
-      ...(reading || options.inspectOnly ? { transaction_read_only: "on" } : {}),
+      ...(reading || options.inspectOnly ? { transaction_read_only: "on" } : { [WRITING]: "on" }),
       // With row security off, a read that a policy would filter fails instead.
       ...(reading ? { row_security: options.visibleRowsOnly ? "on" : "off" } : {}),
       ...(reading ? { lock_timeout: `${LOCK_WAIT_SECONDS}s` } : {}),

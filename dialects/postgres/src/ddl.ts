@@ -31,11 +31,13 @@ function defaultOf({ default: given, type }: Column): string | undefined {
 function definition(column: Column): string {
   const name = quote.name(column.name);
   if (needsSerial(column)) return `${name} bigserial`;
+  const typed = `${name} ${typeOf(column)}${column.nullable ? "" : " NOT NULL"}`;
+  if (column.computedAs) return `${typed} GENERATED ALWAYS AS (${column.computedAs}) STORED`;
   const when = column.options?.always ? "ALWAYS" : "BY DEFAULT";
   const initial = column.identity
     ? ` GENERATED ${when} AS IDENTITY`
     : column.default && ` DEFAULT ${defaultOf(column)}`;
-  return `${name} ${typeOf(column)}${column.nullable ? "" : " NOT NULL"}${initial ?? ""}`;
+  return typed + (initial ?? "");
 }
 
 /** Whether the server converts the values and the default without a `USING` clause. */

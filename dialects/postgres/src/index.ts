@@ -2,6 +2,7 @@ import { type Dialect, sqlDialect } from "@tableferry/sdk";
 import { catalog } from "./catalog.js";
 import { changes } from "./changes/index.js";
 import { PostgresClient } from "./client.js";
+import { definitions } from "./definitions/index.js";
 import { read } from "./reader.js";
 import { snapshot } from "./snapshot.js";
 import { physical } from "./splits.js";
@@ -20,6 +21,7 @@ const postgres: Dialect = sqlDialect({
   catalog,
   types: { logical: (name, client) => logicalType(name, client.facts), native: nativeType },
   read,
+  definitions,
   physical,
   snapshot,
   changes: (client, reconnect) =>

@@ -2,6 +2,7 @@ import { type SqlTarget, TableferryError } from "@tableferry/sdk";
 import { catalog } from "./catalog.js";
 import type { PostgresClient } from "./client.js";
 import { advanceSequences, createTable, statements } from "./ddl.js";
+import { targetDefinitions } from "./definitions/target.js";
 import { evolution } from "./evolution.js";
 import { locks } from "./locks.js";
 import { staging } from "./staging.js";
@@ -68,6 +69,7 @@ export function target(client: PostgresClient): SqlTarget {
         return advanceSequences(table);
       },
     },
+    definitions: targetDefinitions(client),
     locks: locks(client),
     selectShared: (columns, table, where) => `SELECT ${columns} FROM ${table} ${where} FOR SHARE`,
     begin: async ({ asReplica }) => client.beginLater(asReplica ? AS_REPLICA : ""),

@@ -49,6 +49,7 @@ function builtInType(nativeType: string, facts: ServerFacts): LogicalType {
     const unit = /(year|month|day|hour|minute)$/.exec(name)?.[1] as IntervalType["unit"];
     return { kind: "interval", precision, unit };
   }
+  if (/(^|\.)citext$/.test(name)) return text;
   switch (name) {
     case "boolean":
       return { kind: "boolean" };
@@ -112,8 +113,9 @@ export function nativeType(type: LogicalType): string {
     case "boolean":
     case "date":
     case "uuid":
-    case "json":
       return type.kind;
+    case "json":
+      return type.parsedNumbers === "decimal" ? "jsonb" : "json";
     case "integer": {
       const bits = type.range ? 16 : type.bits + (type.signed ? 0 : 1);
       if (bits > 64) return `numeric(${decimalDigits(type)?.whole},0)`;

@@ -36,6 +36,15 @@ const CODES: [RegExp, ErrorCode, hint?: string][] = [
 
 const LOCK_MILLISECONDS = 30_000;
 
+/**
+ * True only on our connections. A trigger sees nothing of its connection but its functions, and must run on others that
+ * have only the built-in ones. So we replace one of those.
+ */
+export const IS_US = "sqlite_source_id() = 'tableferry'";
+
+/** The driver ignores these pragmas outside its unsafe mode, which they therefore enter and leave. */
+export const EDITING_SCHEMA = { begin: "PRAGMA writable_schema = ON", end: "PRAGMA writable_schema = RESET" };
+
 export class SqliteClient implements SqlClient {
   readonly location: Location;
   readonly missingDatabase: boolean;
@@ -67,6 +76,7 @@ export class SqliteClient implements SqlClient {
       // from rewriting the views and foreign keys that name the table being replaced.
       this.attempt(() => this.db.defaultSafeIntegers().exec("PRAGMA schema_version; PRAGMA legacy_alter_table = ON"));
       if (onlyReads && !readonly) this.attempt(() => this.db.pragma("query_only = ON"));
+      if (!onlyReads) this.db.function("sqlite_source_id", () => "tableferry");
     } catch (error) {
       this.db.close();
       throw error;
@@ -106,9 +116,11 @@ export class SqliteClient implements SqlClient {
 
   async query<Row = TextRow>(sql: string): Promise<Row[]> {
     const rows = this.attempt(() => {
+      if (sql === EDITING_SCHEMA.begin) this.db.unsafeMode(true);
       const statement = this.db.prepare<[], Record<string, unknown>>(sql);
       if (statement.reader) return statement.all();
       statement.run();
+      if (sql === EDITING_SCHEMA.end) this.db.unsafeMode(false);
       return [];
     });
     for (const row of rows) {

@@ -17,13 +17,13 @@ const TABLE_CONSTRAINTS = ["constraint", "primary", "unique", "check", "foreign"
 const COLUMN_CONSTRAINTS = [...TABLE_CONSTRAINTS, "not", "null", "default", "collate", "references", "generated", "as"];
 
 /** The tokens of each column definition, and then of each table constraint. */
-function definitions(statement: string): Token[][] {
+export function definitions(statement: string): Token[][] {
   const inside = tokenize(syntax, statement).filter((token) => token.depth > 0);
   return splitAtCommas(inside, 1);
 }
 
-const isConstraint = ([first]: Token[]) => isToken(first, ...TABLE_CONSTRAINTS);
-const nameOf = (token: Token) => (token.kind === "string" ? token.text.slice(1, -1) : token.text);
+export const isConstraint = ([first]: Token[]) => isToken(first, ...TABLE_CONSTRAINTS);
+export const nameOf = (token: Token) => (token.kind === "string" ? token.text.slice(1, -1) : token.text);
 const names = (token: Token | undefined, name: string) =>
   token !== undefined && token.kind !== "symbol" && nameOf(token).toLowerCase() === name.toLowerCase();
 

@@ -36,9 +36,19 @@ function definition(column: Column): string {
     column.identity && "PRIMARY KEY AUTOINCREMENT",
     column.collation && `COLLATE ${column.collation}`,
     column.default && `DEFAULT ${defaultOf(column)}`,
+    column.computedAs && `GENERATED ALWAYS AS (${column.computedAs}) STORED`,
   ]
     .filter(Boolean)
     .join(" ");
+}
+
+/** Raises a table's AUTOINCREMENT counter to the number that it has last `used`. */
+export function settingCounter(table: string, used: bigint): string[] {
+  const name = quote.literal(table);
+  return [
+    `UPDATE sqlite_sequence SET seq = max(seq, ${used}) WHERE name = ${name}`,
+    `INSERT INTO sqlite_sequence SELECT ${name}, ${used} WHERE NOT EXISTS (SELECT 1 FROM sqlite_sequence WHERE name = ${name})`,
+  ];
 }
 
 /** `Ddl.execute` runs these with `foreign_keys` off, so foreign keys are checked by our own queries. */
@@ -65,13 +75,7 @@ export const statements: Partial<DdlStatements> = {
   advanceIdentities(table) {
     // Loading moves the counter past the data, and a table without AUTOINCREMENT has none.
     const next = table.options?.kind ? undefined : table.columns.find((column) => column.identity)?.identity?.next;
-    if (!next || BigInt(next) <= 1n) return [];
-    const name = quote.literal(table.id.name);
-    const used = BigInt(next) - 1n;
-    return [
-      `UPDATE sqlite_sequence SET seq = max(seq, ${used}) WHERE name = ${name}`,
-      `INSERT INTO sqlite_sequence SELECT ${name}, ${used} WHERE NOT EXISTS (SELECT 1 FROM sqlite_sequence WHERE name = ${name})`,
-    ];
+    return next && BigInt(next) > 1n ? settingCounter(table.id.name, BigInt(next) - 1n) : [];
   },
 
   alterTable(table, changes) {

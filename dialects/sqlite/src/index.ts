@@ -1,6 +1,7 @@
 import { type Dialect, sqlDialect } from "@tableferry/sdk";
 import { catalog } from "./catalog.js";
 import { SqliteClient } from "./client.js";
+import { definitions } from "./definitions/index.js";
 import { read } from "./reader.js";
 import { snapshot } from "./snapshot.js";
 import { physical } from "./splits.js";
@@ -19,6 +20,7 @@ const sqlite: Dialect = sqlDialect({
   catalog,
   types: { logical: heldType, native: nativeType },
   read,
+  definitions,
   physical,
   snapshot,
   target,

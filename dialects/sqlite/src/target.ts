@@ -2,6 +2,7 @@ import { type ExistingTable, groupBy, type SqlTarget, spellOption, TableferryErr
 import { catalog, foreignKeys, schemaObjects } from "./catalog.js";
 import type { SqliteClient } from "./client.js";
 import { statements } from "./ddl.js";
+import { targetDefinitions } from "./definitions/target.js";
 import { evolution } from "./evolution.js";
 import { locks } from "./locks.js";
 import { staging } from "./staging.js";
@@ -68,6 +69,7 @@ export function target(client: SqliteClient): SqlTarget {
         : "SQLite numbers only a primary key that is one 64-bit integer",
 
     statements,
+    definitions: targetDefinitions(client),
     locks: locks(client),
     async begin({ checkReferences }) {
       await client.query(`PRAGMA foreign_keys = ${checkReferences ? "ON" : "OFF"}`);

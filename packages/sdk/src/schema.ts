@@ -39,6 +39,8 @@ export interface Column {
   identity?: { next?: string };
   /** The database computes the value, so the column can be read and not written. */
   generated?: boolean;
+  /** In a table to be created: the expression of a `generated` column, in the target's SQL. */
+  computedAs?: string;
   comment?: string;
   /** The dialect can't read this type exactly, so a job must leave the column out. */
   unsupported?: boolean;

@@ -12,6 +12,8 @@ export interface Security {
   /** The TLS settings to try, in order; `false` is plain text. */
   tls: (ConnectionOptions | false)[];
   channelBinding: (typeof BINDINGS)[number];
+  /** The same settings as the variables of PostgreSQL's own programs. */
+  libpq: Record<string, string | undefined>;
 }
 
 /** `given` has only the URL's own parameters, and `parameters` has their defaults too. */
@@ -19,10 +21,12 @@ export function security(parameters: Parameters, given: Parameters, isSocket: bo
   // There is no GSSAPI encryption here, so it can't be required.
   parameterChoice("gssencmode", parameters.gssencmode, ["disable", "prefer"]);
   const channelBinding = parameterChoice("channel_binding", parameters.channel_binding, BINDINGS) ?? "disable";
-  const attempts: Security["tls"] = isSocket ? [false] : tlsAttempts(parameters, modeOf(parameters, given));
-  if (channelBinding !== "require") return { tls: attempts, channelBinding };
+  const mode = isSocket ? "disable" : modeOf(parameters, given);
+  const attempts = tlsAttempts(parameters, mode);
+  const libpq = libpqVariables(parameters, mode);
+  if (channelBinding !== "require") return { tls: attempts, channelBinding, libpq };
   const tls = attempts.filter((attempt) => attempt !== false);
-  if (tls.length > 0) return { tls, channelBinding };
+  if (tls.length > 0) return { tls, channelBinding, libpq };
   throw new TableferryError("INVALID_URL", "channel_binding=require needs TLS, which this URL rules out", {
     hint: "Connect over TCP with sslmode=require, or leave channel_binding out.",
   });
@@ -47,16 +51,31 @@ function switchedMode(name: string, value: string | undefined): Mode | undefined
   return choice === "false" || choice === "0" ? undefined : choice;
 }
 
+function certificatePaths({ sslaccept, sslkey, sslcert, sslrootcert }: Parameters) {
+  // In Prisma's URLs, `sslcert` is the CA's certificate.
+  const isPrisma = sslaccept !== undefined && sslkey === undefined;
+  return isPrisma ? { root: sslcert ?? sslrootcert } : { root: sslrootcert, certificate: sslcert };
+}
+
+function libpqVariables(parameters: Parameters, mode: Mode): Security["libpq"] {
+  const { root, certificate } = certificatePaths(parameters);
+  return {
+    PGSSLMODE: mode === "no-verify" ? "require" : mode,
+    // Without a file, we trust the system's authorities, and libpq would trust none.
+    PGSSLROOTCERT: mode === "no-verify" ? undefined : (root ?? (mode === "verify-full" ? "system" : undefined)),
+    PGSSLCERT: certificate,
+    PGSSLKEY: parameters.sslkey,
+  };
+}
+
 function tlsAttempts(parameters: Parameters, mode: Mode): Security["tls"] {
   if (mode === "disable") return [false];
-  // In Prisma's URLs, `sslcert` is the CA's certificate.
-  const isPrisma = parameters.sslaccept !== undefined && parameters.sslkey === undefined;
-  const root = (isPrisma ? parameters.sslcert : undefined) ?? parameters.sslrootcert;
+  const { root, certificate } = certificatePaths(parameters);
   // As in libpq, giving a CA file makes `require` verify the certificate.
   const checksRoot = mode === "require" && parameters.sslrootcert !== undefined;
   const tls: ConnectionOptions = {
     ca: root === "system" ? undefined : parameterFile("sslrootcert", root),
-    cert: isPrisma ? undefined : parameterFile("sslcert", parameters.sslcert),
+    cert: parameterFile("sslcert", certificate),
     key: parameterFile("sslkey", parameters.sslkey),
     passphrase: parameters.sslpassword,
     rejectUnauthorized: mode.startsWith("verify") || checksRoot,

@@ -2,15 +2,20 @@ import type { TableferryError } from "../errors/error.js";
 import type { LogicalType } from "../logical-type.js";
 import type { Column, ForeignKey, Index, TableId, TableSchema } from "../schema.js";
 import type { Location } from "./connection.js";
+import type { TargetDefinitions } from "./definitions.js";
 import type { Fence, LedgerChanges } from "./ledger.js";
 
 /**
  * Something for the target to run. A `check` is a query that fails with `problem` if it returns a row. Where DDL
  * commits by itself, `done` is a query that returns a row once `sql` has run, so that a step can be repeated.
+ * With `always`, `done` is asked in every run, and not only in one that repeats a step.
  * A sink that has no SQL gives its own plain data as `work`, and a `description` for a plan to show.
  */
 export type Statement =
-  string | { check: string; problem: string } | { sql: string; done: string } | { description: string; work: unknown };
+  | string
+  | { check: string; problem: string }
+  | { sql: string; done: string; always?: boolean }
+  | { description: string; work: unknown };
 
 /** How a sink looks up, designs and alters its tables. Only `execute` changes anything. */
 export interface Ddl extends DdlStatements {
@@ -20,6 +25,8 @@ export interface Ddl extends DdlStatements {
   readonly limits: TargetLimits;
   /** `execute` is all or nothing, so the steps of small tables may share a transaction. */
   readonly atomic?: boolean;
+  /** Without it, a target gets only what a `TableSchema` describes. */
+  readonly definitions?: TargetDefinitions;
   /** One entry for each id, in order; nothing for a table that doesn't exist. */
   describeTables(ids: readonly TableId[]): Promise<(ExistingTable | undefined)[]>;
   hasRows(ids: readonly TableId[]): Promise<boolean[]>;

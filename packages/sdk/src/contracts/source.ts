@@ -3,6 +3,7 @@ import type { TableferryError } from "../errors/error.js";
 import type { Column, TableId, TableSchema } from "../schema.js";
 import type { ChangeSupport } from "./changes.js";
 import type { Location } from "./connection.js";
+import type { SourceDefinitions } from "./definitions.js";
 import type { ReadRequest, Split } from "./read-request.js";
 import type { SnapshotSupport } from "./snapshot.js";
 
@@ -33,6 +34,8 @@ export interface Source {
   readonly snapshot?: SnapshotSupport;
   /** Needs a `snapshot` that can have a position. */
   readonly changes?: ChangeSupport;
+  /** Without it, what a table has besides its schema is known only by its `extras` and `triggers`. */
+  readonly definitions?: SourceDefinitions;
   close(): Promise<void>;
 }
 

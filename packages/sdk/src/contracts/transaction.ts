@@ -1,4 +1,5 @@
 import type { RowBatch } from "../batch/row-batch.js";
+import type { TriggersOff } from "./definitions.js";
 import type { Fence, LedgerChanges } from "./ledger.js";
 
 /** How a sink's transaction is to behave. */
@@ -7,6 +8,8 @@ export interface TransactionOptions {
   checkReferences: boolean;
   /** For changes, with `checkReferences` off: bypass the target's own rules, as its `ReplicaSupport` says. */
   asReplica?: boolean;
+  /** What the sink's `definitions` gave, for a transaction that must not fire triggers. */
+  triggersOff?: TriggersOff;
   /** Given only to a sink that has a ledger. */
   fence?: Fence;
   /** In a copy: the split's index within its source table, from 0. */

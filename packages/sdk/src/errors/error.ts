@@ -38,6 +38,7 @@ export type ErrorCode =
   | "SEVERAL_PROBLEMS"
   | "TABLES_FAILED"
   | "DIFFERENCES_FOUND"
+  | "LEFT_BEHIND"
   | "ASSERTION_FAILED"
   | "ABORTED"
   | "INTERNAL";

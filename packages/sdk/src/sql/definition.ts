@@ -1,6 +1,7 @@
 import type { BatchSchema, RowBatch } from "../batch/row-batch.js";
 import type { ChangeSupport } from "../contracts/changes.js";
 import type { Endpoint, SinkOptions, SourceOptions } from "../contracts/connection.js";
+import type { SourceDefinitions } from "../contracts/definitions.js";
 import type { ReadRequest } from "../contracts/read-request.js";
 import type { ListedTable, TableSize } from "../contracts/source.js";
 import type { LogicalType } from "../logical-type.js";
@@ -31,6 +32,8 @@ export interface SqlDialectDefinition<Client extends SqlClient> {
   physical?: PhysicalPositions<Client>;
   /** The log of changes, for a source's connection. */
   changes?(client: Client, reconnect: Reconnect<Client>): ChangeSupport;
+  /** Checks, views, triggers and the like, for a source's connection. */
+  definitions?(client: Client): SourceDefinitions;
   /** Without it, each split reads its own point in time. */
   snapshot?(client: Client, reconnect: Reconnect<Client>): SqlSnapshot;
   /** Lets a silent peer be told from a slow statement. Without one, calls wait for as long as the socket is open. */

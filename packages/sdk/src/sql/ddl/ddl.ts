@@ -27,6 +27,7 @@ export function sqlDdl(syntax: SqlSyntax, client: SqlClient, target: FullTarget,
         return count !== "0";
       });
     },
+    definitions: target.definitions,
     takenNames: target.takenNames,
     resolveType: target.resolveType,
     maxWriters: target.maxWriters,

@@ -2,6 +2,7 @@ import type { Statement } from "../../contracts/ddl.js";
 import type { Fence, LedgerChanges } from "../../contracts/ledger.js";
 import { takenOverError } from "../../errors/driver-error.js";
 import { TableferryError } from "../../errors/error.js";
+import { isRefusal } from "../../errors/refusal.js";
 import { moment } from "../../moment.js";
 import type { SqlClient } from "../connection/client.js";
 import type { LedgerTables } from "../ledger/ledger-tables.js";
@@ -20,7 +21,13 @@ export async function runStatements(
   for (const statement of statements) {
     if (typeof statement === "string") await client.query(statement);
     else if ("sql" in statement) {
-      if (!repeated || !(await finds(statement.done))) await client.query(statement.sql);
+      const { sql, done, always } = statement;
+      const isDone = (repeated || always) && (await finds(done));
+      // The server may have been finishing the same statement for a run that was killed.
+      const unlessDoneSince = async (error: unknown) => {
+        if (!always || !isRefusal(error) || !(await finds(done).catch(() => false))) throw error;
+      };
+      if (!isDone) await client.query(sql).catch(unlessDoneSince);
     } else if ("check" in statement && (await finds(statement.check))) {
       throw new TableferryError("CONSTRAINT_VIOLATION", statement.problem, { hint: "Correct the rows." });
     }

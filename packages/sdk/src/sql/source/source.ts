@@ -66,6 +66,7 @@ export function sqlSource<Client extends SqlClient>(
     },
     snapshot,
     changes: definition.changes?.(client, reconnect),
+    definitions: definition.definitions?.(client),
     splits: sqlSplits(definition, client),
     close: () => client.close(),
   };

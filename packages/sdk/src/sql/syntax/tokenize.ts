@@ -93,6 +93,13 @@ export function isToken(token: Token | undefined, ...texts: string[]): boolean {
   return (token?.kind === "word" || token?.kind === "symbol") && texts.includes(token.text.toLowerCase());
 }
 
+/** The text between the parenthesis at this index and the one that closes it. */
+export function parenthesized(sql: string, tokens: readonly Token[], open: number): string {
+  const start = tokens[open] as Token;
+  const close = tokens.find((token, at) => at > open && token.depth === start.depth);
+  return sql.slice(start.end, close?.start);
+}
+
 /** The runs of tokens between the commas at `depth`. */
 export function splitAtCommas(tokens: readonly Token[], depth: number): Token[][] {
   const items: Token[][] = [[]];

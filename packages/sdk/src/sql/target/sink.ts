@@ -4,7 +4,7 @@ import type { Sink } from "../../contracts/sink.js";
 import type { SinkTransaction, TransactionOptions } from "../../contracts/transaction.js";
 import type { SqlClient } from "../connection/client.js";
 import { sqlDdl, sqlExpansion } from "../ddl/ddl.js";
-import { executor } from "../ddl/execute.js";
+import { executor, runStatements } from "../ddl/execute.js";
 import type { SqlDialectDefinition } from "../definition.js";
 import { sqlLedger } from "../ledger/ledger.js";
 import { LedgerTables } from "../ledger/ledger-tables.js";
@@ -41,9 +41,10 @@ export function sqlSink<Client extends SqlClient>(
     options: TransactionOptions,
     start: (schema: BatchSchema) => TableLoad | Promise<TableLoad>,
   ): Promise<SinkTransaction> {
-    const { fence } = options;
+    const { fence, triggersOff } = options;
     await target.begin(options);
     if (fence) await ledger.enter(fence);
+    if (triggersOff) await runStatements(client, triggersOff.before);
     let current: { schema: BatchSchema; load: TableLoad } | undefined;
     return {
       async write(batch) {
@@ -56,6 +57,7 @@ export function sqlSink<Client extends SqlClient>(
       },
       async commit(changes = {}) {
         await current?.load.end();
+        if (triggersOff) await runStatements(client, triggersOff.after);
         if (fence) await ledger.write(fence, changes);
         await client.query("COMMIT");
       },

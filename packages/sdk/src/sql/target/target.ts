@@ -23,7 +23,7 @@ export interface SqlTarget extends Partial<Omit<FullTarget, "limits" | "statemen
 }
 
 /** A target with its defaults filled in. */
-export interface FullTarget extends Pick<Ddl, "takenNames" | "resolveType" | "maxWriters"> {
+export interface FullTarget extends Pick<Ddl, "takenNames" | "resolveType" | "maxWriters" | "definitions"> {
   limits: TargetLimits;
   /** How many transactions may write to the database at once. */
   maxDatabaseWriters?: number;

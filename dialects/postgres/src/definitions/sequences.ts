@@ -1,0 +1,62 @@
+// The sequences that an identity column doesn't stand for: shared ones, those with settings, and those of no column.
+
+import { type Definition, groupBy, type SequenceRule, type TableSchema } from "@tableferry/sdk";
+import { LAST_VALUE } from "../catalog/sequences.js";
+import type { PostgresClient } from "../client.js";
+
+const SEQUENCES = `SELECT json_build_object('sequence', seqrelid::regclass::text,
+    'id', json_build_object('database', current_database(), 'schema', nspname, 'name', relname),
+    'step', seqincrement::text, 'min', seqmin::text, 'max', seqmax::text, 'start', seqstart::text, 'cycles', seqcycle,
+    'last', ${LAST_VALUE},
+    'plain', seqincrement = 1 AND seqmin = 1 AND seqstart = 1 AND NOT seqcycle AND seqmax IN (32767, 2147483647, 9223372036854775807),
+    'users', (SELECT count(*) FROM pg_depend WHERE refclassid = 'pg_class'::regclass AND refobjid = seqrelid
+        AND classid = 'pg_attrdef'::regclass
+        AND NOT (SELECT relispartition FROM pg_attrdef d JOIN pg_class t ON t.oid = adrelid WHERE d.oid = objid))
+      + (SELECT count(*) FROM pg_depend WHERE classid = 'pg_class'::regclass AND objid = seqrelid AND deptype = 'i')) AS json
+  FROM pg_sequence JOIN pg_class c ON c.oid = seqrelid JOIN pg_namespace n ON n.oid = relnamespace
+  WHERE relpersistence <> 't'
+    AND NOT EXISTS (SELECT FROM pg_depend WHERE classid = 'pg_class'::regclass AND objid = seqrelid AND deptype = 'e')
+  ORDER BY nspname, relname`;
+
+interface SequenceRow extends Omit<SequenceRule, "form" | "next" | "columns"> {
+  sequence: string;
+  start: string;
+  last: string | null;
+  plain: boolean;
+  users: number;
+}
+
+async function sequenceRows(client: PostgresClient): Promise<SequenceRow[]> {
+  return (await client.catalog<{ json: string }>(SEQUENCES)).map((row) => JSON.parse(row.json));
+}
+
+function toDefinition(row: SequenceRow, columns: SequenceRule["columns"]): Definition {
+  const { id, step, min, max, cycles, last, start } = row;
+  const next = last === null ? start : String(BigInt(last) + BigInt(step));
+  const settings = `INCREMENT ${step} MINVALUE ${min} MAXVALUE ${max} START ${next}${cycles ? " CYCLE" : ""}`;
+  return {
+    kind: row.users > 1 ? "shared sequence" : "sequence",
+    name: id.name,
+    affects: "behaviour",
+    table: columns[0]?.table,
+    sql: `CREATE SEQUENCE ${row.sequence} ${settings}`,
+    rule: { form: "sequence", id, step, next, min, max, cycles, columns },
+  };
+}
+
+/** A shared sequence belongs to the first of its tables. */
+export async function sequenceDefinitions(client: PostgresClient, tables: readonly TableSchema[]) {
+  const numbered = tables.flatMap(({ id, columns }) =>
+    columns.flatMap(({ name, options }) => (options?.numberedBy ? { table: id, name, by: options.numberedBy } : [])),
+  );
+  if (numbered.length === 0) return [];
+  const bySequence = groupBy(numbered, ({ by }) => by);
+  return (await sequenceRows(client)).flatMap((row) => {
+    const columns = bySequence.get(row.sequence)?.map(({ table, name }) => ({ table, column: name }));
+    return columns && (row.users > 1 || !row.plain) ? toDefinition(row, columns) : [];
+  });
+}
+
+export async function standaloneSequences(client: PostgresClient): Promise<Definition[]> {
+  return (await sequenceRows(client)).filter(({ users }) => users === 0).map((row) => toDefinition(row, []));
+}

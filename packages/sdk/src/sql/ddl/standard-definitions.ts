@@ -1,0 +1,66 @@
+// The parts of a dialect's `definitions` that most databases share.
+
+import type { Definition, Expressions, TranslatedIndex, TranslatedPart } from "../../contracts/definitions.js";
+import type { Column, TableId, TableSchema } from "../../schema.js";
+import type { SqlClient } from "../connection/client.js";
+import { evaluateEach } from "../connection/evaluate-each.js";
+import { limit, quoting, type SqlSyntax } from "../syntax/syntax.js";
+
+/** Evaluates expressions on rows of literals. `literal` gives a value that behaves as it would in the column. */
+export function evaluator(
+  syntax: SqlSyntax,
+  client: SqlClient,
+  literal: (value: string | null, column: Column) => string,
+): Expressions["evaluate"] {
+  const quote = quoting(syntax);
+  return ({ sql, isCondition }, columns, rows) => {
+    const result = isCondition ? `CASE WHEN ${sql} THEN 1 WHEN NOT (${sql}) THEN 0 END` : sql;
+    const onRow = (row: readonly (string | null)[]) => {
+      const values = columns.map((column, at) => `${literal(row[at] ?? null, column)} AS ${quote.name(column.name)}`);
+      return `(SELECT ${result} FROM (SELECT ${values.join(", ") || "1 AS one"}) AS tried)`;
+    };
+    return evaluateEach(client, rows.map(onRow));
+  };
+}
+
+/** A table's generated columns and expression defaults. `expressionOf` gives the SQL of either. */
+export function columnDefinitions(
+  { id, columns }: TableSchema,
+  expressionOf: (column: Column) => string | undefined,
+): Definition[] {
+  return columns
+    .filter((column) => column.generated || column.default?.kind === "expression")
+    .map((column) => {
+      const sql = expressionOf(column);
+      const form = column.generated ? "generated" : "default";
+      return {
+        kind: column.generated ? "generated column" : "default",
+        name: column.name,
+        affects: "behaviour",
+        table: id,
+        sql,
+        rule: sql === undefined ? undefined : { form, column: column.name, expression: sql },
+      };
+    });
+}
+
+/** The statements that most databases spell alike. */
+export function standardDefinitions(syntax: SqlSyntax) {
+  const quote = quoting(syntax);
+  return {
+    /** A query that fails the step if a row breaks the condition. */
+    checkRows: (id: TableId, condition: string) => ({
+      check: `SELECT 1 FROM ${quote.table(id)} WHERE NOT (${condition}) ${limit(syntax, 1)}`,
+      problem: "some rows break it",
+    }),
+
+    /** `spell` gives a part without its direction. */
+    createIndex(id: TableId, index: TranslatedIndex, spell: (part: TranslatedPart) => string): string {
+      const parts = index.parts.map((part) => spell(part) + (part.descending ? " DESC" : ""));
+      const head = `CREATE ${index.unique ? "UNIQUE " : ""}INDEX IF NOT EXISTS ${quote.name(index.name)}`;
+      return `${head} ON ${quote.table(id)} (${parts.join(", ")})${index.where ? ` WHERE ${index.where}` : ""}`;
+    },
+
+    dropView: (id: TableId) => [`DROP VIEW IF EXISTS ${quote.table(id)}`],
+  };
+}
