@@ -196,6 +196,9 @@ importers:
         specifier: 4.6.7
         version: 4.6.7
     devDependencies:
+      '@tableferry/expression':
+        specifier: workspace:*
+        version: link:../expression
       '@tableferry/sdk':
         specifier: workspace:*
         version: link:../sdk

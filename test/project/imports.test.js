@@ -5,7 +5,7 @@ const ROOT = new URL("../../", import.meta.url);
 const MAY_IMPORT = {
   sdk: [],
   expression: ["sdk"],
-  core: ["sdk"],
+  core: ["sdk", "expression"],
   cli: ["sdk", "core", "temporal"],
   temporal: ["sdk", "core"],
   testkit: ["sdk", "core"],

@@ -4,7 +4,7 @@ import { spellOptionsAsFlags } from "@tableferry/sdk/internal";
 import type { Flags } from "./flags.js";
 import { refuseFlagsBesideFile, refuseIdleFlags } from "./idle-flags.js";
 import type { JobFile } from "./job-file/read-job-file.js";
-import { isUrl, jobFromFlags, pairs } from "./job-from-flags.js";
+import { isUrl, jobFromFlags, migrationFlags, pairs } from "./job-from-flags.js";
 import { OPTION_FLAGS } from "./option-flags.js";
 import { printError } from "./output/print-error.js";
 import { Terminal } from "./output/terminal.js";
@@ -38,6 +38,7 @@ export async function execute(command: string, args: string[], flags: Flags): Pr
     if (command !== "read") await terminal.json({ version: 1, ok: false, tables: [], error });
     if (error.code === "ABORTED") return 130;
     if (error.code === "DIFFERENCES_FOUND") return 3;
+    if (error.code === "LEFT_BEHIND") return 4;
     return (error.problems ?? [error]).every(({ code }) => USAGE_ERRORS.includes(code)) ? 2 : 1;
   }
 }
@@ -54,6 +55,8 @@ async function dispatch(
   if (command === "demo") return (await import("./commands/demo.js")).demo(terminal, options);
   if (command === "worker") return (await import("./commands/temporal.js")).serveWorker(flags, terminal, options);
   refuseIdleFlags(command, args, flags);
+  if (flags.todo || flags.report) (await import("./output/documents.js")).checkWritable(flags);
+  if (command === "migrate") Object.assign(flags, migrationFlags(flags));
   if (command === "tables" || command === "read") {
     const job = jobFromFlags(first, undefined, rest, flags);
     if (command === "read") return (await import("./commands/read.js")).printRows(job, terminal, options);

@@ -20,6 +20,13 @@ export interface Flags {
   primaryKey?: string;
   indexes?: boolean;
   foreignKeys?: boolean;
+  definitions?: "basic" | "full";
+  targetTriggers?: "fire" | "off";
+  schemaOnly?: boolean;
+  strict?: boolean;
+  todo?: string;
+  report?: string;
+  sql?: boolean;
   type?: string[];
   onBadValue?: string[];
   name?: string;
@@ -57,6 +64,8 @@ export const CHOICES = {
   schemaChanges: ["lenient", "evolve", "try_evolve", "ignore", "exception"],
   format: ["csv", "jsonl", "parquet", "debezium-json"],
   names: ["keep", "lower", "upper"],
+  definitions: ["basic", "full"],
+  targetTriggers: ["fire", "off"],
   snapshot: ["auto", "required", "none"],
   onBadValue: ["fail", "null", "nearest"],
 } as const;
@@ -131,6 +140,14 @@ export function verifyFlag(): Option {
   return new Option("--verify", "then compare the target with the source as the copy saw it");
 }
 
+export function todoFlag(): Option {
+  return new Option("--todo <file>", "write an SQL script of what is left behind");
+}
+
+export function reportFlag(): Option {
+  return new Option("--report <file>", "write the result as one HTML page");
+}
+
 export function addSourceFlags(command: Command): Command {
   return command
     .optionsGroup("What to read:")
@@ -162,7 +179,9 @@ export function hideFlags(command: Command, flags: readonly string[]): Command {
 /** Makes a command accept the rest of a copy's flags, without listing them in its help. */
 export function acceptCopyFlags(command: Command): Command {
   const own = new Set(command.options.map(({ long }) => long));
-  const { options } = addEngineFlags(addCopyFlags(command.createCommand())).addOption(verifyFlag());
+  const { options } = addEngineFlags(addCopyFlags(command.createCommand()))
+    .addOption(verifyFlag())
+    .addOption(reportFlag());
   for (const option of options) if (!own.has(option.long)) command.addOption(option.hideHelp());
   return command;
 }
@@ -185,6 +204,20 @@ export function addCopyFlags(
     .option("--primary-key <columns>", "the key of a created table, an upsert or a comparison, with commas between")
     .option("--no-indexes", "create no unique keys or plain indexes")
     .option("--no-foreign-keys", "create no foreign keys")
+    .addOption(
+      choice("--target-triggers <setting>", "whether its triggers run on the job's writes", CHOICES.targetTriggers),
+    )
+    .optionsGroup("The schema:")
+    .addOption(
+      choice(
+        "--definitions <level>",
+        "full also carries checks, defaults, views, triggers and the like",
+        CHOICES.definitions,
+      ),
+    )
+    .option("--schema-only", "copy no rows")
+    .option("--strict", "exit with 4 if anything that changes behaviour is left behind")
+    .addOption(todoFlag())
     .optionsGroup("Recovery:")
     .option("--name <job>", "what the job goes by (default: its source, target and tables)")
     .addOption(restartFlag())

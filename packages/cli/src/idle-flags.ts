@@ -15,6 +15,9 @@ const JOB_FILE_FLAGS = [
   "dryRun",
   "scan",
   "allowExtra",
+  "todo",
+  "report",
+  "sql",
   "json",
   "quiet",
   "verbose",
@@ -29,6 +32,7 @@ export function refuseIdleFlags(command: string, [first = "", second]: string[],
     if (idle) throw noEffect(idle, where, hint);
   };
   if (flags.engine !== "temporal") refuse(["taskQueue"], "here", "Add --engine temporal.");
+  if (flags.json) refuse(["sql"], "with --json", "Leave one out.");
   if (!isUrl(first)) return;
   if (command !== "run" && command !== "validate") refuse(["variable"], "without a job file", "Leave it out.");
   if ((command === "status" || command === "forget") && !isUrl(second)) {

@@ -4,7 +4,7 @@ import { CHOICES, type Flags } from "./flags.js";
 export function jobFromFlags(source: string, target: string | undefined, tables: string[], flags: Flags): Job {
   const { exclude, where, query, visibleRowsOnly, splitSize, partitionColumn, cursor, lookback } = flags;
   const { parallelism, rowsPerSecond, name, restart, snapshot, retries, verify, follow, untilCaughtUp } = flags;
-  const { mode, expand, schemaChanges, into, names, indexes, foreignKeys } = flags;
+  const { mode, expand, schemaChanges, into, names, indexes, foreignKeys, definitions, strict, schemaOnly } = flags;
   const { eventTime, maxOutOfOrderness, idleness } = flags;
   const [sourceProperties, targetProperties] = formatProperties([source, target], flags.format);
   return {
@@ -15,6 +15,8 @@ export function jobFromFlags(source: string, target: string | undefined, tables:
     snapshot,
     retries,
     verify,
+    strict,
+    schemaOnly,
     follow,
     untilCaughtUp,
     eventTime,
@@ -56,8 +58,16 @@ export function jobFromFlags(source: string, target: string | undefined, tables:
             names,
             indexes,
             foreignKeys,
+            definitions,
+            triggers: flags.targetTriggers,
           },
   };
+}
+
+/** The flags of the copy that `migrate` stands for. A job that has no rows, or doesn't end, can't be verified. */
+export function migrationFlags(given: Flags): Flags {
+  const canVerify = !given.schemaOnly && (!given.follow || given.untilCaughtUp);
+  return { definitions: "full", targetTriggers: "off", strict: true, verify: canVerify || undefined, ...given };
 }
 
 export const isUrl = (text = "") => /^[a-z][a-z\d+]+:/i.test(text);

@@ -12,7 +12,9 @@ import {
   caughtUpFlag,
   type Flags,
   hideFlags,
+  reportFlag,
   restartFlag,
+  todoFlag,
   variableFlag,
   verifyFlag,
 } from "./flags.js";
@@ -24,11 +26,12 @@ URLs:
   A password may be in the URL, or in TABLEFERRY_SOURCE_PASSWORD and TABLEFERRY_TARGET_PASSWORD.
 
 Examples:
-  tableferry copy mysql://app@db1/shop postgres://app@db2/shop
+  tableferry migrate mysql://app@db1/shop postgres://app@db2/shop
+  tableferry copy mysql://app@db1/shop postgres://app@db2/reports orders customers
   tableferry plan postgres://app@db2/shop sqlite:shop.db 'order*' customers`;
 
 const FOLLOWING = ["--follow", "--until-caught-up", "--include-schema-changes", "--exclude-schema-changes"];
-const NOT_FOR_PLAN = [...FOLLOWING, "--rows-per-second", "--retries"];
+const NOT_FOR_PLAN = [...FOLLOWING, "--rows-per-second", "--retries", "--strict"];
 const NOT_FOR_VERIFY = [
   ...FOLLOWING,
   "--schema-changes",
@@ -36,6 +39,11 @@ const NOT_FOR_VERIFY = [
   "--expand",
   "--no-indexes",
   "--no-foreign-keys",
+  "--target-triggers",
+  "--definitions",
+  "--schema-only",
+  "--strict",
+  "--todo",
   "--name",
   "--restart",
   "--cursor",
@@ -65,14 +73,19 @@ export async function main(argv: string[]): Promise<number> {
 
   const dryRun = ["--dry-run", "show the plan and change nothing"] as const;
   const scan = ["--scan", "read the source and count the values that the target can't hold, changing nothing"] as const;
-  const copy = command("copy <source> <target> [tables...]", "copy tables; all of them when none is named");
-  addOutputFlags(
-    addEngineFlags(addCopyFlags(copy))
-      .optionsGroup("Options:")
-      .addOption(verifyFlag())
-      .option(...dryRun)
-      .option(...scan),
-  );
+  for (const [name, description] of [
+    ["migrate", "move a database for its application: copy --definitions full --target-triggers off --verify --strict"],
+    ["copy", "copy tables; all of them when none is named"],
+  ] as const) {
+    addOutputFlags(
+      addEngineFlags(addCopyFlags(command(`${name} <source> <target> [tables...]`, description)))
+        .optionsGroup("Options:")
+        .addOption(verifyFlag())
+        .addOption(reportFlag())
+        .option(...dryRun)
+        .option(...scan),
+    );
+  }
   addOutputFlags(
     addEngineFlags(command("run <job-file>", "run a job file"))
       .optionsGroup("Options:")
@@ -80,6 +93,8 @@ export async function main(argv: string[]): Promise<number> {
       .addOption(restartFlag())
       .addOption(caughtUpFlag())
       .addOption(verifyFlag())
+      .addOption(todoFlag())
+      .addOption(reportFlag())
       .option(...dryRun)
       .option(...scan),
   );
@@ -88,6 +103,8 @@ export async function main(argv: string[]): Promise<number> {
     hideFlags(addCopyFlags(plan), NOT_FOR_PLAN)
       .optionsGroup("Options:")
       .addOption(variableFlag())
+      .option("--sql", "print only the DDL, as a script in the order in which it would run")
+      .addOption(reportFlag())
       .option(...scan),
   );
   const verify = command("verify <source-or-job-file> [target] [tables...]", "compare the contents of both sides");
@@ -95,6 +112,7 @@ export async function main(argv: string[]): Promise<number> {
     hideFlags(addCopyFlags(verify, "with required, read the source at one point in time"), NOT_FOR_VERIFY)
       .optionsGroup("Options:")
       .addOption(variableFlag())
+      .addOption(reportFlag())
       .option("--allow-extra", "count the rows that only the target has, and don't fail for them"),
   );
   for (const [name, description] of [
@@ -117,7 +135,7 @@ export async function main(argv: string[]): Promise<number> {
   addOutputFlags(command("validate <job-file>", "check a job file without connecting").addOption(variableFlag()));
   const worker = command("worker", "copy splits for the jobs of a Temporal task queue");
   hideFlags(addOutputFlags(addWorkerFlags(worker)), ["--json"]);
-  addOutputFlags(command("demo", "make a sample SQLite shop, then plan, copy and verify it"));
+  addOutputFlags(command("demo", "make a sample SQLite shop, then plan, migrate and verify it"));
 
   try {
     await program.parseAsync(argv, { from: "user" });

@@ -1,6 +1,7 @@
 /** The flag for each job option that a message may name. */
 export const OPTION_FLAGS = {
   cursor: "--cursor",
+  definitions: "--definitions",
   dialect: "--dialect",
   eventTime: "--event-time",
   exclude: "--exclude",
@@ -18,11 +19,13 @@ export const OPTION_FLAGS = {
   query: "--query",
   restart: "--restart",
   retries: "--retries",
+  schemaOnly: "--schema-only",
   schemaChanges: "--schema-changes",
   snapshot: "--snapshot",
   sourceServers: "--source-server",
   splitSize: "--split-size",
   targetServers: "--target-server",
+  triggers: "--target-triggers",
   types: "--type",
   untilCaughtUp: "--until-caught-up",
   verify: "--verify",

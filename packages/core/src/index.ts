@@ -22,6 +22,7 @@ export type {
   TargetConfig,
 } from "./job/job.js";
 
+export type { LeftBehindItem } from "./job/left-behind.js";
 export type { Plan, Step, TablePlan } from "./job/plan-format.js";
 export { validate } from "./job/validate-job.js";
 export type { RowDifference, TableComparison, VerifyResult } from "./job/verify-result.js";

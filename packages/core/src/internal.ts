@@ -7,6 +7,7 @@ export { errorWithoutRows, mayQuoteRows, restoreErrors, resultWithoutRows } from
 export { followingChangelogs } from "./job/changelog-job.js";
 export { findDialect, loadDialect } from "./job/find-dialect.js";
 export { fillPlaceholders } from "./job/placeholders.js";
+export { sqlOf } from "./job/plan-format.js";
 export { failureOf } from "./job/run-result.js";
 export type { Round, Submission } from "./job/submission.js";
 export { defaultParallelism } from "./job/validate-job.js";

@@ -127,12 +127,13 @@ function signalledEndpoint(config: SourceConfig | TargetConfig) {
 }
 
 /** The lines of a result that may quote rows, which go to the worker's log instead of Temporal. */
-function withheldLines({ tables, verified = [] }: RunResult): string[] {
+function withheldLines({ tables, verified = [], leftBehindItems = [] }: RunResult): string[] {
+  const items = [...tables.flatMap((table) => table.leftBehindItems ?? []), ...leftBehindItems];
   return [
-    ...tables.flatMap(({ source, error, alteredValues, leftBehind }) => [
+    ...items.map(({ kind, name, reason }) => `left behind: ${kind} ${name}: ${reason}`),
+    ...tables.flatMap(({ source, error, alteredValues }) => [
       ...(error ? [`error: ${error.message} [${error.code}]`] : []),
       ...alteredValues.map(({ column, example }) => `${source}.${column} had values changed. For one, ${example}.`),
-      ...leftBehind.map((what) => `${source}: left behind: ${what}`),
     ]),
     ...verified.flatMap(({ target, error, examples }) => [
       ...(error ? [`error: ${error.message} [${error.code}]`] : []),

@@ -8,7 +8,7 @@ import { counted } from "../output/text.js";
 export async function copy(job: Job, terminal: Terminal, options: Options): Promise<void> {
   let progress: Progress | undefined;
   let result: RunResult | undefined;
-  let resumable = false;
+  let plan: Plan | undefined;
   const onEvent: Options["onEvent"] = (event) => {
     options.onEvent?.(event);
     progress?.update(event);
@@ -16,17 +16,22 @@ export async function copy(job: Job, terminal: Terminal, options: Options): Prom
       progress?.stop();
       terminal.note("Verifying the copy.");
     }
+    if (event.type === "finishing") {
+      progress?.stop();
+      terminal.note("Finishing the schema.");
+    }
     if (event.type === "ended") result = event.result;
     if (event.type !== "planned") return;
     announce(event.plan, terminal);
-    resumable = event.plan.pipelines.every((pipeline) => pipeline.job);
+    plan = event.plan;
     progress = new Progress(event.plan, terminal);
   };
   try {
     await run(job, { ...options, onEvent });
   } finally {
     progress?.stop();
-    if (result) await printResult(terminal, result, resumable);
+    const resumable = plan?.pipelines.every((pipeline) => pipeline.job) ?? false;
+    if (result) await printResult(terminal, result, resumable, plan);
   }
 }
 

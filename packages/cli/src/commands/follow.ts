@@ -1,4 +1,6 @@
 import { type Job, type JobEvent, type Options, type RunResult, run } from "@tableferry/core";
+import { writeDocuments } from "../output/documents.js";
+import { printLeftBehind } from "../output/left-behind.js";
 import { printDifferences, verifiedNote } from "../output/print-differences.js";
 import { printSummary } from "../output/print-summary.js";
 import { Progress } from "../output/progress.js";
@@ -13,6 +15,7 @@ export async function follow(job: Job, terminal: Terminal, options: Options): Pr
   let progress: Progress | undefined;
   let result: RunResult | undefined;
   let tables = 0;
+  let isFinished = false;
   let lastLine = { at: performance.now(), changes: 0 };
 
   function onEvent(event: JobEvent): void {
@@ -44,6 +47,11 @@ export async function follow(job: Job, terminal: Terminal, options: Options): Pr
         }
         break;
       }
+      case "finishing":
+        terminal.live([]);
+        terminal.note("Finishing the schema.");
+        isFinished = true;
+        break;
       case "ended":
         result = event.result;
     }
@@ -54,6 +62,8 @@ export async function follow(job: Job, terminal: Terminal, options: Options): Pr
   } finally {
     progress?.stop();
     terminal.live([]);
+    // Otherwise all of it was printed after the copy.
+    if (result && isFinished) printLeftBehind(terminal, result);
     if (result) await printEnd(job, result, terminal);
   }
 }
@@ -75,5 +85,6 @@ async function printEnd({ untilCaughtUp }: Job, result: RunResult, terminal: Ter
       "The same command goes on from here. Until tableferry forget, the source may keep its log for the job.",
     "green",
   );
+  await writeDocuments(terminal, { result });
   await terminal.json(result);
 }

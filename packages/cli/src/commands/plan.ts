@@ -1,4 +1,7 @@
 import { type Job, type PlanOptions, plan, type TablePlan } from "@tableferry/core";
+import { writeDocuments } from "../output/documents.js";
+import { describeItem } from "../output/left-behind.js";
+import { planScript } from "../output/plan-script.js";
 import { resumeNote } from "../output/resume-note.js";
 import type { Terminal } from "../output/terminal.js";
 import { counted, escapeControls } from "../output/text.js";
@@ -14,8 +17,10 @@ const ACTIONS: Record<TablePlan["action"], string> = {
 
 export async function showPlan(job: Job, terminal: Terminal, options: PlanOptions): Promise<void> {
   const result = await plan(job, options);
+  await writeDocuments(terminal, { plan: result });
+  if (terminal.flags.sql) return void (await terminal.data(planScript(result)));
   const lines: string[] = [];
-  for (const [at, { source, target, ddl, createsDatabase, job }] of result.pipelines.entries()) {
+  for (const [at, { source, target, ddl, lastDdl = [], createsDatabase, job }] of result.pipelines.entries()) {
     lines.push(
       `From ${source}`,
       `To   ${target}${createsDatabase ? " (to be created)" : ""}`,
@@ -24,7 +29,12 @@ export async function showPlan(job: Job, terminal: Terminal, options: PlanOption
       "",
     );
     for (const table of result.tables) if (table.pipeline === at) lines.push(...describeTable(table), "");
+    if (lastDdl.length > 0) lines.push("After all the tables:", ...statements(lastDdl), "");
   }
+  const ofDatabase = (result.leftBehindItems ?? []).map((item) =>
+    escapeControls(`Leaves behind ${describeItem(item)}`),
+  );
+  if (ofDatabase.length > 0) lines.push(...ofDatabase, "");
   const splits = result.tables.reduce((sum, table) => sum + table.splits.length, 0);
   lines.push(`${counted(result.tables.length, "table")} in ${counted(splits, "split")}. Nothing was changed.`);
   await terminal.report(lines);
@@ -45,7 +55,10 @@ function describeTable(table: TablePlan): string[] {
     between &&
       `only rows with ${between.column.name} from ${between.lower ?? "the lowest"} to ${between.upper ?? "the highest"}, inclusive`,
     since && `only rows with ${since.column.name} at or past ${since.value}`,
-    ...table.leftBehind.map((what) => `leaves behind ${what}`),
+    ...(table.changedTypes ?? []).map(
+      ({ column, from, to, why }) => why && `${column} is ${from} and becomes ${to}, since ${why}`,
+    ),
+    ...(table.leftBehindItems ?? []).map((item) => `leaves behind ${describeItem(item)}`),
     table.badValues?.length === 0 && "every value fits",
     ...(table.badValues ?? []).map(
       ({ column, count, example }) => `${counted(count, "bad value")} in ${column}. For one, ${example}.`,

@@ -1,4 +1,5 @@
 import { type Job, TableferryError, type VerifyOptions, verify } from "@tableferry/core";
+import { writeDocuments } from "../output/documents.js";
 import { printDifferences } from "../output/print-differences.js";
 import { printError } from "../output/print-error.js";
 import type { Terminal } from "../output/terminal.js";
@@ -28,6 +29,7 @@ export async function verifyJob(job: Job, terminal: Terminal, options: VerifyOpt
       `${compared} ${grouped(tables.length - same)} of ${counted(tables.length, "table")} did not pass.`,
       "red",
     );
+  await writeDocuments(terminal, { comparison: result });
   await terminal.json(result);
   return problems.length > 0 ? 1 : result.ok ? 0 : 3;
 }

@@ -111,6 +111,8 @@ function tableOptions(options: OptionsOf<typeof SINK>, at: number, context: Pars
     primaryKey: primaryKey?.length && primaryKey.join() !== "${primary_key}" ? primaryKey : undefined,
     indexes: options.indexes !== false && !options.noIndexes,
     foreignKeys: options.noForeignKeys ? false : undefined,
+    definitions: options.definitions,
+    triggers: options.triggers,
   };
 }
 

@@ -9,8 +9,8 @@ export async function printDifferences(terminal: Terminal, tables: readonly Tabl
 }
 
 /** What the last line of a job's summary adds if its verify passed. */
-export function verifiedNote({ verified, ok }: RunResult): string {
-  if (!verified || !ok) return "";
+export function verifiedNote({ verified }: RunResult): string {
+  if (!verified?.every(({ status }) => status === "same")) return "";
   const withExtra = verified.filter(({ extra }) => extra > 0);
   const [first] = withExtra;
   if (!first) return " Verified, with no differences.";

@@ -1,4 +1,6 @@
-import type { RunResult } from "@tableferry/core";
+import type { Plan, RunResult } from "@tableferry/core";
+import { writeDocuments } from "./documents.js";
+import { printLeftBehind } from "./left-behind.js";
 import { printDifferences, verifiedNote } from "./print-differences.js";
 import type { Terminal } from "./terminal.js";
 import { alignColumns, counted, duration, escapeControls, grouped } from "./text.js";
@@ -11,9 +13,15 @@ const SNAPSHOT: Record<RunResult["snapshot"], string> = {
 };
 
 /** All that is said at a copy's end. */
-export async function printResult(terminal: Terminal, result: RunResult, resumable: boolean): Promise<void> {
+export async function printResult(
+  terminal: Terminal,
+  result: RunResult,
+  resumable: boolean,
+  plan?: Plan,
+): Promise<void> {
   printSummary(terminal, result, resumable);
   await printDifferences(terminal, result.verified ?? []);
+  await writeDocuments(terminal, { plan, result });
   await terminal.json(result);
 }
 
@@ -28,10 +36,7 @@ export function printSummary(terminal: Terminal, result: RunResult, resumable: b
   ]);
   terminal.note(alignColumns([["Source", "Target", "Rows", "Time", ""], ...rows], [2, 3]).join("\n"));
 
-  const leftBehind = tables.flatMap((table) =>
-    table.leftBehind.map((what) => `  ${escapeControls(`${table.source}: ${what}`)}`),
-  );
-  if (leftBehind.length > 0) terminal.note(["", "Left behind:", ...leftBehind].join("\n"));
+  printLeftBehind(terminal, result);
   const changed = tables.flatMap(({ source, alteredValues }) =>
     alteredValues.map(
       ({ column, count, example }) =>

@@ -7,6 +7,7 @@ import type { Options, RunResult } from "../job/events.js";
 import type { Job } from "../job/job.js";
 import type { Submission } from "../job/submission.js";
 import { validateJob } from "../job/validate-job.js";
+import { finisherOf } from "./finishing.js";
 
 /** Runs a job as `run` does, but has other machines copy its splits. */
 export async function lead(job: Job, submission: Submission, options: Options): Promise<RunResult> {
@@ -17,5 +18,6 @@ export async function lead(job: Job, submission: Submission, options: Options): 
     remoteSplits: (run, lease, snapshot) => new Rounds(run, submission, lease, snapshot),
     onFailure: storeErrors,
   };
-  return copyJob(valid, new Context(options), { verify: verifier?.verifyCopy, distribution });
+  const finish = (await finisherOf(valid))?.afterCopy;
+  return copyJob(valid, new Context(options), { verify: verifier?.verifyCopy, finish, distribution });
 }

@@ -19,7 +19,10 @@ export async function plan(job: Job, options: PlanOptions = {}): Promise<Plan> {
   const planner = new JobPlanner(valid, new Context(options), { scan: options.scan });
   const planned = await planner.eachPipeline(async (opened) => {
     const { ledger, identity } = opened;
-    await planner.add(opened, ledger && (await readHistory(ledger, identity.id)));
+    const targets = await planner.add(opened, ledger && (await readHistory(ledger, identity.id)));
+    if (targets?.planning?.config.definitions !== "full") return;
+    const { previewFinish } = await import("../finish/preview.js");
+    await previewFinish(planner.plan, opened.at, targets, targets.planning);
   });
   return planned.plan;
 }

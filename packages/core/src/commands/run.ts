@@ -4,6 +4,7 @@ import { Context } from "../job/context.js";
 import type { Options, RunResult } from "../job/events.js";
 import type { Job } from "../job/job.js";
 import { validateJob } from "../job/validate-job.js";
+import { finisherOf } from "./finishing.js";
 
 /**
  * Plans a job and copies its tables, or goes on where an earlier run of it stopped. A table that fails doesn't stop
@@ -15,7 +16,8 @@ export async function run(job: Job, options: Options = {}): Promise<RunResult> {
   const context = new Context(options);
   // Following and verifying are loaded only for the jobs that use them.
   const verifier = valid.verify ? await import("../verify/verify-job.js") : undefined;
-  if (!valid.follow) return copyJob(valid, context, { verify: verifier?.verifyCopy });
+  const finisher = await finisherOf(valid);
+  if (!valid.follow) return copyJob(valid, context, { verify: verifier?.verifyCopy, finish: finisher?.afterCopy });
   const { followJob } = await import("../follow/follow-job.js");
-  return followJob(valid, context, verifier?.verifyJob);
+  return followJob(valid, context, { verify: verifier?.verifyJob, finish: finisher?.finish });
 }

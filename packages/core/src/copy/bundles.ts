@@ -15,8 +15,8 @@ export interface Bundling {
 }
 
 export function bundling(plan: Plan, pipeline: number): Bundling {
-  const isSmall = ({ estimatedBytes = Infinity, splits, query, write }: TablePlan) =>
-    estimatedBytes < SMALL_BYTES && splits[0]?.kind === "all" && !query && !write.key;
+  const isSmall = ({ estimatedBytes = Infinity, splits, query, write, triggersOff }: TablePlan) =>
+    estimatedBytes < SMALL_BYTES && splits[0]?.kind === "all" && !query && !write.key && !triggersOff;
   const { atomicDdl } = plan.pipelines[pipeline] as PipelinePlan;
   const small = new Set(plan.tables.filter((table) => atomicDdl && table.pipeline === pipeline && isSmall(table)));
   return {

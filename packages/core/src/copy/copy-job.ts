@@ -1,6 +1,6 @@
 import type { Context } from "../job/context.js";
 import type { RunResult, SnapshotOutcome } from "../job/events.js";
-import { failureOf, withVerified } from "../job/run-result.js";
+import { failureOf, type ItemsByTable, strictFailure, withItems, withVerified } from "../job/run-result.js";
 import type { ValidJob } from "../job/validate-job.js";
 import { endsOf } from "../source/connect.js";
 import { rateLimit } from "../source/rate-limit.js";
@@ -27,17 +27,22 @@ export async function copyJob(job: ValidJob, context: Context, additions: CopyAd
     context.emit({ type: "planned", plan });
 
     const progress = new RunProgress(plan, context, startedAt);
+    const runs = setups.map((setup, at) => ({ job, plan, pipeline: at, setup, lease: leases[at], progress, context }));
     const ends: PipelineEnd[] = [];
-    for (const [pipeline, setup] of setups.entries()) {
+    for (const run of runs) {
       if (context.signal.aborted) break;
-      const run = { job, plan, pipeline, setup, lease: leases[pipeline], progress, context };
       ends.push(await runPipeline(run, additions));
     }
 
     const snapshot = WORST_FIRST.find((outcome) => ends.some((end) => end.snapshot === outcome)) ?? "held";
-    const copied = progress.result(snapshot);
+    const items: ItemsByTable[] = [];
+    if (additions.finish && progress.result(snapshot).ok)
+      for (const run of runs) items.push(await additions.finish(run));
+    const copied = withItems(progress.result(snapshot), items);
     const verified = ends.flatMap((end) => end.verified ?? []);
-    const result = verify && copied.ok ? withVerified(copied, verified) : copied;
+    const checked = verify && copied.ok ? withVerified(copied, verified) : copied;
+    const tooStrict = job.strict && checked.ok ? strictFailure(checked) : undefined;
+    const result = tooStrict ? { ...checked, ok: false } : checked;
     const pipelines = leases.flatMap((lease, at) => {
       const results = result.tables.filter((_, table) => plan.tables[table]?.pipeline === at);
       return lease ? { lease, results, removed: resumeActions[at]?.removed ?? [] } : [];
@@ -56,7 +61,7 @@ export async function copyJob(job: ValidJob, context: Context, additions: CopyAd
     }
     if (result.ok) return result;
     context.throwIfAborted();
-    throw failureOf(result, progress.errors);
+    throw tooStrict ?? failureOf(result, progress.errors);
   } finally {
     await preparation.close();
   }

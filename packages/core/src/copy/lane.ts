@@ -94,7 +94,7 @@ export class LocalLane implements Lane {
   async #copy(sink: Sink, source: Source, task: SplitTask, onRows: OnRows) {
     const { work, fence } = task;
     const writer = work.write.key && sink.upsert ? sink.upsert : sink;
-    const options = { checkReferences: work.checkReferences, fence, split: task.place };
+    const options = { checkReferences: work.checkReferences, triggersOff: work.triggersOff, fence, split: task.place };
     const transaction = await (work.query && sink.queries
       ? sink.queries.begin(options, work.query)
       : writer.begin(options));

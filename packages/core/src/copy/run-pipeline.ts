@@ -2,6 +2,7 @@ import { type LoggedTable, type Position, TableferryError } from "@tableferry/sd
 import type { Context } from "../job/context.js";
 import type { SnapshotOutcome } from "../job/events.js";
 import { type PipelinePlan, type Plan, type Step, type TablePlan, tableOf } from "../job/plan-format.js";
+import type { ItemsByTable } from "../job/run-result.js";
 import type { Submission } from "../job/submission.js";
 import type { ValidJob } from "../job/validate-job.js";
 import type { TableComparison } from "../job/verify-result.js";
@@ -17,9 +18,11 @@ import { StepRunner } from "./step-runner.js";
 
 const UNDO_MILLISECONDS = 30_000;
 
-/** The hooks that verify, distributed and follow add to a plain copy. */
+/** The hooks that verify, finish, distributed and follow add to a plain copy. */
 export interface CopyAdditions {
   verify?: VerifyCopy;
+  /** For full definitions: makes what comes after all the rows. */
+  finish?: (run: PipelineRun) => Promise<ItemsByTable>;
   /** For a job that runs on many machines. */
   distribution?: Distribution;
   /** For a copy that changes will follow. */

@@ -1,6 +1,7 @@
 import { TableferryError } from "@tableferry/sdk";
 import type { Context } from "../job/context.js";
 import type { RunResult, SnapshotOutcome, TableResult } from "../job/events.js";
+import { itemOfNote } from "../job/left-behind.js";
 import { type Plan, type Step, type StepOutcome, sqlOf, type TablePlan } from "../job/plan-format.js";
 import { runResult, secondsSince } from "../job/run-result.js";
 import { addNotes, badValuesOf, noNotes } from "../mapping/value-notes.js";
@@ -64,6 +65,8 @@ export class RunProgress {
   failed(step: Step, error: TableferryError, fatal: boolean): void {
     for (const table of step.tables) {
       const state = this.#states[table] as TableState;
+      // A definition is tried again at the end, and reported then.
+      if (step.item && !fatal) continue;
       if (step.optional && !fatal) state.leftBehind.push(`${step.optional}: ${error.message}`);
       else if (step.undoes && state.error && error.code !== "DEPENDENCY_FAILED")
         this.context.warn(notUndone(step, error));
@@ -85,7 +88,8 @@ export class RunProgress {
 
   result(snapshot: SnapshotOutcome): RunResult {
     const tables = this.#states.map((state, table) => state.result ?? this.#tableResult(table));
-    return runResult(tables, snapshot, this.startedAt, this.context);
+    const { leftBehindItems = [] } = this.plan;
+    return { ...runResult(tables, snapshot, this.startedAt, this.context), leftBehindItems };
   }
 
   #statesOf(step: Step): TableState[] {
@@ -103,7 +107,14 @@ export class RunProgress {
   }
 
   #tableResult(table: number): TableResult {
-    const { source, target, leftBehind, action, resumedRows = 0 } = this.plan.tables[table] as TablePlan;
+    const {
+      source,
+      target,
+      leftBehind,
+      leftBehindItems = [],
+      action,
+      resumedRows = 0,
+    } = this.plan.tables[table] as TablePlan;
     const state = this.#states[table] as TableState;
     const statusWithoutError = state.openSteps > 0 ? "interrupted" : "done";
     const status = state.error ? "failed" : statusWithoutError;
@@ -121,6 +132,8 @@ export class RunProgress {
       seconds: state.startedAt === undefined ? 0 : secondsSince(state.startedAt),
       alteredValues: badValuesOf(state.notes),
       leftBehind: status === "done" ? [...leftBehind, ...srids, ...state.leftBehind] : [],
+      leftBehindItems:
+        status === "done" ? [...leftBehindItems, ...[...srids, ...state.leftBehind].map(itemOfNote)] : [],
       error: state.error?.toJSON(),
     };
   }

@@ -35,7 +35,7 @@ export interface Running {
   /** When set, splits are sent to remote workers and the local lanes stay idle. */
   remote?: RemoteSplits;
   bundling?: Bundling;
-  progress: RunProgress;
+  progress: Pick<RunProgress, "started" | "wrote" | "succeeded" | "failed" | "skipped" | "hasFailed">;
   context: Context;
   /** A later run can resume this one, so staging tables are kept when it stops. */
   resumable: boolean;

@@ -47,7 +47,7 @@ export class StepRunner {
 
   /** Records that an optional step was tried, so that a later run doesn't try it on a table that has been swapped. */
   async giveUp(step: Step, leftBehind: string): Promise<void> {
-    const fence = this.#fence(KEYS.step(step.id));
+    const fence = isRecorded(step) && this.#fence(KEYS.step(step.id));
     if (fence) await this.lanes.run({ kind: "statements", statements: [], leftBehind, fence });
   }
 
@@ -84,6 +84,6 @@ export class StepRunner {
 
 /** The table without what only its planning needs. Fields are left out by name, so that no new rule is lost here. */
 export function workOf(table: TablePlan): TableWork {
-  const { ddl, splits, leftBehind, emptyAgain, ...work } = table;
+  const { ddl, splits, leftBehind, leftBehindItems, changedTypes, emptyAgain, ...work } = table;
   return work;
 }

@@ -5,6 +5,7 @@ import type { EndedPipeline } from "../copy/conclude.js";
 import { Context } from "../job/context.js";
 import type { Options, RunResult } from "../job/events.js";
 import type { Connection } from "../job/job.js";
+import { type LeftBehindItem, noteOfItem } from "../job/left-behind.js";
 import type { Plan } from "../job/plan-format.js";
 import { encode, KEYS } from "../ledger/format.js";
 import { History } from "../ledger/history.js";
@@ -42,14 +43,21 @@ export function resultWithoutRows(result: RunResult, plan: Plan, elsewhere: stri
     const what = optional.get(table)?.find((step) => text.startsWith(`${step.optional}: `))?.optional;
     return what ? `${what}: the cause is ${elsewhere}` : text;
   };
+  // A server's refusal may quote a row.
+  const withoutReason = (item: LeftBehindItem) => ({ ...item, reason: `the cause is ${elsewhere}` });
   return {
     ...result,
     tables: result.tables.map((table, at) => ({
       ...table,
       alteredValues: table.alteredValues.map((each) => ({ ...each, example: `see the example ${elsewhere}` })),
-      leftBehind: table.leftBehind.map((text) => withoutCause(text, at)),
+      leftBehind: table.leftBehind.map((text) => {
+        const item = table.leftBehindItems?.find((each) => noteOfItem(each) === text);
+        return item ? noteOfItem(withoutReason(item)) : withoutCause(text, at);
+      }),
+      leftBehindItems: table.leftBehindItems?.map(withoutReason),
       error: withheld(table.error),
     })),
+    leftBehindItems: result.leftBehindItems?.map(withoutReason),
     verified: result.verified?.map((table) => ({ ...table, examples: [], error: withheld(table.error) })),
   };
 }

@@ -1,4 +1,8 @@
-import type { ChangeSink, Ddl, ForeignKey } from "@tableferry/sdk";
+import type { ChangeSink, Ddl, ForeignKey, Statement } from "@tableferry/sdk";
+import type { FinishRequest } from "../finish/finish-schema.js";
+import { KEYS } from "../ledger/format.js";
+import { removing } from "../ledger/history.js";
+import type { JobLease } from "../ledger/job-lease.js";
 import { withCounters } from "../mapping/design-column.js";
 import { withSource } from "../source/connect.js";
 import { relatedRowsOf } from "./apply/pending-cascades.js";
@@ -50,4 +54,24 @@ export async function advanceCounters(
   );
   const statements = (ddl: Ddl) => tables.flatMap((table) => ddl.advanceIdentities(table));
   await lease.use(({ ddl }) => ddl.execute(statements(ddl), lease.claim));
+}
+
+/** The followed tables, and how the job made each. */
+export function madeTables({ history }: JobLease): FinishRequest["tables"] {
+  const followed = history.checkpoints.filter(({ end }) => !end);
+  return new Map(
+    followed.map(({ source, target, origin, native }) => {
+      const designed = origin === "created" ? "by design" : undefined;
+      return [source, { target, made: native ? "natively" : designed }];
+    }),
+  );
+}
+
+/** Drops the triggers and events of an earlier cut-over, which would act on the changes. The next makes them again. */
+export async function undoCutOver({ lease }: FollowedPipeline): Promise<boolean> {
+  const statements = lease.history.get<Statement[]>(KEYS.undoCutOver);
+  if (!statements) return false;
+  await lease.use(({ ddl }) => ddl.execute(statements, lease.claim));
+  await lease.update(removing([KEYS.undoCutOver]));
+  return true;
 }

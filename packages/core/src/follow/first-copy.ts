@@ -125,10 +125,10 @@ function copyJobOf(
 async function handOver(lease: JobLease, plan: Plan): Promise<void> {
   const history = await lease.refresh();
   const stored = new Map(history.tables.map((table) => [table.label, table]));
-  const checkpoints = plan.tables.map(({ source, target: label, action, keepsRows }): Checkpoint => {
+  const checkpoints = plan.tables.map(({ source, target: label, action, keepsRows, native }): Checkpoint => {
     const { id, sources } = stored.get(label) as StoredTable;
     const earlier = history.get<Checkpoint>(KEYS.checkpoint(source));
-    const isNew = action === "create" || action === "swap";
+    const isNew = (action === "create" || action === "swap") && !native;
     const ownOrigin = isNew || earlier?.origin === "created" ? "created" : "filled";
     const snapshot = history.get<FollowedTable>(KEYS.position(source)) as FollowedTable;
     return {
@@ -148,6 +148,7 @@ async function handOver(lease: JobLease, plan: Plan): Promise<void> {
       suspended: isNew ? undefined : earlier?.suspended,
       madeKeys: isNew ? undefined : (earlier?.madeKeys ?? []),
       lacksKeys: isNew ? history.checkpoints.length > 0 : earlier?.lacksKeys,
+      native: isNew ? undefined : (native ?? earlier?.native),
       origin: keepsRows ? "shared" : ownOrigin,
     };
   });

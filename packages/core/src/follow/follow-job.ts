@@ -1,29 +1,45 @@
 import { abortedError, spellOption } from "@tableferry/sdk";
+import type { FinishRequest } from "../finish/finish-schema.js";
 import { Context } from "../job/context.js";
 import { invalidJob, notSupported } from "../job/errors.js";
 import type { RunResult } from "../job/events.js";
 import type { Pipeline } from "../job/job.js";
-import { failureOf, runResult, secondsSince, withVerified } from "../job/run-result.js";
+import {
+  failureOf,
+  type ItemsByTable,
+  runResult,
+  secondsSince,
+  strictFailure,
+  withItems,
+  withVerified,
+} from "../job/run-result.js";
 import type { ValidJob } from "../job/validate-job.js";
 import type { AllowsExtraRows, TableComparison } from "../job/verify-result.js";
 import { identify } from "../ledger/identity.js";
 import { JobLease } from "../ledger/job-lease.js";
 import { endsOf, openSink, withSource } from "../source/connect.js";
 import { type RateLimit, rateLimit } from "../source/rate-limit.js";
+import { madeTables } from "./cut-over.js";
 import { Follower } from "./follower.js";
+
+export interface FollowAdditions {
+  verify?: (job: ValidJob, context: Context, allowsExtraRows: AllowsExtraRows) => Promise<TableComparison[]>;
+  /** For full definitions: makes what comes after the rows, at the cut-over. */
+  finish?: (request: Omit<FinishRequest, "verify">) => Promise<ItemsByTable>;
+}
 
 /** Copies each pipeline's tables and applies their changes, all pipelines at once. One that fails stops the others. */
 export async function followJob(
   job: ValidJob,
   outer: Context,
-  verify?: (job: ValidJob, context: Context, allowsExtraRows: AllowsExtraRows) => Promise<TableComparison[]>,
+  { verify, finish }: FollowAdditions,
 ): Promise<RunResult> {
   const startedAt = performance.now();
   checkSettings(job);
   const failed = new AbortController();
   const context = new Context({ ...outer.options, signal: AbortSignal.any([outer.signal, failed.signal]) });
   const limit = rateLimit(job);
-  const runs = job.pipelines.map((_, at) => followPipeline(job, at, limit, context));
+  const runs = job.pipelines.map((_, at) => followPipeline(job, at, limit, context, finish));
   for (const run of runs) run.catch((error) => failed.abort(error));
   const ends = await Promise.allSettled(runs);
   if (failed.signal.aborted && !outer.signal.aborted) throw failed.signal.reason;
@@ -32,14 +48,19 @@ export async function followJob(
 
   const tables = done.flatMap((end) => end.tables);
   let result: RunResult = runResult(tables, "held", startedAt, context);
+  result = withItems(
+    result,
+    done.map(({ items }) => items),
+  );
   if (verify) {
     context.emit({ type: "verifying" });
     const allowsExtraRows: AllowsExtraRows = (at, target) => done[at]?.shared.has(target) === true;
     result = withVerified(result, await verify(job, context, allowsExtraRows));
   }
-  result.seconds = secondsSince(startedAt);
+  const tooStrict = job.strict && job.untilCaughtUp && result.ok ? strictFailure(result) : undefined;
+  result = { ...result, ok: result.ok && !tooStrict, seconds: secondsSince(startedAt) };
   context.emit({ type: "ended", result });
-  if (!result.ok) throw failureOf(result);
+  if (!result.ok) throw tooStrict ?? failureOf(result);
   return result;
 }
 
@@ -52,7 +73,13 @@ function checkSettings({ snapshot, verify, untilCaughtUp }: ValidJob): void {
     throw invalidJob(`${spellOption("verify")} needs a job that ends`, `Add ${spellOption("untilCaughtUp")}.`);
 }
 
-async function followPipeline(whole: ValidJob, at: number, limit: RateLimit | undefined, context: Context) {
+async function followPipeline(
+  whole: ValidJob,
+  at: number,
+  limit: RateLimit | undefined,
+  context: Context,
+  finish: FollowAdditions["finish"],
+) {
   const pipeline = whole.pipelines[at] as Pipeline;
   const { source, target } = await endsOf(pipeline, context.options);
   if ("sink" in target) throw notSupported("a sink object can't take changes", "Use read with follow.");
@@ -69,9 +96,11 @@ async function followPipeline(whole: ValidJob, at: number, limit: RateLimit | un
   try {
     const caughtUp = await follower.run();
     const tables = await follower.results();
+    const request = { job, setup: { source, target }, lease, context, tables: madeTables(lease) };
+    const items: ItemsByTable = (caughtUp && (await finish?.(request))) || new Map();
     const shared = lease.history.checkpoints.filter(({ origin }) => origin === "shared");
     await lease.leave(caughtUp ? "finished" : undefined);
-    return { caughtUp, tables, shared: new Set(shared.map(({ label }) => label)) };
+    return { caughtUp, tables, items, shared: new Set(shared.map(({ label }) => label)) };
   } finally {
     context.signal.removeEventListener("abort", abortLeaseSoon);
     await lease.close();

@@ -17,7 +17,7 @@ import { addNotes, badValuesOf, noNotes } from "../mapping/value-notes.js";
 import { startPlanning } from "../plan/target/planning.js";
 import { withEnds } from "../source/connect.js";
 import { changesOf, wasOvertakenByDdl, withLog } from "../source/source-log.js";
-import { advanceCounters, checkBypassedKeys } from "./cut-over.js";
+import { advanceCounters, checkBypassedKeys, undoCutOver } from "./cut-over.js";
 import { firstCopy } from "./first-copy.js";
 import { type FollowState, LEFT_THE_JOB, loadFollowState, selectionOf } from "./follow-state.js";
 import type { FollowedPipeline } from "./followed-pipeline.js";
@@ -133,6 +133,7 @@ export class Follower {
   /** Does the next restart, drop or copy that is needed before the stream can open. Returns false if there is none. */
   async #updateTables(state: FollowState): Promise<boolean> {
     const { job, lease, context } = this.pipeline;
+    if (await undoCutOver(this.pipeline)) return true;
     const restarts = this.#restartsStream && lease.history.checkpoints.length > 0;
     this.#restartsStream = false;
     const leaving = lease.history.checkpoints.filter(({ source }) => restarts || state.obsolete.includes(source));
@@ -258,7 +259,7 @@ export class Follower {
     const { lease } = this.pipeline;
     const history = lease.isInLedger ? await lease.refresh() : lease.history;
     return history.checkpoints.map(({ source, label, applied, skipped }) => {
-      const notCopied = { rows: 0, resumedRows: 0, seconds: 0, leftBehind: [], alteredValues: [] };
+      const notCopied = { rows: 0, resumedRows: 0, seconds: 0, leftBehind: [], leftBehindItems: [], alteredValues: [] };
       const copied: TableResult = this.#copied.get(source) ?? { source, target: label, status: "done", ...notCopied };
       const alteredValues = [...copied.alteredValues, ...badValuesOf(this.#notes.get(source) ?? noNotes())];
       return { ...copied, alteredValues, changes: applied.rows, skipped };

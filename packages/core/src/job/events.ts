@@ -1,4 +1,5 @@
 import type { Dialect, ErrorData } from "@tableferry/sdk";
+import type { LeftBehindItem } from "./left-behind.js";
 import type { Plan } from "./plan-format.js";
 import type { TableComparison } from "./verify-result.js";
 
@@ -21,6 +22,8 @@ export type JobEvent =
   | { type: "progress"; table: number; rows: number; phase: "rows" | "keys" }
   | { type: "table-ended"; table: number; result: TableResult }
   | { type: "verifying" }
+  /** The rows are there, and what comes after them is being made: constraints, views, triggers and the like. */
+  | { type: "finishing" }
   /** When following: `copied` comes after a copy of some tables, `following` when the stream opens. Both may repeat. */
   | { type: "copied"; result: RunResult }
   | { type: "following"; tables: number }
@@ -40,6 +43,8 @@ export interface RunResult {
   tables: TableResult[];
   /** With `verify`, once all tables are copied. */
   verified?: TableComparison[];
+  /** What belongs to no table, and was left behind. */
+  leftBehindItems?: LeftBehindItem[];
   warnings: string[];
 }
 
@@ -62,6 +67,8 @@ export interface TableResult {
   /** Values that were replaced under `onBadValue`, by column. */
   alteredValues: { column: string; count: number; example: string }[];
   leftBehind: string[];
+  /** The same and more, as data. */
+  leftBehindItems?: LeftBehindItem[];
   /** When following: the change records since the table's copy, and the schema changes that were skipped. */
   changes?: number;
   skipped?: string[];

@@ -10,6 +10,10 @@ export interface JobSettings {
   restart?: boolean;
   /** After the copy, compare the target with the source as the copy saw it. */
   verify?: boolean;
+  /** Fail with `LEFT_BEHIND` if anything that changes behaviour was left behind. The rows are there all the same. */
+  strict?: boolean;
+  /** Make the schema, and copy no rows. */
+  schemaOnly?: boolean;
   /** After the copy, apply the source's changes until the signal is aborted. */
   follow?: boolean;
   /** With `follow`: end once all that was committed before the start has been applied. */
@@ -125,6 +129,10 @@ export interface TargetConfig extends Connection {
   /** False leaves out unique keys and plain indexes. */
   indexes?: boolean;
   foreignKeys?: boolean;
+  /** `full` also carries checks, defaults, views, triggers and the like. The default is `basic`. */
+  definitions?: "basic" | "full";
+  /** With `off`, the target's triggers don't run on the job's writes. The default is `fire`. */
+  triggers?: "fire" | "off";
   /** Maps a source type or a `table.column` to a target type. */
   types?: Record<string, string>;
   /** Like `types`, but an entry needn't match any column, and `types` wins. */

@@ -1,5 +1,6 @@
-import type { BatchSchema, ReadRequest, Split, Statement } from "@tableferry/sdk";
+import type { BatchSchema, ReadRequest, Split, Statement, TableId, TriggersOff } from "@tableferry/sdk";
 import type { BadValuePolicy } from "./job.js";
+import type { LeftBehindItem } from "./left-behind.js";
 
 /** What a job would do, as JSON with no secret in it. Everything that runs a job consumes this. */
 export interface Plan {
@@ -9,6 +10,8 @@ export interface Plan {
   /** Largest first within each pipeline. */
   tables: TablePlan[];
   steps: Step[];
+  /** What belongs to no table, and would be left behind. */
+  leftBehindItems?: LeftBehindItem[];
   warnings: string[];
 }
 
@@ -17,6 +20,8 @@ export interface PipelinePlan {
   target: string;
   /** The DDL that runs before any table's: new schemas and types. */
   ddl: string[];
+  /** The DDL that runs after all tables', and belongs to none: views, routines and the like. */
+  lastDdl?: string[];
   createsDatabase: boolean;
   maxWriters?: number;
   /** The target can roll DDL back. */
@@ -34,6 +39,8 @@ export type TargetAction = "create" | "append" | "truncate" | "upsert" | "swap" 
 export interface TablePlan extends TableWork {
   pipeline: number;
   target: string;
+  /** The target table itself. `write` names its staging table, if it has one. */
+  targetId?: TableId;
   action: TargetAction;
   /** Every statement that changes the target table, apart from the load. */
   ddl: string[];
@@ -50,6 +57,12 @@ export interface TablePlan extends TableWork {
   emptyAgain?: Statement[];
   /** What the source table has and the created one won't. */
   leftBehind: string[];
+  /** The same and more, as data. */
+  leftBehindItems?: LeftBehindItem[];
+  /** It is created from the source's own statements. */
+  native?: boolean;
+  /** The columns that get another type than they have in the source. `why` is set if that isn't the usual one. */
+  changedTypes?: { column: string; from: string; to: string; why?: string }[];
   /** After a scan: the values that the target can't hold, by column. */
   badValues?: { column: string; count: number; example: string }[];
 }
@@ -73,8 +86,9 @@ export interface TableWork extends ColumnMapping {
   checkReferences: boolean;
   /** A statement run for each row instead of a bulk load. `places` has the column index of each parameter. */
   query?: { sql: string; places: number[] };
-  /** Only the table's changes are wanted. */
+  /** Only the table's schema or its changes are wanted. */
   skipsRows?: boolean;
+  triggersOff?: TriggersOff;
 }
 
 /** A unit of work that one lane runs from start to end. */
@@ -96,6 +110,7 @@ export interface Step {
     | "restore"
     | "validate"
     | "foreign-key"
+    | "definition"
     | "cleanup";
   pipeline: number;
   /** The step's tables, as indexes into the plan's. They fail if the step fails. */
@@ -107,6 +122,8 @@ export interface Step {
   split?: number;
   /** Names what an optional step creates. If the step fails, that is reported as left behind and nothing else fails. */
   optional?: string;
+  /** For an optional `definition` step: what to report if it fails, in place of a note. */
+  item?: Omit<LeftBehindItem, "reason">;
   /** The id of a step to undo. If that succeeded, this runs even after a failure in `after` or an interrupt. */
   undoes?: string;
   /** At most `limit` steps with this group name run at once. */

@@ -1,6 +1,8 @@
 import { type ErrorData, TableferryError } from "@tableferry/sdk";
 import type { Context } from "./context.js";
 import type { RunResult, SnapshotOutcome, TableResult } from "./events.js";
+import { allItems, type LeftBehindItem, noteOfItem } from "./left-behind.js";
+import { listSome } from "./problems.js";
 import type { TableComparison } from "./verify-result.js";
 
 export function runResult(tables: TableResult[], snapshot: SnapshotOutcome, startedAt: number, { warnings }: Context) {
@@ -33,6 +35,29 @@ export function failureOf({ tables, verified = [] }: RunResult, thrown?: readonl
 /** Adds the comparisons to a result, which stays `ok` only if every table is the same. */
 export function withVerified(result: RunResult, verified: TableComparison[]): RunResult {
   return { ...result, verified, ok: result.ok && verified.every(({ status }) => status === "same") };
+}
+
+/** What the finishing of a schema left behind: by source table, and under `undefined` for no table. */
+export type ItemsByTable = ReadonlyMap<string | undefined, LeftBehindItem[]>;
+
+export function withItems(result: RunResult, found: readonly ItemsByTable[]): RunResult {
+  const of = (label: string | undefined) => found.flatMap((items) => items.get(label) ?? []);
+  const tables = result.tables.map((table) => ({
+    ...table,
+    leftBehind: [...table.leftBehind, ...of(table.source).map(noteOfItem)],
+    leftBehindItems: [...(table.leftBehindItems ?? []), ...of(table.source)],
+  }));
+  return { ...result, tables, leftBehindItems: [...(result.leftBehindItems ?? []), ...of(undefined)] };
+}
+
+/** The error for a `strict` job that has otherwise succeeded, if it left behind anything that changes behaviour. */
+export function strictFailure(result: RunResult): TableferryError | undefined {
+  const names = allItems(result).flatMap(({ kind, name, affects }) =>
+    affects === "behaviour" ? `${kind} ${name}` : [],
+  );
+  if (names.length === 0) return undefined;
+  const message = `the rows are there, but the target will behave differently without: ${listSome(names, 5)}`;
+  return new TableferryError("LEFT_BEHIND", message, { hint: "Add what the application needs to the target by hand." });
 }
 
 export function secondsSince(start: number): number {

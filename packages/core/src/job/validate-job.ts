@@ -98,6 +98,8 @@ const target = options({
   primaryKey: texts,
   indexes: flag,
   foreignKeys: flag,
+  definitions: z.enum(["basic", "full"]).optional(),
+  triggers: z.enum(["fire", "off"]).optional(),
   types: z.record(z.string(), z.string().min(1)).optional(),
   defaultTypes: z.record(z.string(), z.string().min(1)).optional(),
   query: text,
@@ -120,6 +122,8 @@ const settings = {
   untilCaughtUp: flag,
   checkpointInterval: count,
   verify: flag,
+  strict: flag,
+  schemaOnly: flag,
   snapshot: z.enum(["auto", "required", "none"]).optional(),
   retries: z.int().nonnegative().optional(),
   parallelism: z.int().positive().max(1024).optional(),
@@ -156,7 +160,8 @@ export function validateJob(job: Job): ValidJob {
   return { ...job, parallelism, snapshot, retries, pipelines: pipelines.map(withCursorMode) };
 }
 
-function checkPipeline({ source, target }: Pipeline, { follow, verify }: JobSettings): void {
+function checkPipeline({ source, target }: Pipeline, { follow, verify, schemaOnly }: JobSettings): void {
+  if (schemaOnly) checkSchemaOnly({ source, target }, { follow, verify });
   if (source.changesOnly && !follow) throw invalidJob("changesOnly has no effect without follow", "Add follow.");
   if (source.changesOnly && verify)
     throw invalidJob("a job that copies no rows can't be verified", `Leave out ${spellOption("verify")}.`);
@@ -165,12 +170,27 @@ function checkPipeline({ source, target }: Pipeline, { follow, verify }: JobSett
   const others = {
     "following changes": follow,
     [spellOption("verify")]: verify,
+    [spellOption("definitions", "full")]: target.definitions === "full",
     "a cursor": usesCursor(source),
     "a save mode": (mode ?? "append") !== "append" || customSql !== undefined,
     "schema expansion": expand !== "disabled",
   };
   const [clash] = Object.entries(others).find(([, asked]) => asked) ?? [];
   if (clash) throw invalidJob(`a sink's query doesn't go with ${clash}`, "Name the table, and leave out the query.");
+}
+
+function checkSchemaOnly({ source, target }: Pipeline, { follow, verify }: JobSettings): void {
+  const mode = target && !isSink(target) ? target.mode : undefined;
+  const others = {
+    [spellOption("follow")]: follow,
+    [spellOption("verify")]: verify,
+    [spellOption("cursor")]: usesCursor(source),
+    // These would remove the target's rows, and put none back.
+    [spellOption("mode", mode)]: mode === "replace" || mode === "truncate",
+  };
+  const [clash] = Object.entries(others).find(([, asked]) => asked) ?? [];
+  if (clash)
+    throw invalidJob(`${spellOption("schemaOnly")} copies no rows, and doesn't go with ${clash}`, "Leave one out.");
 }
 
 /** Sets the mode to `upsert` for a pipeline with a cursor, and refuses options that conflict with that. */

@@ -53,6 +53,8 @@ export interface Checkpoint {
   print: string;
   /** Whether the job created the table, filled an empty one, or shares it with rows from elsewhere. */
   origin: "created" | "filled" | "shared";
+  /** The job made it from the source's own statements. Its `origin` is `filled`, so that no other is put in its place. */
+  native?: boolean;
   /** `leftover`: target columns that the source no longer has. `unwritten`: source columns that the target lacks. */
   leftover: string[];
   unwritten: string[];

@@ -24,6 +24,8 @@ export const KEYS = {
   cursor: (source: string) => `cursor:${digest(source)}`,
   /** When following: the stream, the log position of a table's copy, and the checkpoint that replaces that. */
   stream: "stream",
+  /** The statements that drop the triggers and events of a cut-over, for when the job goes on after one. */
+  undoCutOver: "undo-cut-over",
   position: (source: string) => `position:${digest(source)}`,
   checkpoint: (source: string) => `checkpoint:${digest(source)}`,
   /** The work and results that the leader and workers of a distributed run exchange. The next run removes them all. */
@@ -60,6 +62,8 @@ export interface StoredTable {
   staged?: TableId;
   mode: SaveMode;
   action: TargetAction;
+  /** It gets full definitions, so the job's own views and keys may depend on it. */
+  isFull?: boolean;
   /** The table existed before the job, with no rows. */
   wasEmpty: boolean;
   /** A digest of everything that determines the table's rows. */

@@ -50,7 +50,9 @@ async function planUndo(history: History, restarts: readonly Restart[], ddl: Ddl
   }
   const droppedKeys = new Set([...dropped].map(({ table }) => tableKey(table.id)));
   const linkSteps = (table: StoredTable) => table.steps.filter(({ parent }) => parent && droppedKeys.has(parent));
-  const linked = new Set(history.tables.filter((table) => linkSteps(table).length > 0).map(({ id }) => tableKey(id)));
+  // With full definitions, the keys that a table lacks are added again at the job's end.
+  const isLinked = (table: StoredTable) => linkSteps(table).length > 0 || (table.isFull && history.created(table));
+  const linked = new Set(history.tables.filter(isLinked).map(({ id }) => tableKey(id)));
   for (const { table, existing } of dropped) {
     const referring = existing.referencedBy.filter((key) => !outlivesParent(key, history, ddl));
     checkUnreferenced(table, referring, linked);
@@ -72,7 +74,7 @@ async function planUndo(history: History, restarts: readonly Restart[], ddl: Ddl
     statements: [
       ...ddl.dropForeignKeys(incoming),
       ...(await rewriteWithout(staying, ddl)),
-      ...[...dropped].flatMap(({ table }) => ddl.dropTable(table.id)),
+      ...[...dropped].flatMap(({ table }) => (table.isFull ? (ddl.definitions ?? ddl) : ddl).dropTable(table.id)),
       ...restarts.flatMap(({ table }) => (table.staged ? dropStaging(ddl, table.staged) : [])),
       ...(toEmpty.length > 0 ? ddl.emptyTables(toEmpty, { undoable: false }) : []),
     ],

@@ -69,8 +69,12 @@ export class JobPlanner {
     this.#plan = { version: 1, parallelism, pipelines: [], tables: [], steps: [], warnings: context.warnings };
   }
 
+  get plan(): Plan {
+    return this.#plan;
+  }
+
   /** Opens each pipeline in turn and calls `visit`, which must `add` it. Returns the plan, or throws all problems. */
-  async eachPipeline(visit: (opened: OpenedPipeline) => Promise<void>): Promise<Planned> {
+  async eachPipeline(visit: (opened: OpenedPipeline) => Promise<unknown>): Promise<Planned> {
     const { job, context } = this;
     for (const [at, pipeline] of job.pipelines.entries()) {
       await this.#problems.attempt(async () => {
@@ -90,7 +94,10 @@ export class JobPlanner {
   }
 
   /** `history` is what earlier runs have left in the pipeline's ledger, if it has one. */
-  async add({ at, to, sink, identity, ...opened }: OpenedPipeline, history: History | undefined): Promise<void> {
+  async add(
+    { at, to, sink, identity, ...opened }: OpenedPipeline,
+    history: History | undefined,
+  ): Promise<Targets | undefined> {
     const { job, context, scope } = this;
     const plan = this.#plan;
     const problems = this.#problems;
@@ -108,15 +115,17 @@ export class JobPlanner {
     } else if (to) checkPlainSink(to.config, sink);
     if (!history && (usesCursor(config) || scope.distributed))
       goWithoutLedger("this target has none", job, at, scope, context);
-    if (problems.count > 0) return;
+    if (problems.count > 0) return undefined;
 
     const first = plan.tables.length;
-    const splits = config.changesOnly
+    const skipsRows = config.changesOnly || job.schemaOnly;
+    const splits = skipsRows
       ? unsplit(sources)
       : await planSplits(source, sources, plan.parallelism, context, splitChoices(job, source, targets, resume));
-    assemble(plan, from, sink, splits, targets, resume);
+    assemble(plan, from, sink, splits, targets, resume, skipsRows);
     if (scope.scan) for (const table of plan.tables.slice(first)) table.badValues = await findBadValues(source, table);
     if (history && targets && sink.ddl) await this.#reconcile(at, identity, targets, resume, sink.ddl);
+    return targets;
   }
 
   /** A filter for the tables to copy. When following, that is only those that aren't in the stream yet. */
@@ -154,6 +163,8 @@ export class JobPlanner {
 
 function checkPlainSink(config: TargetConfig, sink: Sink): void {
   expansionMode(config, sink);
+  if (config.definitions === "full")
+    throw notSupported("this target has no schema", `Leave out ${spellOption("definitions")}.`);
   if ((config.query ?? config.customSql) !== undefined)
     throw notSupported("this target runs no SQL", "Leave out query and custom_sql.");
   if (config.mode === undefined || config.mode === "create" || config.mode === "append") return;

@@ -27,7 +27,15 @@ export interface ColumnMatch {
 export function matchColumns(sources: readonly SourceTable[], table: TableSchema, planning: Planning): ColumnMatch {
   const { rules, names } = planning;
   const label = planning.dialect.formatTablePath(table.id);
-  const destination = tableDestination(table, names, planning.sameDialect);
+  // A column that both sides compute must come out the same.
+  const isComputedInSource = ({ name }: Column) =>
+    sources.every(({ schema }) =>
+      schema.columns.some((each) => each.generated && names.keyOfSource(each.name) === names.key(name)),
+    );
+  const comparable = table.columns.map((column) =>
+    planning.config.definitions === "full" && isComputedInSource(column) ? { ...column, generated: false } : column,
+  );
+  const destination = tableDestination({ ...table, columns: comparable }, names, planning.sameDialect);
   const fates = sources.flatMap((source) => mapColumns(rules.of(source), source.schema.columns, destination).fates);
   const matched = new Map<string, ComparedColumn>();
   const schemaDifferences: string[] = [];

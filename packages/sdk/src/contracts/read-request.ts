@@ -16,6 +16,8 @@ export interface ReadRequest {
   between?: { column: Column; lower?: string; upper?: string };
   /** Only the rows whose column is at least this canonical value, with bytes in hexadecimal. */
   since?: { column: Column; value: string };
+  /** For a source with `definitions`: read at most this many rows. */
+  most?: number;
   columns: Column[];
   /** Every column is `verbatim` and nothing reads the cells, so whole batches may use the dialect's own `encoding`. */
   opaque?: boolean;

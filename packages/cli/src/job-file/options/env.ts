@@ -12,6 +12,8 @@ export const ENV = {
     bytesPerSecond: ["count", "read_limit.bytes_per_second"],
     restart: ["flag", "restart"],
     verify: ["flag", "verify"],
+    strict: ["flag", "strict"],
+    schemaOnly: ["flag", "schema-only"],
     follow: ["flag", "follow"],
     untilCaughtUp: ["flag", "until-caught-up"],
     snapshot: [CHOICES.snapshot, "snapshot"],

@@ -87,6 +87,8 @@ export const SINK = {
     indexes: ["flag", "create_index"],
     noIndexes: ["flag", "no-indexes"],
     noForeignKeys: ["flag", "no-foreign-keys"],
+    definitions: [CHOICES.definitions, "definitions"],
+    triggers: [CHOICES.targetTriggers, "target-triggers"],
     upsert: ["flag", "enable_upsert"],
     schemaSaveMode: [
       ["create_schema_when_not_exist", "recreate_schema", "error_when_schema_not_exist", "ignore"],

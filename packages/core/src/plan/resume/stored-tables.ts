@@ -25,7 +25,7 @@ export function plannedTargets(plan: Plan, pipeline: number, targets: readonly T
 }
 
 /** Every run plans these kinds of step afresh from the catalog, so the ledger doesn't keep them. */
-const REPEATED: Step["kind"][] = ["setup", "alter", "suspend", "restore", "cleanup"];
+const REPEATED: Step["kind"][] = ["setup", "alter", "suspend", "restore", "definition", "cleanup"];
 
 export const isRecorded = (step: Step) =>
   step.kind === "split" || !(REPEATED.includes(step.kind) || step.statements?.length === 0);
@@ -38,9 +38,10 @@ export function storedTableOf({ target, tables, steps }: PlannedTarget, resume: 
     );
     return key && tableKey(key.references);
   };
-  const read = tables.map(({ source, read, write }) => [
+  const read = tables.map(({ source, read, write, skipsRows }) => [
     [source, read.query, read.where, read.between?.lower, read.between?.upper, write.key],
     read.columns.map(({ name, nativeType }, at) => [name, nativeType, write.columns[at]?.name]),
+    ...(skipsRows && !resume.follows ? ["no rows"] : []),
     ...(read.version === undefined ? [] : [read.version]),
   ]);
   // An existing table's columns stay out of the digest, since they may be widened between runs to fit a value.
@@ -49,6 +50,7 @@ export function storedTableOf({ target, tables, steps }: PlannedTarget, resume: 
     final.primaryKey,
     final.indexes?.map(({ columns, unique }) => [columns, unique]),
     ...(final.options ? [final.options] : []),
+    ...(target.native === undefined ? final.columns.flatMap((column) => column.computedAs ?? []) : [target.native]),
   ];
   return {
     routed,
@@ -57,6 +59,7 @@ export function storedTableOf({ target, tables, steps }: PlannedTarget, resume: 
     action,
     staged: target.staged?.id,
     mode: resume.mode,
+    isFull: target.isFull,
     wasEmpty: target.wasEmpty === true,
     print: digest([action, read.sort(), target.query?.sql ?? design]),
     sources: tables.map(({ source, onBadValue, splits, splitBy, read, estimatedRows }) => ({

@@ -17,6 +17,8 @@ export interface SourceTable {
   entry: TableEntry;
   /** What is read: its columns, and the keys and indexes that lie within them. */
   schema: TableSchema;
+  /** The table with all its columns. A query has none. */
+  whole?: TableSchema;
   /** The schema with every column that a split may use, including those that aren't read. */
   splittable: TableSchema;
   /** A query whose rows no table's statistics or keys describe. */
@@ -74,7 +76,8 @@ export async function sourceTables(
     const request = { table: table.id, options, version, query, where: entry.where, between, columns: read.columns };
     // The column that the job names for splitting may be an excluded one.
     const splittable = column ? { ...included, columns: schema.columns } : included;
-    return { label, entry, schema: { ...read, primaryKey }, splittable, isComplexQuery, request, reads };
+    const described = { schema: { ...read, primaryKey }, whole: query === undefined ? schema : undefined, splittable };
+    return { label, entry, ...described, isComplexQuery, request, reads };
   }
 
   const tables: SourceTable[] = [];

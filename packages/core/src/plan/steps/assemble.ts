@@ -1,5 +1,5 @@
 import type { Sink, Statement } from "@tableferry/sdk";
-import { type ColumnMapping, type Plan, sqlOf, tableOf } from "../../job/plan-format.js";
+import { type ColumnMapping, type Plan, sqlOf, type TablePlan, tableOf } from "../../job/plan-format.js";
 import { ColumnRules } from "../../mapping/column-rules.js";
 import { forTransit, mapColumns } from "../../mapping/map-columns.js";
 import type { SplitPlan } from "../source/plan-splits.js";
@@ -20,8 +20,8 @@ export function assemble(
   splits: Map<SourceTable, SplitPlan>,
   targets: Targets | undefined,
   resume: ResumeView,
+  skipsRows: boolean | undefined,
 ): void {
-  const skipsRows = from.config.changesOnly;
   const pipeline = plan.pipelines.length;
   const bySize = [...splits].sort(([, a], [, b]) => (b.size?.bytes ?? 0) - (a.size?.bytes ?? 0));
   const places = new Map(
@@ -40,6 +40,7 @@ export function assemble(
     plan.tables.push({
       ...mapping,
       target: target?.label ?? source.label,
+      targetId: target?.id,
       pipeline,
       action: target?.action ?? "append",
       keepsRows: skipsRows || target?.action === "upsert" || (target?.action === "append" && !target.wasEmpty),
@@ -50,6 +51,10 @@ export function assemble(
       estimatedRows: size?.rows,
       estimatedBytes: size?.bytes,
       leftBehind: target?.leftBehind ?? [],
+      leftBehindItems: target?.items ?? [],
+      native: target?.native === undefined ? undefined : true,
+      changedTypes: target && changedTypes(source, mapping, target),
+      triggersOff: target?.staged ? undefined : target?.triggersOff,
       read: { ...request, columns: mapping.read.columns, splitKey: request.splitKey?.map(forTransit) },
 
       checkReferences: !(target && checkedLate?.has(target)),
@@ -61,6 +66,7 @@ export function assemble(
     // A step that tables share is listed once, under the first of them.
     if (step.kind !== "setup") tableOf(plan, step).ddl.push(...sqlOf(step.statements));
   }
+  plan.leftBehindItems = [...(plan.leftBehindItems ?? []), ...(targets?.items ?? [])];
   plan.pipelines.push({
     source: from.source.location.label,
     target: sink.ddl?.location.label ?? "a sink",
@@ -69,6 +75,20 @@ export function assemble(
     maxWriters: sink.maxWriters,
     atomicDdl: sink.ddl?.atomic ?? false,
     writesToSource: sink.ddl?.location.server === from.source.location.server,
+  });
+}
+
+function changedTypes(
+  { schema }: SourceTable,
+  { read, write }: ColumnMapping,
+  target: TargetTable,
+): TablePlan["changedTypes"] {
+  return read.columns.flatMap(({ name }, at) => {
+    const from = schema.columns.find((column) => column.name === name)?.nativeType ?? "";
+    const to = write.columns[at]?.nativeType ?? "";
+    if (from.toLowerCase() === to.toLowerCase()) return [];
+    const why = target.expectedTypes.has(name) ? "an application expects that, and every value fits" : undefined;
+    return { column: name, from, to, why };
   });
 }
 

@@ -1,4 +1,4 @@
-import { type Ddl, type ForeignKey, groupBy, type TableSchema, tableKey } from "@tableferry/sdk";
+import { type Ddl, type ForeignKey, groupBy, type Statement, type TableSchema, tableKey } from "@tableferry/sdk";
 import { closestByCase } from "../../job/patterns.js";
 import type { Step } from "../../job/plan-format.js";
 import { digest } from "../../ledger/format.js";
@@ -7,6 +7,7 @@ import type { SourceTable } from "../source/source-tables.js";
 import type { Targets } from "../target/plan-targets.js";
 import type { ResumeView } from "../target/resume-view.js";
 import { isNew, type TargetTable } from "../target/target-table.js";
+import { NativeSteps } from "./native-steps.js";
 import type { StepList } from "./step-list.js";
 
 /** A source table's index in the plan, and its number of splits. */
@@ -61,8 +62,10 @@ export function addTargetSteps(
     return id;
   };
 
+  const native = targets.native && new NativeSteps(targets.native, list, tables, placesOf);
+  for (const [target, steps] of native?.addFirst(setup) ?? []) ready.set(target, steps);
   const created = new Map<TargetTable, string>();
-  for (const target of tables) {
+  for (const target of tables.filter((each) => each.native === undefined)) {
     const { staged, final, alter } = target;
     if (alter.length > 0) prepare([target], "alter", { statements: alter });
     if (staged) {
@@ -71,7 +74,8 @@ export function addTargetSteps(
     } else if (isNew(target)) prepare([target], "create", { statements: ddl.createTable(final) });
   }
   for (const group of links.linked((target) => target.action === "truncate")) {
-    prepare(group, "empty", { statements: ddl.emptyTables(existingOf(group), { undoable: false }) });
+    const emptying = ddl.emptyTables(existingOf(group), { undoable: false });
+    prepare(group, "empty", { statements: withoutTriggers(group, emptying) });
   }
 
   const scripts = tables.flatMap((target) => target.scripts?.map((sql) => ({ sql, target })) ?? []);
@@ -94,6 +98,11 @@ export function addTargetSteps(
     if (!isNew(target)) {
       const counters = target.staged ? [] : ddl.advanceIdentities(countersOf(target));
       finish([target], "key", { statements: [...finishing, ...counters] });
+      return;
+    }
+    if (native && target.native !== undefined) {
+      const loadedAll = finish([target], "key", { statements: finishing });
+      reached.get(target)?.push(...native.addKeys(target, loadedAll));
       return;
     }
     const keys = finish([target], "key", {
@@ -130,6 +139,8 @@ export function addTargetSteps(
         group: ONE_AT_A_TIME,
       });
     for (const target of group) load(target, [...union(ready, [target]), ...parents]);
+    const checks = group.flatMap((target) => target.triggersOff?.checks ?? []);
+    if (!suspended && checks.length > 0) finish(group, "validate", { statements: checks });
     if (!suspended) continue;
     for (const target of group) checkedLate.add(target);
     finish(group, "restore", { statements: ddl.restoreForeignKeys(keys), undoes: suspended, group: ONE_AT_A_TIME });
@@ -146,7 +157,10 @@ export function addTargetSteps(
     const checks = isSwap || allowsOrphans ? [] : ddl.validateForeignKeys(keysAround(group));
     const replaced = isSwap
       ? finish(group, "swap", { statements: ddl.swapTables(swaps), group: ONE_AT_A_TIME })
-      : finish(group, "refill", { statements: [...refill(group, ddl), ...checks], group: ONE_AT_A_TIME });
+      : finish(group, "refill", {
+          statements: withoutTriggers(group, [...refill(group, ddl), ...checks], true),
+          group: ONE_AT_A_TIME,
+        });
     if (!isSwap && allowsOrphans) validate(group, keysAround(group));
     for (const [at, target] of group.entries()) {
       const statements = ddl.dropTable(swaps[at]?.staged.id ?? target.id);
@@ -164,6 +178,13 @@ export function addTargetSteps(
     }
   }
   return checkedLate;
+}
+
+/** With `checked`, the foreign keys that are off along with the triggers are checked in the same transaction. */
+function withoutTriggers(group: readonly TargetTable[], statements: Statement[], checked = false): Statement[] {
+  const all = group.flatMap((target) => target.triggersOff ?? []);
+  const checks = checked && all.some((off) => off.checks) ? all.flatMap((off) => off.checks ?? []) : [];
+  return [...new Set(all.flatMap((off) => off.before)), ...statements, ...checks, ...all.flatMap((off) => off.after)];
 }
 
 const existingOf = (group: readonly TargetTable[]) => group.flatMap((target) => target.existing ?? []);

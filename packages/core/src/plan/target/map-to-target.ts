@@ -40,7 +40,7 @@ export function mapToTarget(source: SourceTable, target: TargetTable, planning: 
       mismatch(name, message, `${similarColumn(name, source, final)} ${remedy}`.trim());
     } else if (kind === "excluded") {
       context.warn(`${label} has no column ${name}, so ${origin} isn't copied.`);
-    } else if (kind === "generated") {
+    } else if (kind === "generated" && !isNew(target)) {
       context.warn(`${label} computes ${to.name} itself, so the source's values for it aren't copied.`);
     } else if (kind === "incompatible") {
       const holds = from.widened ? ` and holds ${from.widened.holds}` : "";

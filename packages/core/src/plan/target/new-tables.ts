@@ -25,6 +25,10 @@ export async function designNewTables(
 
   for (const target of fresh) {
     const { id, draft } = target;
+    if (target.native !== undefined) {
+      target.final = nativeTable(target, planning);
+      continue;
+    }
     const indexes = config.indexes === false ? [] : (draft.indexes ?? []);
     const foreignKeys = config.foreignKeys === false ? [] : carryForeignKeys(target, links, planning);
     const { table, leftBehind } = ddl.design({
@@ -36,10 +40,9 @@ export async function designNewTables(
       ),
       foreignKeys: foreignKeys.map((key) => ({ ...key, name: allocator.allocate(id, key.name) })),
     });
-    target.leftBehind.push(...notCarried(target), ...widenedTypes(target, table, planning), ...leftBehind);
+    target.leftBehind.push(...widenedTypes(target, table, planning), ...leftBehind);
     const columns = table.columns.map((column, at) => finishColumn(target, column, at, planning));
     target.final = { ...table, columns };
-    if (target.action === "swap") target.staged = stagingTable(target.final, planning);
     for (const source of target.sources.filter((each) => each.isComplexQuery && config.primaryKey === undefined)) {
       const cause = `${source.label} comes from a query whose key isn't known`;
       const advice = `Name one with ${spellOption("primaryKey")} (primary_keys in a job file).`;
@@ -48,16 +51,13 @@ export async function designNewTables(
   }
 }
 
-function notCarried({ sources }: TargetTable): string[] {
-  const all = sources.flatMap(({ schema }) => [
-    ...(schema.extras ?? []),
-    ...(schema.triggers ?? []).map((name) => `trigger ${name}`),
-    ...schema.columns.flatMap(({ name, default: given, generated }) => {
-      if (generated) return `the expression of ${name}, which arrives as plain values`;
-      return given?.kind === "expression" ? `default of ${name}: ${given.sql}` : [];
-    }),
-  ]);
-  return [...new Set(all)];
+/** The table as the source's own statement makes it. Its other objects come from the source's statements too. */
+function nativeTable({ draft }: TargetTable, { ddl }: CopyPlanning): TableSchema {
+  const { table } = ddl.design({ ...draft, indexes: [] });
+  return {
+    ...table,
+    columns: table.columns.map((column, at) => ({ ...column, generated: draft.columns[at]?.generated })),
+  };
 }
 
 /** The declared types that the source's own values don't fit. Within one dialect, the declaration is kept. */
@@ -139,7 +139,7 @@ export function hasUniqueKey({ primaryKey, indexes = [] }: TableSchema, columns:
 }
 
 /** The staging table for a swap, with table and index names that don't clash with those of the table it replaces. */
-function stagingTable(final: TableSchema, { ddl }: CopyPlanning): TableSchema {
+export function stagingTable(final: TableSchema, { ddl }: CopyPlanning): TableSchema {
   const id = stagingId(final.id);
   return {
     ...final,

@@ -1,16 +1,24 @@
 import { type Statement, spellOption, type TableSchema } from "@tableferry/sdk";
 import { notSupported } from "../../job/errors.js";
+import type { LeftBehindItem } from "../../job/left-behind.js";
 import { fillSql } from "../../job/placeholders.js";
 import type { ColumnMapping } from "../../job/plan-format.js";
 import { sizeDecimals } from "../source/size-decimals.js";
 import type { SourceTable } from "../source/source-tables.js";
 import { adoptTypes } from "./adopt-types.js";
 import { applyCursors } from "./cursors.js";
+import {
+  accountForDefinitions,
+  adoptApplicationTypes,
+  type NativePlan,
+  planNative,
+  turnTriggersOff,
+} from "./definitions.js";
 import { draftTable } from "./draft.js";
 import { expansionMode, planExpansion } from "./expansion.js";
 import { mapToTarget, warnOfTimeZones } from "./map-to-target.js";
 import { stagingId } from "./name-allocator.js";
-import { designNewTables } from "./new-tables.js";
+import { designNewTables, stagingTable } from "./new-tables.js";
 import type { CopyPlanning, Planning } from "./planning.js";
 import { routeTables } from "./route-tables.js";
 import { chooseActions } from "./save-modes.js";
@@ -23,6 +31,10 @@ export interface Targets {
   mappings: Map<SourceTable, ColumnMapping>;
   /** The schemas and types that new tables need. */
   setup: Statement[];
+  native?: NativePlan;
+  planning?: Planning;
+  /** What belongs to no table, and is left behind. */
+  items?: LeftBehindItem[];
   /** Rows that break a foreign key are loaded anyway, as the stream that they join would have applied them. */
   allowsOrphans?: boolean;
 }
@@ -66,10 +78,17 @@ export async function planTargets(sources: readonly SourceTable[], planning: Cop
   }
 
   if (config.customSql !== undefined) addScripts(tables, config.customSql, planning);
+  if (config.definitions === "full") for (const table of tables) table.isFull = true;
   const links = new TableLinks(tables);
-  await chooseActions(tables, links, planning);
+  const native = await planNative(tables, planning);
+  await chooseActions(tables, links, planning, native !== undefined);
+  await turnTriggersOff(tables, planning);
   await applyCursors(tables, planning);
+  await adoptApplicationTypes(tables, planning);
   await designNewTables(tables, links, planning);
+  const items = await accountForDefinitions(tables, planning);
+  for (const table of tables.filter(({ action }) => action === "swap"))
+    table.staged = stagingTable(table.final, planning);
   const before = problems.count;
   if (mode !== "disabled") await planExpansion(tables, mode, planning);
   // If expansion reported a problem, mapping would only report the same columns again.
@@ -81,12 +100,15 @@ export async function planTargets(sources: readonly SourceTable[], planning: Cop
   );
   warnOfTimeZones(mappings.values(), planning.context);
 
-  const made = tables.flatMap((table) => table.staged ?? (isNew(table) ? table.final : []));
+  // A table from the source's own statements brings its types along.
+  const created = (table: TargetTable) => (table.native === undefined ? table.final : { ...table.final, columns: [] });
+  const made = tables.flatMap((table) => table.staged ?? (isNew(table) ? created(table) : []));
   const added = tables.filter((table) => table.alter.length > 0).map((table) => table.final);
   const needed =
     made.length + added.length > 0 ? await ddl.prerequisites([...made, ...added]) : { statements: [], problems: [] };
   for (const problem of needed.problems) problems.add(problem);
-  return { tables, links, mappings, setup: needed.statements, allowsOrphans: planning.followed !== undefined };
+  const allowsOrphans = planning.followed !== undefined;
+  return { tables, links, mappings, setup: needed.statements, native, planning, items, allowsOrphans };
 }
 
 function addScripts(tables: readonly TargetTable[], sql: string, { sink, dialect }: CopyPlanning): void {

@@ -50,7 +50,17 @@ export function routeTables(
   });
 }
 
-function targetId({ schema }: SourceTable, template: string | undefined, planning: Planning): TableId {
+/** Where a view or a sequence goes: where a table of its name would. */
+export function placeOf(id: TableId, planning: Planning): TableId {
+  const placed = targetId(
+    { schema: { id, columns: [] } },
+    planning.config.into?.includes("${") ? planning.config.into : undefined,
+    planning,
+  );
+  return { ...placed, name: fitName(placed.name, planning.ddl.limits) };
+}
+
+function targetId({ schema }: Pick<SourceTable, "schema">, template: string | undefined, planning: Planning): TableId {
   const { config, from, ddl, dialect, names } = planning;
   const source = schema.id;
   const fill = (text: string) => fillPlaceholders(text, schema, (name) => names.inCase(name));

@@ -14,11 +14,15 @@ const RIGHTS = { insert: "insert into", update: "update", delete: "empty", alter
 
 type Existing = TargetTable & { existing: ExistingTable };
 
-/** Decides what becomes of each table that exists, and refuses what would lose something. */
+/**
+ * Decides what becomes of each table that exists, and refuses what would lose something. With `neverSwaps`, a table is
+ * replaced in place, since a staging table can't be made from the source's own statements.
+ */
 export async function chooseActions(
   targets: readonly TargetTable[],
   links: TableLinks,
   planning: CopyPlanning,
+  neverSwaps = false,
 ): Promise<void> {
   const { config, ddl, problems } = planning;
   const { mode = "create" } = config;
@@ -59,7 +63,7 @@ export async function chooseActions(
   if (upserting) for (const target of full) chooseUpsert(target, planning);
 
   for (const group of links.linked((target) => target.action === "swap"))
-    chooseReplacement(group as Existing[], links, planning);
+    chooseReplacement(group as Existing[], links, planning, neverSwaps);
   for (const target of usable.filter(({ action }) => action === "truncate")) {
     const outside = links.fromOutside(target).map((key) => planning.dialect.formatTablePath(key.table));
     if (outside.length > 0) {
@@ -113,8 +117,14 @@ export function mustBeRefilled(table: ExistingTable, isReplaced: (id: TableId) =
 }
 
 /** Chooses swap or refill. Linked tables are replaced together, so if one must be refilled in place, all are. */
-function chooseReplacement(group: readonly Existing[], links: TableLinks, planning: CopyPlanning): void {
-  const mustStay = ({ existing }: Existing) => mustBeRefilled(existing, (id) => links.find(id) !== undefined);
+function chooseReplacement(
+  group: readonly Existing[],
+  links: TableLinks,
+  planning: CopyPlanning,
+  neverSwaps: boolean,
+): void {
+  const mustStay = ({ existing }: Existing) =>
+    neverSwaps || mustBeRefilled(existing, (id) => links.find(id) !== undefined);
   const earlier = group.map(({ routed }) => planning.resume.replacement(routed)).find(Boolean);
   const swaps = earlier ? earlier === "swap" : planning.config.expand !== "check" && !group.some(mustStay);
   if (swaps) return;
@@ -127,7 +137,7 @@ function chooseReplacement(group: readonly Existing[], links: TableLinks, planni
   }
 }
 
-function checkRights(target: Existing, cyclic: boolean, { ddl, problems, context }: CopyPlanning): void {
+function checkRights(target: Existing, cyclic: boolean, { config, ddl, problems, context }: CopyPlanning): void {
   const { action, existing, label } = target;
   const ownKeys = cyclic ? (existing.foreignKeys ?? []) : [];
   const suspended = action === "refill" ? existing.referencedBy : ownKeys;
@@ -144,7 +154,7 @@ function checkRights(target: Existing, cyclic: boolean, { ddl, problems, context
         : "Grant the right to this login, or use another.";
     problems.report("PERMISSION_DENIED", `this login can't ${RIGHTS[right]} ${label}`, { table: label, hint });
   }
-  if (action === "swap") return;
+  if (action === "swap" || config.triggers === "off") return;
   if (existing.triggers?.length)
     context.warn(`${label} has triggers, which may change rows as they load: ${existing.triggers.join(", ")}.`);
 }

@@ -1,5 +1,6 @@
-import type { ExistingTable, Statement, TableDraft, TableId, TableSchema } from "@tableferry/sdk";
+import type { ExistingTable, Statement, TableDraft, TableId, TableSchema, TriggersOff } from "@tableferry/sdk";
 import type { SaveMode } from "../../job/job.js";
+import type { LeftBehindItem } from "../../job/left-behind.js";
 import type { TargetAction } from "../../job/plan-format.js";
 import type { CursorEntry } from "../../ledger/format.js";
 import type { SourceTable } from "../source/source-tables.js";
@@ -30,12 +31,22 @@ export interface TargetTable {
   wasEmpty?: boolean;
   /** The new cursor values, by source label. */
   cursors?: Map<string, CursorEntry>;
+  /** It gets full definitions, so views and other objects of the job's may come to depend on it. */
+  isFull?: boolean;
+  /** For a table that is created from the source's own statements: their text. */
+  native?: string;
+  /** The source's columns that get the type that an application expects, and not the usual one. */
+  expectedTypes: Set<string>;
+  triggersOff?: TriggersOff;
+  /** What the created table won't have, in words and as data. */
   leftBehind: string[];
+  items: LeftBehindItem[];
 }
 
 export function newTarget(draft: TableDraft, label: string, sources: SourceTable[]): TargetTable {
   const { id } = draft;
-  return { routed: id, id, label, sources, draft, final: draft, action: "create", alter: [], leftBehind: [] };
+  const empty = { alter: [], expectedTypes: new Set<string>(), leftBehind: [], items: [] };
+  return { routed: id, id, label, sources, draft, final: draft, action: "create", ...empty };
 }
 
 /** Whether the table is made from the source's schema. */

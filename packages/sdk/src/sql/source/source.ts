@@ -7,6 +7,7 @@ import type { SqlClient } from "../connection/client.js";
 import { evaluateEach } from "../connection/evaluate-each.js";
 import type { Reconnect } from "../connection/watchdog.js";
 import type { SqlDialectDefinition } from "../definition.js";
+import { limit } from "../syntax/syntax.js";
 import { readTextRows } from "./default-reader.js";
 import { Select } from "./select.js";
 import { SnapshotMember } from "./snapshot.js";
@@ -47,7 +48,8 @@ export function sqlSource<Client extends SqlClient>(
       inspect &&
       ((request) => inspect(client, request, (columns) => new Select(syntax, { ...request, columns }).rows())),
     read(request, split) {
-      const sql = new Select(syntax, request).rows(conditions(request, split));
+      const all = new Select(syntax, request).rows(conditions(request, split));
+      const sql = request.most === undefined ? all : `${all} ${limit(syntax, request.most)}`;
       const { table, columns, opaque } = request;
       const rows = () => (definition.read ?? readTextRows)(client, sql, { table, columns, opaque });
       return snapshot ? snapshot.read(request, rows) : rows();

@@ -1,0 +1,69 @@
+// Adds to a plan what a run would make after the rows. A run works that out afresh, from the tables as they then are.
+
+import { noteOfItem } from "../job/left-behind.js";
+import { type PipelinePlan, type Plan, sqlOf } from "../job/plan-format.js";
+import { isWholeDatabase, listDefinitions } from "../plan/definitions/source-definitions.js";
+import { Translator } from "../plan/definitions/translator.js";
+import type { Targets } from "../plan/target/plan-targets.js";
+import type { Planning } from "../plan/target/planning.js";
+import { isNew } from "../plan/target/target-table.js";
+import { NativeFinish } from "./native.js";
+import { stepsOf } from "./run-tasks.js";
+import type { CopiedTable, Finishing } from "./task.js";
+import { TranslatedFinish } from "./translated.js";
+import { ViewFinish } from "./views.js";
+
+export async function previewFinish(plan: Plan, pipeline: number, targets: Targets, planning: Planning): Promise<void> {
+  const tables = targets.tables.flatMap((table) =>
+    table.sources.map((source): CopiedTable => {
+      const how = table.native === undefined ? "by design" : "natively";
+      return { source, target: table.final, made: isNew(table) ? how : undefined };
+    }),
+  );
+  if (!tables.some(({ made }) => made)) return;
+  const { tasks, items } = await finishingOf(tables, targets, planning);
+  const planned = new Map(
+    plan.tables.filter((table) => table.pipeline === pipeline).map((table) => [table.source, table]),
+  );
+  const own = plan.pipelines[pipeline] as PipelinePlan;
+  own.lastDdl = [];
+  for (const { label, statements } of tasks) (planned.get(label ?? "")?.ddl ?? own.lastDdl).push(...sqlOf(statements));
+  for (const { label, item } of items) {
+    const table = planned.get(label ?? "");
+    table?.leftBehind.push(noteOfItem(item));
+    (table ?? plan).leftBehindItems?.push(item);
+  }
+  const earlier = plan.steps.filter((step) => step.pipeline === pipeline).map(({ id }) => id);
+  const barrier = {
+    id: `${pipeline}:definition:`,
+    kind: "definition" as const,
+    pipeline,
+    tables: [],
+    after: earlier,
+    statements: [],
+  };
+  plan.steps.push(
+    barrier,
+    ...stepsOf(tasks, pipeline).map((step) => ({ ...step, after: [barrier.id, ...step.after] })),
+  );
+}
+
+async function finishingOf(
+  tables: readonly CopiedTable[],
+  { native }: Targets,
+  planning: Planning,
+): Promise<Finishing> {
+  const { from, ddl } = planning;
+  if (native) {
+    const planned = new Set(native.wanted.filter(({ stage }) => stage !== "last").map(({ key }) => key));
+    return new NativeFinish(native.schema, tables, planning).plan(
+      ({ key }) => planned.has(key) || native.present.has(key),
+    );
+  }
+  const sources = tables.flatMap(({ source, made }) => (made ? source : []));
+  const listed = await listDefinitions(from.source, sources, isWholeDatabase(from.config));
+  const translator = await Translator.between(from.source, ddl.definitions);
+  const { tasks, items } = await new TranslatedFinish(tables, planning, translator).plan(listed);
+  const views = new ViewFinish(listed.ofDatabase, tables, planning, translator);
+  return { tasks: [...tasks, ...views.nextRound()], items: [...items, ...views.items] };
+}

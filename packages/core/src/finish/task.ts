@@ -1,0 +1,32 @@
+import type { Definition, Statement, TableSchema } from "@tableferry/sdk";
+import type { LeftBehindItem } from "../job/left-behind.js";
+import type { SourceTable } from "../plan/source/source-tables.js";
+
+/** One definition to make, once all the rows are there. Its statements may run again. */
+export interface FinishTask {
+  key: string;
+  definition: Definition;
+  /** The label of its source table, if it has one. */
+  label?: string;
+  statements: Statement[];
+  /** The keys of the tasks that must come first, whether or not they succeed. */
+  needs: string[];
+  /** It locks several tables, so no two such tasks run at once. */
+  runsAlone?: boolean;
+  /** Removes a trigger or an event that it makes. */
+  drop?: Statement[];
+}
+
+/** What is to be made, and what can't be. */
+export interface Finishing {
+  tasks: FinishTask[];
+  items: { label?: string; item: LeftBehindItem }[];
+}
+
+/** A source table with the target table that it went into. */
+export interface CopiedTable {
+  source: SourceTable;
+  target: TableSchema;
+  /** How the job made it. One that was there before is left as it is. */
+  made?: "natively" | "by design";
+}

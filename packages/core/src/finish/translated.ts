@@ -1,0 +1,183 @@
+// Finishes a schema in another engine: translates each table's definitions, and tries them on both servers.
+
+import {
+  type Column,
+  type Definition,
+  type IndexRule,
+  type SequenceRule,
+  type Statement,
+  type TargetDefinitions,
+  type TranslatedPart,
+  tableKey,
+} from "@tableferry/sdk";
+import { leftBehind } from "../job/left-behind.js";
+import { sqlOf } from "../job/plan-format.js";
+import { caseDifferences } from "../plan/definitions/letter-case.js";
+import { type Listed, NEVER_CARRIED } from "../plan/definitions/source-definitions.js";
+import { isRefused, type Translator } from "../plan/definitions/translator.js";
+import { typeRules } from "../plan/definitions/type-rules.js";
+import { NameAllocator } from "../plan/target/name-allocator.js";
+import type { Planning } from "../plan/target/planning.js";
+import { placeOf } from "../plan/target/route-tables.js";
+import type { CopiedTable, Finishing } from "./task.js";
+
+/** A definition's statements, or why it has none. */
+type Outcome = Statement[] | { reason: string; attempt?: Statement[] };
+
+export class TranslatedFinish {
+  readonly #finishing: Finishing = { tasks: [], items: [] };
+  readonly #allocator: NameAllocator;
+  /** Each table's last task, since its statements lock it, and some rewrite the same column. */
+  readonly #last = new Map<string | undefined, string>();
+
+  constructor(
+    private readonly tables: readonly CopiedTable[],
+    private readonly planning: Planning,
+    private readonly translator: Translator | undefined,
+  ) {
+    this.#allocator = new NameAllocator(planning.ddl.limits);
+  }
+
+  /** Views are left to `ViewFinish`. */
+  async plan(listed: Listed): Promise<Finishing> {
+    const { from, ddl, names, sameDialect, config } = this.planning;
+    const made = this.tables.filter((table) => table.made === "by design");
+    await this.#reserveNames(made, listed);
+    for (const table of made) {
+      const { schema } = table.source;
+      const own = listed.ofTable(table.source);
+      const columnOf = (name: string) => names.find(table.target.columns, name);
+      const sides = { source: from.source.definitions, target: ddl.definitions };
+      const ofTypes = ddl.definitions ? typeRules(schema, columnOf) : [];
+      for (const definition of [...own, ...ofTypes, ...caseDifferences(schema, own, columnOf, sides)]) {
+        const { rule, keptByDialect } = definition;
+        const isDone = rule?.form === "generated" && this.translator && this.#isOnlySource(table);
+        if (isDone || (keptByDialect && sameDialect) || (rule?.form === "index" && config.indexes === false)) continue;
+        this.#add(definition, table.source.label, await this.#outcome(definition, table));
+      }
+    }
+    for (const definition of listed.ofDatabase.filter(({ rule }) => rule?.form !== "view")) {
+      if (!(definition.keptByDialect && sameDialect)) this.#add(definition, undefined, await this.#outcome(definition));
+    }
+    return this.#finishing;
+  }
+
+  /** A name depends only on what a run never changes, so that a later run gives the same one. */
+  async #reserveNames(made: readonly CopiedTable[], listed: Listed): Promise<void> {
+    const { ddl, names } = this.planning;
+    const own = new Set(made.map(({ target }) => tableKey(target.id)));
+    const taken = made.length > 0 ? await ddl.takenNames(made.map(({ target }) => target.id)) : [];
+    for (const { table, name } of taken) if (!own.has(tableKey(table))) this.#allocator.reserve(table, name);
+    for (const { source, target } of made) {
+      const { id, primaryKeyName, indexes = [], foreignKeys = [] } = target;
+      // An index that an earlier run has translated may look like a plain one.
+      const translated = new Set(listed.ofTable(source).map(({ name }) => names.fromSource(name)));
+      const plain = ddl.limits.indexNamesPerTable ? [] : indexes.filter(({ name }) => !translated.has(name));
+      for (const { name } of [id, { name: primaryKeyName ?? id.name }, ...plain, ...foreignKeys])
+        this.#allocator.reserve(id, name);
+    }
+  }
+
+  #isOnlySource({ target }: CopiedTable): boolean {
+    return this.tables.filter((other) => tableKey(other.target.id) === tableKey(target.id)).length === 1;
+  }
+
+  #add(definition: Definition, label: string | undefined, outcome: Outcome): void {
+    const { tasks, items } = this.#finishing;
+    if (!Array.isArray(outcome)) {
+      items.push({ label, item: leftBehind(definition, outcome.reason, outcome.attempt && sqlOf(outcome.attempt)) });
+      return;
+    }
+    const key = JSON.stringify([label, definition.kind, definition.name]);
+    const isSequence = definition.rule?.form === "sequence";
+    const needs = [this.#last.get(label) ?? []].flat();
+    tasks.push({ key, definition, label, statements: outcome, needs, runsAlone: isSequence });
+    this.#last.set(label, key);
+  }
+
+  async #outcome(definition: Definition, table?: CopiedTable): Promise<Outcome> {
+    const { rule, kind, neverCarried } = definition;
+    const { ddl, dialect, names } = this.planning;
+    const target = ddl.definitions;
+    if (neverCarried) return { reason: NEVER_CARRIED };
+    if (kind.startsWith("case-")) return { reason: "the target compares these columns in the other way" };
+    if (!rule) return { reason: "it can't be translated" };
+    if (!target || !this.translator) return { reason: `nothing is translated from this source into ${dialect.name}` };
+    if (rule.form === "sequence") return this.#sequence(rule, target);
+    if (!table || !this.#isOnlySource(table)) return { reason: "several tables go into one" };
+
+    if (rule.form === "index") return this.#index(definition, rule, table, target);
+    if (rule.form === "check") {
+      const name = this.#allocator.allocate(table.target.id, names.fromSource(definition.name));
+      const result = await this.#translate(definition, rule.condition, table, "condition");
+      return this.#from(result, (sql) => target.addCheck(table.target, name, sql));
+    }
+    if (rule.form === "view" || rule.form === "generated") return { reason: "it can't be translated" };
+    const from = table.source.schema.columns.find(({ name }) => name === rule.column);
+    const to = from && names.find(table.target.columns, from.name);
+    if (!to) return { reason: "its column isn't copied" };
+    if (rule.form === "on update") return orReason(target.touchOnUpdate(table.target, to));
+    // The result goes into the target's column, whose type may be of another kind.
+    const as = from.type.kind === "integer" && to.type.kind === "boolean" ? to : from;
+    const result = await this.#translate(definition, rule.expression, table, as);
+    return this.#from(result, (sql) => target.setDefault(table.target, to, sql));
+  }
+
+  async #translate(definition: Definition, text: string, { source, target }: CopiedTable, as?: "condition" | Column) {
+    const { names, context } = this.planning;
+    const pair = { source, columnOf: (name: string) => names.find(target.columns, name) };
+    const result = await (this.translator as Translator).translate(text, pair, { as, isOurs: "isOurs" in definition });
+    const what = `The ${definition.kind} ${definition.name} of ${source.label}`;
+    if (!isRefused(result)) for (const caveat of result.caveats) context.warn(`${what} is translated, but ${caveat}.`);
+    return result;
+  }
+
+  #from(result: Awaited<ReturnType<Translator["translate"]>>, statementsFor: (sql: string) => Statement[]): Outcome {
+    if (!isRefused(result)) return statementsFor(result.sql);
+    return { reason: result.reason, attempt: result.sql === undefined ? undefined : statementsFor(result.sql) };
+  }
+
+  async #index(
+    definition: Definition,
+    rule: IndexRule,
+    table: CopiedTable,
+    target: TargetDefinitions,
+  ): Promise<Outcome> {
+    const { names, ddl } = this.planning;
+    const wanted = names.fromSource(definition.name);
+    const name = ddl.limits.indexNamesPerTable ? wanted : this.#allocator.allocate(table.target.id, wanted);
+    const parts: TranslatedPart[] = [];
+    for (const part of rule.parts) {
+      if ("column" in part) {
+        const column = names.find(table.target.columns, part.column);
+        if (!column) return { reason: `its column ${part.column} isn't copied` };
+        const translator = this.translator as Translator;
+        parts.push({ ...part, column, sql: translator.quoteName(column.name), type: translator.typeOf(column) });
+        continue;
+      }
+      const result = await this.#translate(definition, part.expression, table);
+      if (isRefused(result)) return { reason: result.reason };
+      parts.push({ sql: result.sql, type: result.type, descending: part.descending });
+    }
+    const where =
+      rule.where === undefined ? undefined : await this.#translate(definition, rule.where, table, "condition");
+    // An index that isn't unique serves the same queries without its condition.
+    if (where && isRefused(where) && rule.unique) return { reason: where.reason };
+    const condition = where && !isRefused(where) ? where.sql : undefined;
+    return orReason(target.addIndex(table.target, { name, unique: rule.unique, parts, where: condition }));
+  }
+
+  #sequence(rule: SequenceRule, { createSequence, engine }: TargetDefinitions): Outcome {
+    const { names } = this.planning;
+    const numbers = rule.columns.length > 0 ? ", so each of its columns counts by itself, in steps of 1" : "";
+    if (!createSequence) return { reason: `${engine} has no sequences${numbers}` };
+    const columns = rule.columns.flatMap(({ table, column }) => {
+      const copied = this.tables.find(({ source, made }) => made && tableKey(source.schema.id) === tableKey(table));
+      const own = copied && names.find(copied.target.columns, column);
+      return own ? { table: copied.target.id, column: own.name } : [];
+    });
+    return createSequence({ ...rule, id: placeOf(rule.id, this.planning), columns });
+  }
+}
+
+const orReason = (result: Statement[] | string): Outcome => (typeof result === "string" ? { reason: result } : result);

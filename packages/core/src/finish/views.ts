@@ -1,0 +1,95 @@
+// Translates plain views. One may read another, so they are made in rounds.
+
+import type { ViewTable } from "@tableferry/expression";
+import { type Definition, type TableId, type TableSchema, tableKey, type ViewRule } from "@tableferry/sdk";
+import { notSupported } from "../job/errors.js";
+import { leftBehind } from "../job/left-behind.js";
+import { isRefused, type Translator } from "../plan/definitions/translator.js";
+import type { Planning } from "../plan/target/planning.js";
+import { placeOf } from "../plan/target/route-tables.js";
+import type { CopiedTable, Finishing, FinishTask } from "./task.js";
+
+type View = Definition & { rule: ViewRule };
+
+/** A view's task, with its names on both sides. */
+export interface ViewTask extends FinishTask {
+  source: TableId;
+  target: TableId;
+  caveats: string[];
+}
+
+export class ViewFinish {
+  /** The tables, and the views that have been kept so far. */
+  readonly #readable: { source: TableSchema; target: TableSchema }[];
+  /** The views that have no task yet, with the reason. */
+  readonly #waiting = new Map<View, string>();
+
+  constructor(
+    definitions: readonly Definition[],
+    tables: readonly CopiedTable[],
+    private readonly planning: Planning,
+    private readonly translator: Translator | undefined,
+  ) {
+    this.#readable = tables.map(({ source, target }) => ({ source: source.schema, target }));
+    const reason = `nothing is translated from this source into ${planning.dialect.name}`;
+    for (const each of definitions) if (each.rule?.form === "view") this.#waiting.set(each as View, reason);
+  }
+
+  /** The tasks of the views that read only what the target has now. */
+  nextRound(): ViewTask[] {
+    const { translator, planning } = this;
+    const { names, ddl } = planning;
+    if (!translator || !ddl.definitions) return [];
+    const options = {
+      tableOf: (path: readonly string[]) => this.#find(path),
+      nameOf: (name: string) => names.fromSource(name),
+    };
+    const tasks: ViewTask[] = [];
+    for (const view of [...this.#waiting.keys()]) {
+      const { id: source, query } = view.rule;
+      const result = translator.view(query, options);
+      if (isRefused(result)) {
+        this.#waiting.set(view, result.reason);
+        continue;
+      }
+      this.#waiting.delete(view);
+      const target = placeOf(source, planning);
+      const statements = ddl.definitions.createView(target, result.sql);
+      const { caveats } = result;
+      tasks.push({
+        key: `view ${tableKey(source)}`,
+        definition: view,
+        statements,
+        needs: [],
+        runsAlone: true,
+        source,
+        target,
+        caveats,
+      });
+    }
+    return tasks;
+  }
+
+  /** Lets later rounds read a view whose rows are the same on both sides. */
+  keep(source: TableSchema, target: TableSchema): void {
+    this.#readable.push({ source, target });
+  }
+
+  /** The views that no round has taken. */
+  get items(): Finishing["items"] {
+    return [...this.#waiting].map(([view, reason]) => ({ item: leftBehind(view, reason) }));
+  }
+
+  #find(path: readonly string[]): ViewTable {
+    const [name = "", namespace] = path.toReversed();
+    const inPlace = this.#readable.filter(({ source: { id } }) =>
+      [undefined, id.schema ?? id.database ?? "main"].includes(namespace),
+    );
+    const found =
+      inPlace.find(({ source }) => source.id.name === name) ??
+      inPlace.find(({ source }) => source.id.name.toLowerCase() === name.toLowerCase());
+    if (!found) throw notSupported(`it reads ${name}, which the target doesn't have`, "Add that to the job.");
+    const columnOf = (column: string) => this.planning.names.find(found.target.columns, column);
+    return { columns: found.source.columns, target: found.target.id, columnOf };
+  }
+}

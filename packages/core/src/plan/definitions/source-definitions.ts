@@ -1,0 +1,51 @@
+// Lists what a job's tables and their database define, and says what a basic copy leaves of that.
+
+import { type Definition, groupBy, type Source, spellOption, tableKey } from "@tableferry/sdk";
+import type { SourceConfig } from "../../job/job.js";
+import { itemOfNote, type LeftBehindItem, leftBehind } from "../../job/left-behind.js";
+import type { SourceTable } from "../source/source-tables.js";
+
+export interface Listed {
+  ofTable(table: SourceTable): Definition[];
+  /** Empty unless the job is for the whole database. */
+  ofDatabase: Definition[];
+}
+
+export const isWholeDatabase = ({ tables, query }: SourceConfig) => tables === undefined && query === undefined;
+
+export async function listDefinitions(source: Source, tables: readonly SourceTable[], whole: boolean): Promise<Listed> {
+  const { definitions } = source;
+  const schemas = tables.flatMap((table) => table.whole ?? []);
+  const own = schemas.length > 0 ? ((await definitions?.ofTables(schemas)) ?? []) : [];
+  const byTable = groupBy(own, ({ table }) => (table ? tableKey(table) : ""));
+  return {
+    ofTable: ({ whole }) => (whole && byTable.get(tableKey(whole.id))) ?? [],
+    ofDatabase: whole ? ((await definitions?.ofDatabase()) ?? []) : [],
+  };
+}
+
+/** The notes about a table that no definition stands for: all of them, for a dialect that lists none. */
+export function unlistedNotes({ schema, whole }: SourceTable, source: Source): string[] {
+  const { extras = [], triggers = [], columns } = schema;
+  if (source.definitions && whole) return extras.filter((extra) => !whole.extras?.includes(extra));
+  return [
+    ...extras,
+    ...triggers.map((name) => `trigger ${name}`),
+    ...columns.flatMap(({ name, default: given, generated }) => {
+      if (generated) return `the expression of ${name}, which arrives as plain values`;
+      return given?.kind === "expression" ? `default of ${name}: ${given.sql}` : [];
+    }),
+  ];
+}
+
+/** What a copy of only the basic definitions leaves behind. */
+export function basicItems(definitions: readonly Definition[], sameDialect: boolean): LeftBehindItem[] {
+  const reason = `only ${spellOption("definitions", "full")} carries it`;
+  return definitions
+    .filter(({ keptByDialect }) => !(keptByDialect && sameDialect))
+    .map((each) => leftBehind(each, each.neverCarried ? NEVER_CARRIED : reason));
+}
+
+export const NEVER_CARRIED = "Tableferry can't copy it";
+
+export const itemsOfNotes = (notes: readonly string[]) => [...new Set(notes)].map(itemOfNote);
