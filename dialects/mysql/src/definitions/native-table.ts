@@ -45,7 +45,7 @@ export function tableObjects(table: TableSchema, statement: string, first: strin
           ` AND constraint_type = 'FOREIGN KEY' AND constraint_name = ${quote.literal(partName)}`,
         )
       : listed("statistics", ` AND index_name = ${quote.literal(partName)}`);
-    const needs = [previous];
+    const follows = previous;
     previous = JSON.stringify([kind, id.name, partName]);
     return {
       key: previous,
@@ -54,14 +54,22 @@ export function tableObjects(table: TableSchema, statement: string, first: strin
       affects: isSpeed ? "speed" : "behaviour",
       table: id,
       stage: isForeign ? "last" : "keys",
-      needs,
+      needs: [key],
+      follows,
       text: part.text,
       statements: [{ sql: `ALTER TABLE ${name} ADD ${part.text}`, done, always: true }],
     };
   });
   const next = counted?.identity?.next;
   if (!next || next === "1") return [created, ...added];
-  const counter = { ...created, key: `${key} counter`, kind: "AUTO_INCREMENT", needs: [previous], text: "" };
+  const counter = {
+    ...created,
+    key: `${key} counter`,
+    kind: "AUTO_INCREMENT",
+    needs: [key],
+    follows: previous,
+    text: "",
+  };
   return [
     created,
     ...added,

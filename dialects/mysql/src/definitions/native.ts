@@ -30,7 +30,8 @@ export async function nativeSchema(client: MysqlClient): Promise<NativeSchema | 
     const row = await showCreate(client, each);
     if (row.sql === undefined)
       return { unavailable: `this login can't see the ${each.kind.toLowerCase()} ${each.name}`, hint };
-    objects.push(storedObject(each, local(row.sql.replace(DEFINER, "")), row, database));
+    // MySQL keeps the semicolon of a body that was sent along with other statements.
+    objects.push(storedObject(each, local(row.sql.replace(DEFINER, "").replace(/;$/, "")), row, database));
     if (each.kind === "SEQUENCE") objects.push(await sequenceState(client, each.name));
   }
   addNeeds(objects);
@@ -106,14 +107,14 @@ function addNeeds(objects: readonly NativeObject[]): void {
   const usable = others.filter(({ kind }) => kind === "view" || kind === "function");
   const lastTrigger = new Map<string | undefined, string>();
   for (const object of others.filter(({ stage }) => stage === "last")) {
-    object.needs.push(collation.key);
+    object.follows = collation.key;
     if (object.kind === "view") {
       const used = namesReadBy(object.text);
       object.needs.push(...usable.filter((each) => each !== object && used.has(each.name)).map(({ key }) => key));
     }
     if (object.kind === "package body") object.needs.push(`PACKAGE ${object.name}`);
     if (object.kind !== "trigger") continue;
-    object.needs.push(...[lastTrigger.get(object.table?.name) ?? []].flat());
+    object.follows = lastTrigger.get(object.table?.name) ?? collation.key;
     lastTrigger.set(object.table?.name, object.key);
   }
 }

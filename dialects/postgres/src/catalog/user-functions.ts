@@ -34,14 +34,15 @@ const FUNCTIONS = `SELECT json_build_object(
   LEFT JOIN pg_extension x ON x.oid = d.refobjid
   WHERE prokind = 'f' AND nspname !~ '^pg_' AND nspname <> 'information_schema' ORDER BY p.oid`;
 
+/** The catalog doesn't know what a body in a string calls, so any name before a parenthesis counts. */
+export const calledNames = (body: string) => new Set(body.toLowerCase().match(/[\p{L}\d_$]+(?="?\s*\()/gu));
+
 export async function listFunctions(client: PostgresClient): Promise<UserFunction[]> {
   const rows = await client.catalog<{ json: string }>(FUNCTIONS);
   const all = rows.map((row): UserFunction & { word: string; body: string } => JSON.parse(row.json));
   const byWord = groupBy(all, ({ word }) => word);
   return all.map(({ name, schema, create, uses, body }) => {
-    // The catalog doesn't know what a body in a string calls, so any name before a parenthesis counts.
-    const words = new Set(body.toLowerCase().match(/[\p{L}\d_$]+(?="?\s*\()/gu));
-    const called = [...words].flatMap((word) => byWord.get(word) ?? []).map((each) => each.name);
+    const called = [...calledNames(body)].flatMap((word) => byWord.get(word) ?? []).map((each) => each.name);
     return { name, schema, create, uses: [...uses, ...called], isFunction: true };
   });
 }

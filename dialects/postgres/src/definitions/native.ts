@@ -1,7 +1,8 @@
 // A database's objects in pg_dump's words, each with the stage at which a job makes it.
 
-import { type NativeObject, type NativeSchema, type TableId, tableKey } from "@tableferry/sdk";
+import { groupBy, type NativeObject, type NativeSchema, type TableId, tableKey } from "@tableferry/sdk";
 import { LAST_VALUE } from "../catalog/sequences.js";
+import { calledNames } from "../catalog/user-functions.js";
 import type { PostgresClient } from "../client.js";
 import { quote } from "../syntax.js";
 import type { Entry } from "./archive.js";
@@ -32,7 +33,7 @@ type FactRow = Record<"schema" | "name" | "kind" | "filled" | "readable", string
 export async function nativeSchema(client: PostgresClient): Promise<NativeSchema | Unavailable> {
   const [all, facts] = await Promise.all([dumpSchema(client), client.catalog<FactRow>(FACTS)]);
   if (!Array.isArray(all)) return all;
-  const entries = withoutOurs(all);
+  const entries = withCalls(withoutOurs(all));
   const relations = new Map(facts.map((row) => [tableKey(row), row]));
   const tableOf = owningTables(entries, relations, client.location.database);
   const stages = stagesOf(entries, tableOf);
@@ -62,8 +63,8 @@ export async function nativeSchema(client: PostgresClient): Promise<NativeSchema
     return sql ? { ...state, affects: "behaviour" as const, stage: "state" as const, statements: [sql] } : [];
   });
   // One materialized view may read another.
-  for (const [at, state] of states.entries()) state.needs.push(...(at > 0 ? [states[at - 1]?.key as string] : []));
-  return { engine: "PostgreSQL", objects: [...objects, ...states] };
+  const inOrder = states.map((state, at) => ({ ...state, follows: states[at - 1]?.key }));
+  return { engine: "PostgreSQL", objects: [...objects, ...inOrder] };
 }
 
 /** A view in a cycle is created twice, first with no query. Its second entry is a `RULE`. */
@@ -78,6 +79,22 @@ function withoutOurs(entries: readonly Entry[]): Entry[] {
     return (
       !ours.has(id) && !LEFT_OUT.test(kind) && !isBuiltIn && create !== "" && !/^(DATABASE|LARGE OBJECT) /.test(tag)
     );
+  });
+}
+
+/** Lets each function depend on those that its body may call, and on the extensions, which may have others. */
+function withCalls(entries: readonly Entry[]): Entry[] {
+  const relations = new Set(entries.filter(({ kind }) => /TABLE|VIEW/.test(kind)).map(({ id }) => id));
+  const callable = entries.filter(
+    ({ kind, dependencies }) => kind === "FUNCTION" && !dependencies.some((id) => relations.has(id)),
+  );
+  const byName = groupBy(callable, ({ tag }) => tag.replace(/\(.*/s, "").toLowerCase());
+  const extensions = entries.filter(({ kind }) => kind === "EXTENSION");
+  return entries.map((entry) => {
+    if (entry.kind !== "FUNCTION") return entry;
+    const called = [...calledNames(entry.create)].flatMap((name) => byName.get(name) ?? []);
+    const more = [...extensions, ...called].filter((each) => each !== entry).map(({ id }) => id);
+    return { ...entry, dependencies: [...entry.dependencies, ...more] };
   });
 }
 
@@ -124,16 +141,6 @@ function stagesOf(entries: readonly Entry[], tableOf: ReadonlyMap<number, TableI
     const needed = entry.dependencies.flatMap((id) => byId.get(id) ?? []);
     if (needed.some(({ id, isPostData }) => isPostData && !stages.has(id))) continue;
     stages.set(entry.id, "keys");
-    addNeeds(entry);
-  }
-  // The catalog doesn't know what a function's body calls, so a check that calls one may need any other.
-  const hasFunctions = entries.some(({ id, kind }) => kind === "FUNCTION" && stages.has(id));
-  const mayBeCalled = entries.filter(
-    ({ id, kind }) => hasFunctions && /^(FUNCTION|EXTENSION)$/.test(kind) && !stages.has(id),
-  );
-  for (const entry of mayBeCalled) {
-    if (entry.isPostData || entry.dependencies.some((id) => /TABLE|VIEW/.test(byId.get(id)?.kind ?? ""))) continue;
-    stages.set(entry.id, "first");
     addNeeds(entry);
   }
   return stages;

@@ -27,7 +27,8 @@ const OBJECTS = `
     UNION SELECT tableoid, oid FROM pg_publication WHERE pubname !~ '^tableferry_')
   SELECT o.type AS kind, o.schema, coalesce(c.relname, o.identity) AS name, c.relkind,
     classid = 'pg_type'::regclass AND EXISTS (SELECT FROM pg_attribute JOIN pg_type t ON objid IN (t.oid, t.typelem)
-      WHERE atttypid = t.oid AND NOT attisdropped) AS used,
+      WHERE atttypid = t.oid AND NOT attisdropped)
+      OR classid = 'pg_extension'::regclass AND o.identity = 'citext' AS used,
     CASE WHEN c.relkind IN ('v', 'm') THEN pg_get_viewdef(objid)
       WHEN classid = 'pg_proc'::regclass AND o.type <> 'aggregate' THEN pg_get_functiondef(objid) END AS sql,
     c.reloptions IS NOT NULL OR c.relhastriggers AS special

@@ -33,7 +33,8 @@ export async function nativeSchema(client: SqliteClient): Promise<NativeSchema> 
       table: relation?.type === "view" ? undefined : { name: relation?.name ?? owner },
       stage: type === "table" ? "table" : stage,
       // In the source's order, so that a trigger follows its view, and triggers fire in the same order.
-      needs: last && type !== "table" && stage === "last" ? [last.key] : [],
+      follows: type !== "table" && stage === "last" ? last?.key : undefined,
+      needs: [],
       text: sql,
       statements: [sql],
       drop: type === "trigger" ? [`DROP TRIGGER IF EXISTS ${quote.name(name)}`] : undefined,

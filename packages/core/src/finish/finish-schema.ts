@@ -142,7 +142,7 @@ function orThrow<Value extends object>(value: Value | { unavailable: string; hin
 
 /** Makes each view that can be translated, and drops it again unless it has the source's rows. */
 async function finishViews(views: ViewFinish, planning: Planning, request: FinishRequest, run: Run) {
-  const { from, ddl, context } = planning;
+  const { ddl, context } = planning;
   const items: Finishing["items"] = [];
   for (let round = views.nextRound(); round.length > 0; round = views.nextRound()) {
     const reasons = await run(round);
@@ -155,17 +155,14 @@ async function finishViews(views: ViewFinish, planning: Planning, request: Finis
     const dropping = (task: ViewTask) => ({
       ...task,
       key: `drop ${task.key}`,
-      statements: ddl.definitions?.dropView(task.target) ?? [],
+      statements: ddl.definitions?.dropView(task.target.id) ?? [],
     });
     await run(differing.map(dropping));
     items.push(...refusedAmong(round, reasons));
 
-    const kept = made.filter(({ key }) => !reasons.has(key));
-    const sources = await from.source.describeTables(kept.map(({ source }) => source));
-    const targets = await ddl.describeTables(kept.map(({ target }) => target));
-    for (const [at, { definition, caveats }] of kept.entries()) {
-      for (const caveat of caveats) context.warn(`The view ${definition.name} is translated, but ${caveat}.`);
-      if (sources[at] && targets[at]) views.keep(sources[at], targets[at]);
+    for (const task of made.filter(({ key }) => !reasons.has(key))) {
+      for (const caveat of task.caveats) context.warn(`The view ${task.definition.name} is translated, but ${caveat}.`);
+      views.keep(task);
     }
   }
   return [...items, ...views.items];
@@ -179,8 +176,8 @@ async function whyRowsDiffer(
   if (job.schemaOnly) return "its rows can't be compared, since none were copied";
   const { where, excludeColumns, exclude, partitionColumn, ...connection } = from.config;
   const { primaryKey, types, defaultTypes, onBadValue, routes, ...to } = config;
-  const source = { ...connection, tables: [from.dialect.formatTablePath(view.source)] };
-  const pipelines = [{ source, target: { ...to, into: dialect.formatTablePath(view.target) } }];
+  const source = { ...connection, tables: [from.dialect.formatTablePath(view.source.id)] };
+  const pipelines = [{ source, target: { ...to, into: dialect.formatTablePath(view.target.id) } }];
   try {
     const [compared] = await verify({ ...job, snapshot: "none", pipelines }, context, () => false);
     if (compared?.status === "same") return undefined;

@@ -40,7 +40,8 @@ export class NativeFinish {
     const missing = this.#wanted.filter((object) => object.stage === "state" || !isPresent(object));
     const made = missing.filter(({ stage }) => stage !== "state");
     const task = (object: NativeObject): FinishTask => {
-      const { key, statements, needs, drop, stage } = object;
+      const { key, statements, drop, stage } = object;
+      const needs = object.needs.concat(object.follows ?? []);
       // A materialized view may read anything, so it is filled when all else is there.
       const after = stage === "state" && !object.table ? [...needs, made.at(-1)?.key ?? key] : needs;
       const runsAlone = stage !== "keys" && !/index/.test(object.kind);

@@ -65,5 +65,9 @@ async function finishingOf(
   const translator = await Translator.between(from.source, ddl.definitions);
   const { tasks, items } = await new TranslatedFinish(tables, planning, translator).plan(listed);
   const views = new ViewFinish(listed.ofDatabase, tables, planning, translator);
-  return { tasks: [...tasks, ...views.nextRound()], items: [...items, ...views.items] };
+  for (let round = views.nextRound(); round.length > 0; round = views.nextRound()) {
+    for (const view of round) views.keep(view);
+    tasks.push(...round);
+  }
+  return { tasks, items: [...items, ...views.items] };
 }

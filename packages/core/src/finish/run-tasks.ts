@@ -24,12 +24,14 @@ export interface TaskRunning {
 /** The tasks as steps. They belong to no table, since none can fail one. */
 export function stepsOf(tasks: readonly FinishTask[], pipeline: number): Step[] {
   const ids = new Map(tasks.map(({ key }) => [key, `${pipeline}:definition:last ${digest(key)}`]));
-  return tasks.map(({ key, definition: { kind, name, affects }, statements, needs, runsAlone }) => ({
+  // Two functions may call each other, so a task waits only for those before it.
+  const places = new Map(tasks.map(({ key }, at) => [key, at]));
+  return tasks.map(({ key, definition: { kind, name, affects }, statements, needs, runsAlone }, at) => ({
     id: ids.get(key) as string,
     kind: "definition",
     pipeline,
     tables: [],
-    after: [...new Set(needs)].flatMap((need) => (need !== key && ids.get(need)) || []),
+    after: [...new Set(needs)].flatMap((need) => ((places.get(need) ?? at) < at && ids.get(need)) || []),
     statements,
     optional: `${kind} ${name}`,
     item: { kind, name, affects },

@@ -1,7 +1,7 @@
 // Translates plain views. One may read another, so they are made in rounds.
 
 import type { ViewTable } from "@tableferry/expression";
-import { type Definition, type TableId, type TableSchema, tableKey, type ViewRule } from "@tableferry/sdk";
+import { type Definition, type TableSchema, tableKey, type ViewRule } from "@tableferry/sdk";
 import { notSupported } from "../job/errors.js";
 import { leftBehind } from "../job/left-behind.js";
 import { isRefused, type Translator } from "../plan/definitions/translator.js";
@@ -11,10 +11,10 @@ import type { CopiedTable, Finishing, FinishTask } from "./task.js";
 
 type View = Definition & { rule: ViewRule };
 
-/** A view's task, with its names on both sides. */
+/** A view's task, with the view as each side has it. */
 export interface ViewTask extends FinishTask {
-  source: TableId;
-  target: TableId;
+  source: TableSchema;
+  target: TableSchema;
   caveats: string[];
 }
 
@@ -55,15 +55,15 @@ export class ViewFinish {
       this.#waiting.delete(view);
       const target = placeOf(source, planning);
       const statements = ddl.definitions.createView(target, result.sql);
-      const { caveats } = result;
+      const { columns, caveats } = result;
       tasks.push({
         key: `view ${tableKey(source)}`,
         definition: view,
         statements,
         needs: [],
         runsAlone: true,
-        source,
-        target,
+        source: { id: source, columns: columns.map((column) => column.source) },
+        target: { id: target, columns: columns.map((column) => column.target) },
         caveats,
       });
     }
@@ -71,7 +71,7 @@ export class ViewFinish {
   }
 
   /** Lets later rounds read a view whose rows are the same on both sides. */
-  keep(source: TableSchema, target: TableSchema): void {
+  keep({ source, target }: ViewTask): void {
     this.#readable.push({ source, target });
   }
 

@@ -24,7 +24,9 @@ export interface ViewOptions {
 
 const AGGREGATES = ["count", "sum", "min", "max", "avg"];
 const INT64: LogicalType = { kind: "integer", bits: 64, signed: true };
-const AGGREGATED: Partial<Record<ValueType, LogicalType>> = {
+/** The type of a column that an expression or an aggregate gives. */
+const COMPUTED: Partial<Record<ValueType, LogicalType>> = {
+  boolean: { kind: "boolean" },
   integer: INT64,
   decimal: { kind: "decimal" },
   float: { kind: "float", bits: 64 },
@@ -35,11 +37,18 @@ const AGGREGATED: Partial<Record<ValueType, LogicalType>> = {
   instant: { kind: "instant", precision: 6 },
 };
 
+export interface TranslatedView {
+  sql: string;
+  /** The view's own columns in each database, for the views that read it. */
+  columns: { source: Column; target: Column }[];
+  caveats: string[];
+}
+
 /** Writes a plain view's query in another database's SQL. Any other is refused with `NOT_SUPPORTED`. */
-export function translateView(query: string, options: ViewOptions): { sql: string; caveats: string[] } {
+export function translateView(query: string, options: ViewOptions): TranslatedView {
   if (query.length > MAX_CHARACTERS) throw tooLong("the view");
   const translator = new ViewTranslator(query, options);
-  return { sql: translator.translate(), caveats: [...translator.caveats] };
+  return { ...translator.translate(), caveats: [...translator.caveats] };
 }
 
 /** A column or an aggregate. It stands in the expression as a column of its own, until that has been printed. */
@@ -61,7 +70,7 @@ class ViewTranslator {
     this.#quote = quoting(options.printing.syntax);
   }
 
-  translate(): string {
+  translate(): Omit<TranslatedView, "caveats"> {
     const { reading, tableOf, nameOf } = this.options;
     const { isDistinct, items, from, where, groupBy, having, orderBy } = outline(reading.syntax, this.query);
     const relations = from.flatMap((piece) => (typeof piece === "object" && "relation" in piece ? piece.relation : []));
@@ -69,7 +78,9 @@ class ViewTranslator {
 
     const selected = items.flatMap(({ tokens, name }) => {
       if (isToken(tokens.at(-1), "*")) return this.#allColumns(tokens.at(-3)?.text);
-      return { sql: this.#value(tokens).sql, name: name ?? this.#text(tokens) };
+      const { sql, type, operand } = this.#value(tokens);
+      const computed = computedColumn(COMPUTED[type] ?? { kind: "other" });
+      return { source: computed, target: computed, ...operand, sql, name: name ?? this.#text(tokens) };
     });
     // A bare name in these clauses may be one of the select list's, and a number is its place.
     const key = (tokens: Token[]) => {
@@ -93,17 +104,21 @@ class ViewTranslator {
       orderBy.length > 0 &&
         `ORDER BY ${orderBy.map((each) => key(each.tokens) + (each.descending ? " DESC" : "")).join(", ")}`,
     ];
-    return clauses.filter(Boolean).join("\n");
+    const columns = selected.map(({ name, source, target }) => ({
+      source: { ...source, name },
+      target: { ...target, name: nameOf(name) },
+    }));
+    return { sql: clauses.filter(Boolean).join("\n"), columns };
   }
 
   #text(tokens: readonly Token[]): string {
     return this.query.slice(tokens[0]?.start, tokens.at(-1)?.end);
   }
 
-  #allColumns(alias: string | undefined): { sql: string; name: string }[] {
+  #allColumns(alias: string | undefined): (Operand & { name: string })[] {
     const tables = this.#tables.filter((table) => alias === undefined || sameName(table.alias, alias));
     return tables.flatMap((table) =>
-      table.columns.map(({ name }) => ({ name, sql: this.#column([table.alias, name])?.sql ?? "" })),
+      table.columns.map(({ name }) => ({ ...(this.#column([table.alias, name]) as Operand), name })),
     );
   }
 
@@ -174,12 +189,13 @@ class ViewTranslator {
     const value = isAll ? undefined : this.#value(inside.slice(isDistinct ? 1 : 0));
     const sql = `${name}(${isDistinct ? "DISTINCT " : ""}${value?.sql ?? "*"})`;
     const ofValue = name === "AVG" && value?.type === "integer" ? "decimal" : value?.type;
-    const type = name === "COUNT" || !ofValue ? INT64 : AGGREGATED[ofValue];
+    const type = name === "COUNT" || !ofValue ? INT64 : COMPUTED[ofValue];
     if (!type) throw notPlain(`${name} of ${value?.type}`);
-    const column = { name, type, nativeType: "", nullable: true };
+    const column = computedColumn(type);
     const keepsType = (name === "MIN" || name === "MAX") && value?.operand;
     return keepsType ? { ...keepsType, sql } : { source: column, target: column, sql };
   }
 }
 
+const computedColumn = (type: LogicalType): Column => ({ name: "", type, nativeType: type.kind, nullable: true });
 const sameName = (a: string, b: string) => a.toLowerCase() === b.toLowerCase();

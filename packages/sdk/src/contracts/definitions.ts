@@ -119,8 +119,10 @@ export interface NativeObject extends Pick<Definition, "kind" | "name" | "affect
    * after all rows. A `state`, such as a sequence's value, is set at the very end of every run.
    */
   stage: "first" | "table" | "keys" | "last" | "state";
-  /** The keys of the objects that must come before it. */
+  /** The keys of the objects without which it can't be made. */
   needs: string[];
+  /** The key of an object that it doesn't need, but must come after if both are made. */
+  follows?: string;
   /** Its definition, which is equal in two databases that have the same object. */
   text: string;
   statements: Statement[];

@@ -1,6 +1,6 @@
 // Translates one expression, and has both servers try it before it is trusted.
 
-import type { Expression, Printing, Reading, ValueType, ViewOptions } from "@tableferry/expression";
+import type { Expression, Printing, Reading, TranslatedView, ValueType, ViewOptions } from "@tableferry/expression";
 import { type Column, type Expressions, quoting, type Source, spellOption, TableferryError } from "@tableferry/sdk";
 import { notSupported } from "../../job/errors.js";
 import { isOrdinary } from "../../job/problems.js";
@@ -86,7 +86,7 @@ export class Translator {
     }
   }
 
-  view(query: string, options: Pick<ViewOptions, "tableOf" | "nameOf">): { sql: string; caveats: string[] } | Refusal {
+  view(query: string, options: Pick<ViewOptions, "tableOf" | "nameOf">): TranslatedView | Refusal {
     const sides = { reading: this.source.reading as Reading, printing: this.target.printing as Printing };
     try {
       return this.library.translateView(query, { ...options, ...sides });

@@ -84,7 +84,7 @@ export class NativeSteps {
     });
   }
 
-  #needs({ needs }: NativeObject): string[] {
-    return needs.flatMap((key) => this.#made.get(key) ?? []);
+  #needs({ needs, follows }: NativeObject): string[] {
+    return needs.concat(follows ?? []).flatMap((key) => this.#made.get(key) ?? []);
   }
 }
