@@ -7,6 +7,7 @@ import { following } from "./following.js";
 import { Lab } from "./lab.js";
 import { manyTables } from "./many-tables.js";
 import { BIN, measure } from "./measure.js";
+import { migrating } from "./migrating.js";
 import { shapes } from "./shapes.js";
 import { temporal } from "./temporal.js";
 
@@ -91,6 +92,7 @@ try {
     ...comparisons(lab, rows),
     ...shapes(rows),
     ...manyTables(),
+    ...migrating(rows),
     ...following(rows),
     ...temporal(rows),
   ]) {

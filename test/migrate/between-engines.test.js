@@ -196,3 +196,21 @@ testOn("mariadb", "postgres")("a rule that the target refuses doesn't cost the r
     expect([itemsOf(await migrate(source, target)), await target.rows("t")]).toMatchObject([[refused], [["-1"]]]);
   }
 });
+
+testOn("mysql", "postgres")("spatial columns become PostGIS's where the target has it", async ({ skip }) => {
+  const target = await database("postgres");
+  const isAvailable = await target.value("SELECT count(*) FROM pg_available_extensions WHERE name = 'postgis'");
+  if (isAvailable === "0") skip("The server has no PostGIS.");
+  await target.query("CREATE EXTENSION postgis");
+  const source = await database(
+    "mysql",
+    `CREATE TABLE t (id int PRIMARY KEY, g geometry); INSERT INTO t VALUES
+       (1, ST_GeomFromText('POINT(13 52)', 4326, 'axis-order=long-lat')), (2, ST_GeomFromText('LINESTRING(0 0,1 2)')), (3, NULL)`,
+  );
+  expect((await migrate(source, target)).ok).toBe(true);
+  expect(await target.column("SELECT ST_AsEWKT(g) FROM t ORDER BY id")).toEqual([
+    "SRID=4326;POINT(13 52)",
+    "LINESTRING(0 0,1 2)",
+    null,
+  ]);
+});

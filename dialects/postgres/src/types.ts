@@ -50,6 +50,7 @@ function builtInType(nativeType: string, facts: ServerFacts): LogicalType {
     return { kind: "interval", precision, unit };
   }
   if (/(^|\.)citext$/.test(name)) return text;
+  if (/(^|\.)geo(metry|graphy)(\(.*\))?$/.test(nativeType)) return { kind: "other", extendedWkb: true };
   switch (name) {
     case "boolean":
       return { kind: "boolean" };

@@ -31,7 +31,14 @@ export type LogicalType =
   /** A little-endian SRID in four bytes, then well-known binary. */
   | { kind: "spatial" }
   /** The server's own text. As a target, it takes any value and leaves the parsing to the server. */
-  | { kind: "other"; fractionDigits?: number };
+  | OtherType;
+
+export interface OtherType {
+  kind: "other";
+  fractionDigits?: number;
+  /** The text is extended well-known binary in hexadecimal, so a `spatial` value is converted to that. */
+  extendedWkb?: boolean;
+}
 
 /** Decimal digits with an optional `-`. */
 export interface IntegerType {

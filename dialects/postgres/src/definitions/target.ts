@@ -28,6 +28,8 @@ const CITEXT = `SELECT coalesce((SELECT extnamespace::regnamespace::text FROM pg
       OR current_setting('is_superuser') = 'on') THEN 'public' END) AS schema
   FROM pg_available_extensions WHERE name = 'citext'`;
 
+const POSTGIS = "SELECT extnamespace::regnamespace AS schema FROM pg_extension WHERE extname = 'postgis'";
+
 export function targetDefinitions(client: PostgresClient): TargetDefinitions {
   let citext: Promise<ColumnType | undefined> | undefined;
   return {
@@ -41,6 +43,11 @@ export function targetDefinitions(client: PostgresClient): TargetDefinitions {
       if (!ignoresCase || type.kind !== "text") return undefined;
       citext ??= citextType(client);
       return citext;
+    },
+
+    async spatialType() {
+      const [row] = client.missingDatabase ? [] : await client.query(POSTGIS);
+      return row && { nativeType: `${row.schema}.geometry`, type: { kind: "other", extendedWkb: true } };
     },
 
     refuseGenerated: ({ computedAs = "" }) =>

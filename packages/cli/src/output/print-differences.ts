@@ -39,7 +39,7 @@ function describeTable(table: TableComparison): string[] {
   ];
 }
 
-function describeRow({ kind, key, columns }: RowDifference): string[] {
+export function describeRow({ kind, key, columns }: RowDifference): string[] {
   const row = Object.entries(key).map(([column, value]) => `${column} = ${literal(value)}`);
   return [
     `${kind.padEnd(8)}${row.join(", ")}`,

@@ -3,6 +3,7 @@
 import type { Plan, RunResult, TableComparison, VerifyResult } from "@tableferry/core";
 import { groupBy } from "@tableferry/sdk";
 import { type PlacedItem, placedItems } from "../output/left-behind.js";
+import { describeRow } from "../output/print-differences.js";
 import { counted, duration, grouped, hidePasswords } from "../output/text.js";
 import { bar, type Content, html, page, section } from "./html.js";
 
@@ -144,16 +145,10 @@ function badValues({ plan, result }: Findings): Content {
 }
 
 function differences(compared: readonly TableComparison[]): Content {
-  const shown = (value: string | null) => (value === null ? "NULL" : JSON.stringify(value));
   const rows = compared
     .filter(({ status }) => status === "different")
     .map(({ source, missing, extra, changed, examples, schemaDifferences }) => {
-      const lines = examples.flatMap(({ kind, key, columns }) => [
-        `${kind}: ${Object.entries(key)
-          .map(([column, value]) => `${column} = ${shown(value)}`)
-          .join(", ")}`,
-        ...columns.map((each) => `  ${each.column}: source ${shown(each.source)}, target ${shown(each.target)}`),
-      ]);
+      const lines = examples.flatMap(describeRow);
       return [
         source,
         grouped(missing),

@@ -24,6 +24,8 @@ import type { CopiedTable, Finishing } from "./task.js";
 /** A definition's statements, or why it has none. */
 type Outcome = Statement[] | { reason: string; attempt?: Statement[] };
 
+const ONLY_NATIVE = "it is copied only within one engine, and never translated";
+
 export class TranslatedFinish {
   readonly #finishing: Finishing = { tasks: [], items: [] };
   readonly #allocator: NameAllocator;
@@ -101,7 +103,7 @@ export class TranslatedFinish {
     const target = ddl.definitions;
     if (neverCarried) return { reason: NEVER_CARRIED };
     if (kind.startsWith("case-")) return { reason: "the target compares these columns in the other way" };
-    if (!rule) return { reason: "it can't be translated" };
+    if (!rule) return { reason: ONLY_NATIVE };
     if (!target || !this.translator) return { reason: `nothing is translated from this source into ${dialect.name}` };
     if (rule.form === "sequence") return this.#sequence(rule, target);
     if (!table || !this.#isOnlySource(table)) return { reason: "several tables go into one" };
@@ -112,7 +114,7 @@ export class TranslatedFinish {
       const result = await this.#translate(definition, rule.condition, table, "condition");
       return this.#from(result, (sql) => target.addCheck(table.target, name, sql));
     }
-    if (rule.form === "view" || rule.form === "generated") return { reason: "it can't be translated" };
+    if (rule.form === "view" || rule.form === "generated") return { reason: ONLY_NATIVE };
     const from = table.source.schema.columns.find(({ name }) => name === rule.column);
     const to = from && names.find(table.target.columns, from.name);
     if (!to) return { reason: "its column isn't copied" };

@@ -34,11 +34,17 @@ const NOTES: [RegExp, kind: string, Affects][] = [
   [/^index (.+?): /s, "index", "speed"],
   [/^index (.+?)(?:, |$)/s, "index", "behaviour"],
   [/^(?:check|trigger) (.+)$/s, "", "behaviour"],
-  [/^(comments), /s, "comments", "speed"],
 ];
 
 /** The item for a note in words, as dialects write them and the ledger keeps them. */
 export function itemOfNote(note: string): LeftBehindItem {
+  if (note.startsWith("comments, "))
+    return {
+      kind: "comments",
+      name: "of the table and its columns",
+      affects: "speed",
+      reason: "the target has no place for them",
+    };
   for (const [pattern, kind, affects] of NOTES) {
     const [start, name = ""] = pattern.exec(note) ?? [];
     if (start === undefined) continue;

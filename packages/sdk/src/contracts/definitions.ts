@@ -138,6 +138,8 @@ export interface TargetDefinitions extends Expressions {
   engine: string;
   /** The column's type for comparing text with or without case. Undefined if there is none. */
   withCase(column: Column, ignoresCase: boolean): Promise<ColumnType | undefined>;
+  /** A better type for spatial values than `design` gives, if an extension has brought one. */
+  spatialType?(): Promise<ColumnType | undefined>;
   /** Why `createTable` couldn't make this column of the table, with its `computedAs`, if it couldn't. */
   refuseGenerated(column: Column, table: TableSchema): string | undefined;
   /** The statements must fail if a row breaks the condition. */

@@ -65,3 +65,18 @@ export function fitSpatial(source: LogicalType): Compiled {
   if (source.kind === "spatial") return null;
   return source.kind === "bytes" ? { convert: (cell) => Buffer.concat([Buffer.alloc(4), cell]) } : undefined;
 }
+
+const HAS_SRID = 0x20000000;
+
+/** Extended well-known binary has its SRID after the type, and none if that is 0. */
+export function toExtendedWkb(cell: Buffer): Fitted {
+  const srid = cell.subarray(0, 4);
+  const wkb = cell.subarray(4);
+  if (wkb[0] !== 1) return new Misfit("is not little-endian well-known binary");
+  if (srid.readUInt32LE() === 0) return wkb.toString("hex").toUpperCase();
+  const head = Buffer.from(wkb.subarray(0, 5));
+  head.writeUInt32LE(head.readUInt32LE(1) | HAS_SRID, 1);
+  return Buffer.concat([head, srid, wkb.subarray(5)])
+    .toString("hex")
+    .toUpperCase();
+}

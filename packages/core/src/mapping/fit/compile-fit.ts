@@ -1,6 +1,6 @@
 import type { Column, LogicalType } from "@tableferry/sdk";
 import { wideEnough } from "../types/wide-enough.js";
-import { fitBits, fitBytes, fitSpatial, fitUuid } from "./binary.js";
+import { fitBits, fitBytes, fitSpatial, fitUuid, toExtendedWkb } from "./binary.js";
 import { fitCalendar } from "./calendar.js";
 import { charsetOf, fitCharacters, fitStoredBytes, withoutCharset } from "./charset.js";
 import { fitClock } from "./clock.js";
@@ -49,6 +49,7 @@ export function compileFit(source: LogicalType, target: LogicalType, trusted = t
     case "spatial":
       return fitSpatial(source);
     case "other":
+      if (target.extendedWkb && source.kind === "spatial") return { convert: toExtendedWkb };
       if (target.fractionDigits !== undefined) return fitFractions(target.fractionDigits);
       return source.kind === "text" && source.malformed ? fitText(source, { kind: "text" }, trusted) : null;
   }

@@ -4,12 +4,14 @@ import {
   type Column,
   type Definition,
   type Source,
+  type TableId,
   type TableSchema,
   type TargetDefinitions,
   tableKey,
 } from "@tableferry/sdk";
 import { type LeftBehindItem, leftBehind } from "../../job/left-behind.js";
 import type { TargetNames } from "../../mapping/target-names.js";
+import { wideEnough } from "../../mapping/types/wide-enough.js";
 import type { SourceTable } from "../source/source-tables.js";
 import { ignoresCase, keyColumns } from "./letter-case.js";
 import { isRefused, type Translator } from "./translator.js";
@@ -44,12 +46,33 @@ export async function applicationTypes(source: Source, tables: readonly SourceTa
     uneven = ends.find(({ child, parent }) => parent.types && has(child) !== has(parent));
     for (const end of uneven ? [uneven.child, uneven.parent] : []) end.types?.delete(end.name);
   }
+  widenReferences(tables, types);
   return (table: SourceTable, column: string) => types.get(tableKey(table.schema.id))?.get(column);
 }
 
+/** Some databases refuse a foreign key from a narrower integer than its parent's. */
+function widenReferences(tables: readonly SourceTable[], types: Map<string, Map<string, Column["type"]>>): void {
+  const schemas = new Map(tables.map(({ schema }) => [tableKey(schema.id), schema]));
+  const typeOf = (table: TableId, name: string | undefined) =>
+    schemas.get(tableKey(table))?.columns.find((column) => column.name === name)?.type;
+  for (const key of tables.flatMap(({ schema }) => schema.foreignKeys ?? [])) {
+    for (const [at, name] of key.columns.entries()) {
+      const child = typeOf(key.table, name);
+      const parent = typeOf(key.references, key.referencedColumns[at]);
+      if (
+        child?.kind === "integer" &&
+        parent?.kind === "integer" &&
+        child.bits < parent.bits &&
+        wideEnough(parent, child)
+      )
+        types.get(tableKey(key.table))?.set(name, parent);
+    }
+  }
+}
+
 /**
- * Gives the table its collations and its generated columns, and leaves the columns of `sequences` to those. Returns the
- * generated columns that it must leave plain.
+ * Gives the table its collations, spatial types and generated columns. A sequence will number the columns in
+ * `numberedElsewhere`. Returns the generated columns that must stay plain.
  */
 export async function designInFull(
   table: SourceTable,
@@ -66,6 +89,7 @@ export async function designInFull(
     const to = columnOf(from.name);
     if (!to) continue;
     if (numberedElsewhere.has(from.name)) to.identity = undefined;
+    if (from.type.kind === "spatial" && !isChosen(table, from)) Object.assign(to, await target.spatialType?.());
     const folds = ignoresCase(from, source.definitions);
     // A column with no collation may get one from its table, which ignores case.
     const isNamed = to.collation !== undefined && folds === ignoresCase(to, target);
