@@ -47,7 +47,9 @@ const RESPELT = {
 async function unnamed(source, target, result) {
   // MySQL prints a column's collation only where it isn't its table's, so those are compared by the catalog.
   const bare = (line) =>
-    line.replace(/["`]| (CHARACTER SET|COLLATE) \w+_?\w*(?= |$)| ON UPDATE RESTRICT|^\/\*!\d+ /g, "").toLowerCase();
+    line
+      .replace(/["`]| (CHARACTER SET|COLLATE) \w+_?\w*(?= |$)| ON UPDATE (RESTRICT|NO ACTION)|^\/\*!\d+ /g, "")
+      .toLowerCase();
   const present = new Set(objectsOf(await dump(target), target.engine).flatMap(({ lines }) => lines.map(bare)));
   const items = itemsOf(result);
   const words = items.flatMap(({ name }) =>
