@@ -172,7 +172,7 @@ testOn("mariadb")("a translation on which the servers disagree is left behind, a
   const result = await migrate(source, target);
   const disagreeing = [
     { kind: "check", name: "folded", reason: expect.stringContaining('where name is "É"'), attempt: expect.any(Array) },
-    { kind: "view", name: "lowered", reason: "its translation gives other rows than the source's" },
+    { kind: "view", name: "lowered", reason: "its rows differ from the source's" },
   ];
   expect(itemsOf(result)).toMatchObject([
     ...disagreeing,

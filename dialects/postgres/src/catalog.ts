@@ -76,7 +76,8 @@ const TABLE = `json_strip_nulls(json_build_object(
     ) ORDER BY x.relname), '[]')
     FROM pg_index JOIN pg_class x ON x.oid = indexrelid JOIN pg_am ON pg_am.oid = x.relam WHERE indrelid = c.oid),
   'foreignKeys', ${foreignKeysWhere("conrelid = c.oid")},
-  'triggers', ARRAY(SELECT tgname FROM pg_trigger WHERE tgrelid = c.oid AND NOT tgisinternal ORDER BY 1),
+  'triggers', ARRAY(SELECT DISTINCT tgname FROM pg_trigger WHERE NOT tgisinternal AND tgrelid = ANY (
+    CASE c.relkind WHEN 'p' THEN ARRAY(SELECT relid::oid FROM pg_partition_tree(c.oid)) ELSE ARRAY[c.oid] END) ORDER BY 1),
   'extras', ARRAY(
     SELECT 'check ' || conname FROM pg_constraint WHERE conrelid = c.oid AND contype = 'c'
     UNION ALL SELECT 'not-null constraint ' || conname || ', which is NOT VALID' FROM pg_constraint

@@ -16,6 +16,7 @@ export interface Inexact {
   caveat: string | undefined;
 }
 
+/** What a template is told about the call that it spells. */
 export interface TemplateCall {
   args: readonly Expression[];
   /** The arguments' types, with spaces between them. */

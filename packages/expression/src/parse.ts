@@ -8,6 +8,7 @@ import { ExpressionError, invalid, MAX_CHARACTERS, tooLong } from "./errors.js";
 import { parseSyntax } from "./syntax/parser.js";
 import type { Expression, ValueType } from "./tree.js";
 
+/** How `parseExpression` reads a text. */
 export interface ParseOptions {
   /** The columns that the expression may name. */
   columns: readonly Column[];
@@ -17,6 +18,7 @@ export interface ParseOptions {
   type?: ValueType;
 }
 
+/** An expression that has been read, with its types checked. */
 export interface Parsed {
   expression: Expression;
   /** The ways in which the expression's meaning may differ from the database's own, as clauses. */

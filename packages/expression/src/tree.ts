@@ -19,8 +19,10 @@ export type ValueType =
   | "json"
   | "other";
 
+/** A tree of operations, which means the same in every database. */
 export type Expression = Literal | ColumnValue | Call;
 
+/** A constant, or NULL. */
 export interface Literal {
   kind: "literal";
   type: ValueType;
@@ -28,6 +30,7 @@ export interface Literal {
   value: string | null;
 }
 
+/** A column's value in the row at hand. */
 export interface ColumnValue {
   kind: "column";
   type: ValueType;
@@ -56,6 +59,7 @@ export function constantOf(expression: Expression | undefined): string | undefin
   return expression?.kind === "literal" ? (expression.value ?? undefined) : undefined;
 }
 
+/** The type that a column's values have in an expression. */
 export function valueTypeOf(type: LogicalType): ValueType {
   switch (type.kind) {
     case "integer":

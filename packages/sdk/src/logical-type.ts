@@ -33,6 +33,7 @@ export type LogicalType =
   /** The server's own text. As a target, it takes any value and leaves the parsing to the server. */
   | OtherType;
 
+/** A type that only its own engine knows. Its values are the server's text. */
 export interface OtherType {
   kind: "other";
   fractionDigits?: number;

@@ -6,13 +6,17 @@ import { evaluate } from "./evaluate.js";
 import { databaseDefinitions } from "./of-database.js";
 import { tableDefinitions } from "./of-tables.js";
 import { inPlainMode } from "./show-create.js";
+import { unseenDefinitions } from "./unseen.js";
 
 export function definitions(client: MysqlClient): SourceDefinitions {
   return {
     reading,
     evaluate: (...args) => inPlainMode(client, () => evaluate(client)(...args)),
     ofTables: (tables) => tableDefinitions(client, tables),
-    ofDatabase: () => databaseDefinitions(client),
+    ofDatabase: async () => [
+      ...(await databaseDefinitions(client)),
+      ...(await inPlainMode(client, () => unseenDefinitions(client))),
+    ],
     applicationTypes: (table) => applicationTypes(client, table),
     native: () => inPlainMode(client, async () => (await import("./native.js")).nativeSchema(client)),
   };

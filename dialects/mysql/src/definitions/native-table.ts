@@ -1,8 +1,19 @@
 // Splits a table's statement into the table, and the keys that are built after its rows.
 
-import { type Column, isToken, type NativeObject, type TableSchema } from "@tableferry/sdk";
-import { quote } from "../syntax.js";
+import {
+  type Column,
+  isToken,
+  type NativeObject,
+  type Statement,
+  standardDdl,
+  type TableId,
+  type TableSchema,
+} from "@tableferry/sdk";
+import { quote, syntax } from "../syntax.js";
 import { classify, type Part, splitCreateTable } from "./show-create.js";
+
+/** It follows the engine, and so comes before any comment. */
+const COUNTER = /^([^']*?) AUTO_INCREMENT=\d+/;
 
 /** `first` has the keys of the objects that any table may need. */
 export function tableObjects(table: TableSchema, statement: string, first: string[]): NativeObject[] {
@@ -19,7 +30,7 @@ export function tableObjects(table: TableSchema, statement: string, first: strin
   const isLater = (part: Part) => classify(part).kind === "foreign key" || (keys.includes(part) && !keysStay);
   const collation = /COLLATE=(\w+)/.exec(tail)?.[1];
   const own = parts.filter((part) => !isLater(part)).map((part) => exactly(part, columns, collation));
-  const text = `${head}\n  ${own.join(",\n  ")}\n${tail.replace(/ AUTO_INCREMENT=\d+/, "")}`;
+  const text = `${head}\n  ${own.join(",\n  ")}\n${tail.replace(COUNTER, "$1")}`;
   const key = `TABLE ${id.name}`;
   const created: NativeObject = {
     key,
@@ -54,10 +65,14 @@ export function tableObjects(table: TableSchema, statement: string, first: strin
       affects: isSpeed ? "speed" : "behaviour",
       table: id,
       stage: isForeign ? "last" : "keys",
+      isIndex: !isForeign,
       needs: [key],
       follows,
       text: part.text,
-      statements: [{ sql: `ALTER TABLE ${name} ADD ${part.text}`, done, always: true }],
+      statements: [
+        ...(isForeign ? checkRows(table, partName) : []),
+        { sql: `ALTER TABLE ${name} ADD ${part.text}`, done, always: true },
+      ],
     };
   });
   const next = counted?.identity?.next;
@@ -75,6 +90,14 @@ export function tableObjects(table: TableSchema, statement: string, first: strin
     ...added,
     { ...counter, stage: "state", statements: [`ALTER TABLE ${name} AUTO_INCREMENT = ${next}`] },
   ];
+}
+
+/** The server adds a foreign key without looking at the rows, of which a job may have copied only some. */
+function checkRows({ id, foreignKeys = [] }: TableSchema, name: string): Statement[] {
+  const key = foreignKeys.find((each) => each.name === name);
+  if (!key) return [];
+  const local = (table: TableId) => (table.database === id.database ? { name: table.name } : table);
+  return [standardDdl(syntax).checkForeignKey({ ...key, table: local(key.table), references: local(key.references) })];
 }
 
 /** A part as it must be written for the server to print it the same, and to store the same default. */

@@ -105,15 +105,19 @@ function onlyMembers(column: string, members: readonly string[]): string {
   return `char_length(${rest}) = 1 OR char_length(${quote.name(column)}) = 0`;
 }
 
+/** Blanks strings and quoted names, so that only keywords are found. Tokens won't do: some are inside comments. */
+const withoutText = (sql: string) => sql.replace(/'(?:[^'\\]|\\.)*'|`[^`]*`/gs, (text) => " ".repeat(text.length));
+
 function ofStatement(table: TableSchema, statement: string): Definition[] {
   const { parts, tail } = splitCreateTable(statement);
-  const partitioning = /PARTITION BY.*/s.exec(tail)?.[0];
+  const start = withoutText(tail).indexOf("PARTITION BY");
+  const partitioning = start < 0 ? undefined : tail.slice(start);
   return [
     ...parts.flatMap((part) => ofPart(table, part)),
     ...(partitioning
       ? [{ ...behaviour("partitioning", table.id.name, { sql: partitioning }), affects: "speed" as const }]
       : []),
-    ...(tail.includes("WITH SYSTEM VERSIONING")
+    ...(withoutText(tail).includes("WITH SYSTEM VERSIONING")
       ? [
           behaviour("system versioning", table.id.name),
           behaviour("history of rows", table.id.name, { neverCarried: true }),
@@ -130,7 +134,7 @@ function ofPart(table: TableSchema, part: Part): Definition[] {
     const condition = parenthesized(text, tokens, check + 1);
     const isJson = kind === "column" && table.columns.some((each) => each.name === name && each.type.kind === "json");
     if (isJson) return [];
-    if (text.includes("NOT ENFORCED"))
+    if (withoutText(text).includes("NOT ENFORCED"))
       return [{ kind: "check that is NOT ENFORCED", name, affects: "speed", sql: text }];
     const own = kind === "column" ? `${table.id.name}_${name}_check` : name;
     return [behaviour("check", own, { sql: `CHECK (${condition})`, rule: { form: "check", condition } })];

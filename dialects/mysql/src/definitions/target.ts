@@ -22,6 +22,8 @@ const WITHOUT_CASE = ["utf8mb4_0900_as_ci", "utf8mb4_uca1400_nopad_as_ci"];
 
 export function targetDefinitions(client: MysqlClient): TargetDefinitions {
   const { facts } = client;
+  /** `MODIFY` restates a whole column, so each must repeat what an earlier one has added. */
+  const modified = new WeakMap<Column, Partial<Column>>();
   return {
     engine: engineOf(client),
     reading,
@@ -56,17 +58,21 @@ export function targetDefinitions(client: MysqlClient): TargetDefinitions {
     },
 
     // `ALTER COLUMN` refuses an expression such as UUID() while the binlog is on.
-    setDefault: (table, column, sql) => [modify(table, { ...column, default: { kind: "expression", sql } })],
+    setDefault: (table, column, sql) => [modify(table, column, { default: { kind: "expression", sql } })],
     addIndex: (table, index) => addIndex(table, index, facts),
 
     touchOnUpdate(table, column) {
       if (!("range" in column.type) || column.type.kind === "date")
         return `a column of ${column.nativeType} can't have it`;
       const onUpdate = `ON UPDATE CURRENT_TIMESTAMP(${"precision" in column.type ? column.type.precision : 0})`;
-      return [modify(table, { ...column, options: { ...column.options, onUpdate } })];
+      return [modify(table, column, { options: { ...column.options, onUpdate } })];
     },
 
     createSequence: facts.mariadb ? createSequence : undefined,
+    async advanceSequence({ id, next }) {
+      const found = await client.query(listed("tables", id, " AND table_type = 'SEQUENCE'"));
+      return found.length > 0 ? [`SELECT SETVAL(${quote.table(id)}, ${next}, 0)`] : [];
+    },
     createView: (id, query) => [`CREATE OR REPLACE SQL SECURITY INVOKER VIEW ${quote.table(id)} AS ${query}`],
     dropView: standardDefinitions(syntax).dropView,
     dropTable: (id) => [`DROP TABLE IF EXISTS ${quote.table(id)}`],
@@ -77,8 +83,9 @@ export function targetDefinitions(client: MysqlClient): TargetDefinitions {
     }),
   };
 
-  function modify(table: TableSchema, column: Column): string {
-    return `${alter(table)} MODIFY ${columnDefinition(column, facts)}`;
+  function modify(table: TableSchema, column: Column, change: Partial<Column>): string {
+    modified.set(column, { ...modified.get(column), ...change });
+    return `${alter(table)} MODIFY ${columnDefinition({ ...column, ...modified.get(column) }, facts)}`;
   }
 }
 

@@ -29,7 +29,8 @@ export function addIndex(table: TableSchema, index: TranslatedIndex, { mariadb }
     const isLong = prefix !== undefined || (!part.column && !(part.type in COLUMN_TYPES));
     if (!isLong) return part;
     // A prefix would reject rows that differ only after it.
-    if (unique) return { sql: `UNHEX(SHA2(${part.sql}, 256))`, type: "hash" };
+    const folded = part.column?.collation?.endsWith("_ci") ? `LOWER(${part.sql})` : part.sql;
+    if (unique) return { sql: `UNHEX(SHA2(${folded}, 256))`, type: "hash" };
     return { ...part, prefix };
   });
   // A key with a NULL never clashes. An index that isn't unique serves the same queries without its condition.

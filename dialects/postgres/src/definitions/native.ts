@@ -27,13 +27,25 @@ const FACTS = `SELECT nspname AS schema, relname AS name, c.relkind AS kind, rel
   FROM pg_class c JOIN pg_namespace n ON n.oid = relnamespace
   WHERE relpersistence <> 't' AND (c.relkind IN ('S', 'm') OR relispartition AND c.relkind IN ('r', 'p', 'f'))`;
 
+/** The functions and types of each extension. An operator has no name, since any function may use it. */
+const MEMBERS = `SELECT DISTINCT extname AS extension, lower(coalesce(proname, typname)) AS name
+  FROM pg_extension e JOIN pg_depend ON refclassid = e.tableoid AND refobjid = e.oid AND deptype = 'e'
+  LEFT JOIN pg_proc p ON (classid, objid) = (p.tableoid, p.oid) LEFT JOIN pg_type t ON (classid, objid) = (t.tableoid, t.oid)
+  WHERE classid IN ('pg_proc'::regclass, 'pg_type'::regclass, 'pg_operator'::regclass)`;
+
+type MemberRow = { extension: string; name: string | null };
 type FactRow = Record<"schema" | "name" | "kind" | "filled" | "readable", string> &
   Record<"root" | "last", string | null>;
 
 export async function nativeSchema(client: PostgresClient): Promise<NativeSchema | Unavailable> {
   const [all, facts] = await Promise.all([dumpSchema(client), client.catalog<FactRow>(FACTS)]);
   if (!Array.isArray(all)) return all;
-  const entries = withCalls(withoutOurs(all));
+  const unread = facts.find(({ kind, last, readable }) => kind === "S" && last === null && readable !== "t");
+  if (unread) {
+    const hint = `Run GRANT SELECT ON ALL SEQUENCES IN SCHEMA ${quote.name(unread.schema)} TO the login.`;
+    return { unavailable: `this login can't read the sequence ${unread.name}`, hint };
+  }
+  const entries = withCalls(withoutOurs(all), await client.catalog<MemberRow>(MEMBERS));
   const relations = new Map(facts.map((row) => [tableKey(row), row]));
   const tableOf = owningTables(entries, relations, client.location.database);
   const stages = stagesOf(entries, tableOf);
@@ -48,6 +60,7 @@ export async function nativeSchema(client: PostgresClient): Promise<NativeSchema
       affects: isSpeed ? "speed" : "behaviour",
       table: tableOf.get(id),
       stage: stages.get(id) ?? "last",
+      isIndex: kind.startsWith("INDEX") || (kind === "CONSTRAINT" && !isPrimaryKey(entry)),
       needs: entry.dependencies.flatMap((each) => keys.get(each) ?? []),
       text: create,
       statements: [[SESSION, ...placement(entry), withoutClash(entry)].join("\n")],
@@ -67,6 +80,8 @@ export async function nativeSchema(client: PostgresClient): Promise<NativeSchema
   return { engine: "PostgreSQL", objects: [...objects, ...inOrder] };
 }
 
+const isPrimaryKey = ({ create }: Entry) => /ADD CONSTRAINT ("([^"]|"")*"|\S+) PRIMARY KEY /.test(create);
+
 /** A view in a cycle is created twice, first with no query. Its second entry is a `RULE`. */
 const keyOf = ({ kind, schema, tag }: Entry) => JSON.stringify([kind, schema, tag]);
 
@@ -82,8 +97,8 @@ function withoutOurs(entries: readonly Entry[]): Entry[] {
   });
 }
 
-/** Lets each function depend on those that its body may call, and on the extensions, which may have others. */
-function withCalls(entries: readonly Entry[]): Entry[] {
+/** Lets each function depend on those that its body may call, and on the extensions that it may use. */
+function withCalls(entries: readonly Entry[], members: readonly MemberRow[]): Entry[] {
   const relations = new Set(entries.filter(({ kind }) => /TABLE|VIEW/.test(kind)).map(({ id }) => id));
   const callable = entries.filter(
     ({ kind, dependencies }) => kind === "FUNCTION" && !dependencies.some((id) => relations.has(id)),
@@ -93,7 +108,11 @@ function withCalls(entries: readonly Entry[]): Entry[] {
   return entries.map((entry) => {
     if (entry.kind !== "FUNCTION") return entry;
     const called = [...calledNames(entry.create)].flatMap((name) => byName.get(name) ?? []);
-    const more = [...extensions, ...called].filter((each) => each !== entry).map(({ id }) => id);
+    const words = new Set(entry.create.toLowerCase().match(/\w+/g));
+    const used = new Set(members.flatMap(({ extension, name }) => (name === null || words.has(name) ? extension : [])));
+    const more = [...extensions.filter(({ tag }) => used.has(tag)), ...called]
+      .filter((each) => each !== entry)
+      .map(({ id }) => id);
     return { ...entry, dependencies: [...entry.dependencies, ...more] };
   });
 }

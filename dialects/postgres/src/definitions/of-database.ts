@@ -5,6 +5,7 @@ import type { PostgresClient } from "../client.js";
 import { standaloneSequences } from "./sequences.js";
 
 const OWN_SCHEMAS = "SELECT oid FROM pg_namespace WHERE nspname !~ '^pg_' AND nspname <> 'information_schema'";
+const THIS_DATABASE = "(SELECT oid FROM pg_database WHERE datname = current_database())";
 /** Objects below this number came with the server. */
 const FIRST_USER_OID = 16384;
 const WITHOUT_SCHEMA = [
@@ -38,7 +39,14 @@ const OBJECTS = `
     AND NOT EXISTS (SELECT FROM pg_depend d WHERE (d.classid, d.objid) = (object.classid, object.objid) AND deptype IN ('e', 'i'))
   UNION ALL SELECT 'large objects', NULL, 'pg_largeobject', NULL, false, NULL, false
     WHERE EXISTS (SELECT FROM pg_largeobject_metadata)
+  UNION ALL SELECT 'database setting', NULL, split_part(setting, '=', 1), NULL, false, setting, false
+    FROM pg_db_role_setting, unnest(setconfig) AS setting WHERE setdatabase = ${THIS_DATABASE} AND setrole = 0
+  UNION ALL SELECT 'user mapping', NULL, usename || ' on ' || srvname, NULL, false, NULL, false FROM pg_user_mappings
+  UNION ALL SELECT 'subscription', NULL, subname, NULL, false, NULL, false
+    FROM pg_subscription WHERE subdbid = ${THIS_DATABASE}
   ORDER BY 1, 3`;
+
+const NEVER_CARRIED = ["large objects", "database setting", "user mapping", "subscription"];
 
 type ObjectRow = Record<"kind" | "name" | "used" | "special", string> &
   Record<"schema" | "relkind" | "sql", string | null>;
@@ -56,7 +64,7 @@ export async function databaseDefinitions(client: PostgresClient): Promise<Defin
       // What a type of a column enforces is listed with that column's table.
       affects: row.used === "t" ? "speed" : "behaviour",
       keptByDialect: row.used === "t",
-      neverCarried: kind === "large objects",
+      neverCarried: NEVER_CARRIED.includes(kind),
       sql: sql?.trim(),
       rule: isPlainView ? { form: "view", id, query: sql.replace(/;\s*$/, "") } : undefined,
     };

@@ -35,7 +35,9 @@ export async function dumpSchema(client: PostgresClient): Promise<Entry[] | Unav
     if (code === "ENOENT") return { unavailable: `${program} isn't installed`, hint };
     if (/version mismatch/.test(`${stderr}`)) return { unavailable: "pg_dump is older than the server", hint };
     const [message] = `${stderr}`.replace(/^pg_dump: (error: )?/, "").split("\n");
-    const remedy = "Use a login that may read every table of the database.";
+    const remedy = /permission denied/.test(`${stderr}`)
+      ? "Use a login that may read every table of the database."
+      : "See that pg_dump --schema-only works with the same URL.";
     return { unavailable: `pg_dump failed (${message || code})`, hint: remedy };
   }
 }

@@ -7,11 +7,12 @@ import type { PostgresClient } from "../client.js";
 const SEQUENCES = `SELECT json_build_object('sequence', seqrelid::regclass::text,
     'id', json_build_object('database', current_database(), 'schema', nspname, 'name', relname),
     'step', seqincrement::text, 'min', seqmin::text, 'max', seqmax::text, 'start', seqstart::text, 'cycles', seqcycle,
-    'last', ${LAST_VALUE},
+    'last', ${LAST_VALUE}, 'readable', has_sequence_privilege(seqrelid, 'SELECT, USAGE'),
     'plain', seqincrement = 1 AND seqmin = 1 AND seqstart = 1 AND NOT seqcycle AND seqmax IN (32767, 2147483647, 9223372036854775807),
     'users', (SELECT count(*) FROM pg_depend WHERE refclassid = 'pg_class'::regclass AND refobjid = seqrelid
         AND classid = 'pg_attrdef'::regclass
-        AND NOT (SELECT relispartition FROM pg_attrdef d JOIN pg_class t ON t.oid = adrelid WHERE d.oid = objid))
+        AND (SELECT NOT relispartition AND pg_get_expr(adbin, adrelid) ~ '^nextval[(].*::regclass[)]$'
+          FROM pg_attrdef d JOIN pg_class t ON t.oid = adrelid WHERE d.oid = objid))
       + (SELECT count(*) FROM pg_depend WHERE classid = 'pg_class'::regclass AND objid = seqrelid AND deptype = 'i')) AS json
   FROM pg_sequence JOIN pg_class c ON c.oid = seqrelid JOIN pg_namespace n ON n.oid = relnamespace
   WHERE relpersistence <> 't'
@@ -23,6 +24,7 @@ interface SequenceRow extends Omit<SequenceRule, "form" | "next" | "columns"> {
   start: string;
   last: string | null;
   plain: boolean;
+  readable: boolean;
   users: number;
 }
 
@@ -36,9 +38,11 @@ function toDefinition(row: SequenceRow, columns: SequenceRule["columns"]): Defin
   const settings = `INCREMENT ${step} MINVALUE ${min} MAXVALUE ${max} START ${next}${cycles ? " CYCLE" : ""}`;
   return {
     kind: row.users > 1 ? "shared sequence" : "sequence",
-    name: id.name,
+    name: columns.length > 0 ? id.name : row.sequence,
     affects: "behaviour",
     table: columns[0]?.table,
+    // One that numbers columns is moved past their values.
+    neverCarried: row.readable || columns.length > 0 ? undefined : "this login may not read its value",
     sql: `CREATE SEQUENCE ${row.sequence} ${settings}`,
     rule: { form: "sequence", id, step, next, min, max, cycles, columns },
   };

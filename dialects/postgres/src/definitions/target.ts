@@ -51,7 +51,7 @@ export function targetDefinitions(client: PostgresClient): TargetDefinitions {
     },
 
     refuseGenerated: ({ computedAs = "" }) =>
-      computedAs.includes("to_char(") ? "PostgreSQL doesn't take a date's text for unchanging" : undefined,
+      computedAs.includes("to_char(") ? "it needs to_char, which isn't immutable" : undefined,
 
     addCheck(table, name, condition) {
       const done = `SELECT 1 FROM pg_constraint WHERE conrelid = ${regclass(table)} AND conname = ${quote.literal(name)}`;
@@ -64,8 +64,16 @@ export function targetDefinitions(client: PostgresClient): TargetDefinitions {
     addIndex: ({ id }, index) => [standard.createIndex(id, index, indexPart)],
     touchOnUpdate,
     createSequence,
+    async advanceSequence({ id, step, next }) {
+      const name = quote.literal(quote.table(id));
+      const found = await client.query(`SELECT 1 FROM pg_sequence WHERE seqrelid = to_regclass(${name})`);
+      const isBehind = `last_value ${step.startsWith("-") ? ">" : "<"} ${next}`;
+      return found.length > 0
+        ? [`SELECT setval(${name}, ${next}, false) FROM ${quote.table(id)} WHERE ${isBehind}`]
+        : [];
+    },
     createView: (id, query) => [`CREATE OR REPLACE VIEW ${quote.table(id)} AS ${query}`],
-    dropView: (id) => [`${standard.dropView(id)} CASCADE`],
+    dropView: standard.dropView,
     dropTable: (id) => [`DROP TABLE IF EXISTS ${quote.table(id)} CASCADE`],
     withoutTriggers: (table) => withoutTriggers(client, table),
   };

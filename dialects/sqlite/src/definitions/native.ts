@@ -34,6 +34,7 @@ export async function nativeSchema(client: SqliteClient): Promise<NativeSchema> 
       stage: type === "table" ? "table" : stage,
       // In the source's order, so that a trigger follows its view, and triggers fire in the same order.
       follows: type !== "table" && stage === "last" ? last?.key : undefined,
+      isIndex: type === "index",
       needs: [],
       text: sql,
       statements: [sql],

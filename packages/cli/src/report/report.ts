@@ -141,7 +141,7 @@ function badValues({ plan, result }: Findings): Content {
   const rows = tables.flatMap(({ source, badValues = [] }) =>
     badValues.map(({ column, count, example }) => [source, column, grouped(count), example]),
   );
-  return section("Values that the target can't hold", ["Table", "Column", "Count", "For one"], rows);
+  return section("Values that the target can't hold", ["Table", "Column", "Count", "Example"], rows);
 }
 
 function differences(compared: readonly TableComparison[]): Content {

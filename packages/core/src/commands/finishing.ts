@@ -20,7 +20,7 @@ export async function finisherOf(job: ValidJob) {
     if ("sink" in target) return new Map();
     const planned = plan.tables.filter((table) => table.pipeline === pipeline);
     const tables = planned.map(({ source, action, native, targetId }) => {
-      const how = native ? ("natively" as const) : ("by design" as const);
+      const how = native ? ("natively" as const) : ("translated" as const);
       return [
         source,
         { target: targetId as TableId, made: action === "create" || action === "swap" ? how : undefined },

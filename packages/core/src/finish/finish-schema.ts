@@ -15,14 +15,15 @@ import type { TableComparison } from "../job/verify-result.js";
 import { encode, KEYS } from "../ledger/format.js";
 import type { JobLease } from "../ledger/job-lease.js";
 import { targetObjects } from "../plan/definitions/native-route.js";
-import { isWholeDatabase, listDefinitions, NEVER_CARRIED } from "../plan/definitions/source-definitions.js";
+import { isWholeDatabase, listDefinitions, unlisted, whyNeverCarried } from "../plan/definitions/source-definitions.js";
 import { Translator } from "../plan/definitions/translator.js";
 import { sourceTables } from "../plan/source/source-tables.js";
 import { type Planning, startPlanning } from "../plan/target/planning.js";
 import { type End, withEnds } from "../source/connect.js";
 import { NativeFinish } from "./native.js";
 import { runTasks } from "./run-tasks.js";
-import type { CopiedTable, Finishing, FinishTask } from "./task.js";
+import { sequenceMoves } from "./sequences.js";
+import type { CopiedTable, FinishPlan, FinishTask } from "./task.js";
 import { TranslatedFinish } from "./translated.js";
 import { ViewFinish, type ViewTask } from "./views.js";
 
@@ -41,7 +42,8 @@ type Run = (tasks: readonly FinishTask[]) => Promise<Map<string, string>>;
 
 export async function finishSchema(request: FinishRequest): Promise<ItemsByTable> {
   const { job, setup, context, tables } = request;
-  if (![...tables.values()].some(({ made }) => made)) return new Map();
+  if (![...tables.values()].some(({ made }) => made))
+    context.warn("The target's tables were all there before, so no definition was added to them or compared.");
   context.emit({ type: "finishing" });
   moment("before-definitions");
   const found = await withRetries({ ...context, retries: job.retries }, () =>
@@ -62,7 +64,7 @@ export async function finishSchema(request: FinishRequest): Promise<ItemsByTable
   return new Map([...byLabel].map(([label, own]) => [label, own.map(({ item }) => item)]));
 }
 
-async function finishWith(planning: Planning, request: FinishRequest): Promise<Finishing["items"]> {
+async function finishWith(planning: Planning, request: FinishRequest): Promise<FinishPlan["items"]> {
   const { job, setup, lease, context } = request;
   const { from, ddl, sink, problems } = planning;
   const isNative = [...request.tables.values()].some(({ made }) => made === "natively");
@@ -81,22 +83,32 @@ async function finishWith(planning: Planning, request: FinishRequest): Promise<F
     if (job.follow && drops.length > 0) await lease?.update({ [KEYS.undoCutOver]: encode([...earlier, ...drops]) });
     return runTasks(tasks, { job, setup, width, claim: lease?.claim, context });
   };
+  if (!tables.some(({ made }) => made)) {
+    const moves = await sequenceMoves(tables, planning);
+    return refusedAmong(moves, await run(moves));
+  }
   const native = isNative ? await finishNatively(tables, planning, run) : [];
-  const designed = tables.filter(({ made }) => made === "by design");
+  const designed = tables.filter(({ made }) => made === "translated");
   const listing = isNative ? tables.filter(({ made }) => made) : designed;
   const listed = await listDefinitions(
     from.source,
     listing.map(({ source }) => source),
     isWholeDatabase(from.config),
   );
+  // Files are read in parts, and have nothing besides their tables.
+  if (isWholeDatabase(from.config) && !from.source.definitions && !from.source.parts)
+    listed.ofDatabase.push(unlisted(`the ${from.dialect.name} dialect can't list them`));
   if (isNative) {
-    const never = [
+    const all = [
       ...listing.flatMap(({ source }) =>
         listed.ofTable(source).map((definition) => ({ label: source.label, definition })),
       ),
       ...listed.ofDatabase.map((definition) => ({ label: undefined, definition })),
-    ].filter(({ definition }) => definition.neverCarried);
-    native.push(...never.map(({ label, definition }) => ({ label, item: leftBehind(definition, NEVER_CARRIED) })));
+    ];
+    for (const { label, definition } of all) {
+      const reason = whyNeverCarried(definition);
+      if (reason) native.push({ label, item: leftBehind(definition, reason) });
+    }
     if (designed.length === 0) return native;
     listed.ofDatabase = [];
   }
@@ -113,7 +125,7 @@ async function finishWith(planning: Planning, request: FinishRequest): Promise<F
   return [...native, ...items, ...refused, ...views];
 }
 
-function refusedAmong(tasks: readonly FinishTask[], reasons: ReadonlyMap<string, string>): Finishing["items"] {
+function refusedAmong(tasks: readonly FinishTask[], reasons: ReadonlyMap<string, string>): FinishPlan["items"] {
   return tasks.flatMap(({ key, definition, label, statements }) => {
     const reason = reasons.get(key);
     return reason === undefined ? [] : { label, item: leftBehind(definition, reason, sqlOf(statements)) };
@@ -140,18 +152,20 @@ function orThrow<Value extends object>(value: Value | { unavailable: string; hin
   throw new TableferryError("NOT_SUPPORTED", message, { hint: `${value.hint} Then run the job again.` });
 }
 
-/** Makes each view that can be translated, and drops it again unless it has the source's rows. */
+/** Makes each view that can be translated, and drops it again unless it has the source's rows. One that is there stays. */
 async function finishViews(views: ViewFinish, planning: Planning, request: FinishRequest, run: Run) {
   const { ddl, context } = planning;
-  const items: Finishing["items"] = [];
+  const items: FinishPlan["items"] = [];
   for (let round = views.nextRound(); round.length > 0; round = views.nextRound()) {
-    const reasons = await run(round);
+    const found = await ddl.describeTables(round.map(({ target }) => target.id));
+    const missing = round.filter((_, at) => !found[at]);
+    const reasons = await run(missing);
     const made = round.filter(({ key }) => !reasons.has(key));
     for (const task of made) {
       const reason = await whyRowsDiffer(task, planning, request);
-      if (reason) reasons.set(task.key, reason);
+      if (reason) reasons.set(task.key, missing.includes(task) ? reason : `the target has its own, and ${reason}`);
     }
-    const differing = made.filter(({ key }) => reasons.has(key));
+    const differing = made.filter((task) => missing.includes(task) && reasons.has(task.key));
     const dropping = (task: ViewTask) => ({
       ...task,
       key: `drop ${task.key}`,
@@ -182,7 +196,7 @@ async function whyRowsDiffer(
     const [compared] = await verify({ ...job, snapshot: "none", pipelines }, context, () => false);
     if (compared?.status === "same") return undefined;
     const cause = compared?.error?.message ?? compared?.schemaDifferences[0];
-    return cause ? `its rows can't be compared: ${cause}` : "its translation gives other rows than the source's";
+    return cause ? `its rows can't be compared: ${cause}` : "its rows differ from the source's";
   } catch (thrown) {
     context.throwIfAborted();
     return `its rows can't be compared: ${TableferryError.from(thrown).message}`;

@@ -5,7 +5,7 @@ import { type LeftBehindItem, leftBehind } from "../job/left-behind.js";
 import { selectObjects } from "../plan/definitions/native-route.js";
 import { isWholeDatabase } from "../plan/definitions/source-definitions.js";
 import type { Planning } from "../plan/target/planning.js";
-import type { CopiedTable, Finishing, FinishTask } from "./task.js";
+import type { CopiedTable, FinishPlan, FinishTask } from "./task.js";
 
 type Objects = ReadonlyMap<string, NativeObject>;
 
@@ -36,7 +36,7 @@ export class NativeFinish {
   }
 
   /** `isPresent` says which objects the target has. */
-  plan(isPresent: (object: NativeObject) => boolean): Finishing {
+  plan(isPresent: (object: NativeObject) => boolean): FinishPlan {
     const missing = this.#wanted.filter((object) => object.stage === "state" || !isPresent(object));
     const made = missing.filter(({ stage }) => stage !== "state");
     const task = (object: NativeObject): FinishTask => {
@@ -44,7 +44,7 @@ export class NativeFinish {
       const needs = object.needs.concat(object.follows ?? []);
       // A materialized view may read anything, so it is filled when all else is there.
       const after = stage === "state" && !object.table ? [...needs, made.at(-1)?.key ?? key] : needs;
-      const runsAlone = stage !== "keys" && !/index/.test(object.kind);
+      const runsAlone = stage !== "keys" && !object.isIndex;
       return {
         key,
         definition: definitionOf(object),
@@ -64,7 +64,7 @@ export class NativeFinish {
   }
 
   /** What still differs. `failures` has the reason for each task that failed, by its key. */
-  compare(target: Objects, failures: ReadonlyMap<string, string>): Finishing["items"] {
+  compare(target: Objects, failures: ReadonlyMap<string, string>): FinishPlan["items"] {
     const lacking = this.#wanted.flatMap((object) => {
       const own = target.get(object.key);
       const failure = failures.get(object.key);

@@ -9,14 +9,14 @@ import type { Planning } from "../plan/target/planning.js";
 import { isNew } from "../plan/target/target-table.js";
 import { NativeFinish } from "./native.js";
 import { stepsOf } from "./run-tasks.js";
-import type { CopiedTable, Finishing } from "./task.js";
+import type { CopiedTable, FinishPlan } from "./task.js";
 import { TranslatedFinish } from "./translated.js";
 import { ViewFinish } from "./views.js";
 
 export async function previewFinish(plan: Plan, pipeline: number, targets: Targets, planning: Planning): Promise<void> {
   const tables = targets.tables.flatMap((table) =>
     table.sources.map((source): CopiedTable => {
-      const how = table.native === undefined ? "by design" : "natively";
+      const how = table.native === undefined ? "translated" : "natively";
       return { source, target: table.final, made: isNew(table) ? how : undefined };
     }),
   );
@@ -52,7 +52,7 @@ async function finishingOf(
   tables: readonly CopiedTable[],
   { native }: Targets,
   planning: Planning,
-): Promise<Finishing> {
+): Promise<FinishPlan> {
   const { from, ddl } = planning;
   if (native) {
     const planned = new Set(native.wanted.filter(({ stage }) => stage !== "last").map(({ key }) => key));

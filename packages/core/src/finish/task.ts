@@ -18,7 +18,7 @@ export interface FinishTask {
 }
 
 /** What is to be made, and what can't be. */
-export interface Finishing {
+export interface FinishPlan {
   tasks: FinishTask[];
   items: { label?: string; item: LeftBehindItem }[];
 }
@@ -28,5 +28,5 @@ export interface CopiedTable {
   source: SourceTable;
   target: TableSchema;
   /** How the job made it. One that was there before is left as it is. */
-  made?: "natively" | "by design";
+  made?: "natively" | "translated";
 }

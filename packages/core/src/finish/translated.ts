@@ -13,21 +13,19 @@ import {
 import { leftBehind } from "../job/left-behind.js";
 import { sqlOf } from "../job/plan-format.js";
 import { caseDifferences } from "../plan/definitions/letter-case.js";
-import { type Listed, NEVER_CARRIED } from "../plan/definitions/source-definitions.js";
+import { type DefinitionList, ONLY_NATIVE, whyNeverCarried } from "../plan/definitions/source-definitions.js";
 import { isRefused, type Translator } from "../plan/definitions/translator.js";
 import { typeRules } from "../plan/definitions/type-rules.js";
 import { NameAllocator } from "../plan/target/name-allocator.js";
 import type { Planning } from "../plan/target/planning.js";
 import { placeOf } from "../plan/target/route-tables.js";
-import type { CopiedTable, Finishing } from "./task.js";
+import type { CopiedTable, FinishPlan } from "./task.js";
 
 /** A definition's statements, or why it has none. */
 type Outcome = Statement[] | { reason: string; attempt?: Statement[] };
 
-const ONLY_NATIVE = "it is copied only within one engine, and never translated";
-
 export class TranslatedFinish {
-  readonly #finishing: Finishing = { tasks: [], items: [] };
+  readonly #plan: FinishPlan = { tasks: [], items: [] };
   readonly #allocator: NameAllocator;
   /** Each table's last task, since its statements lock it, and some rewrite the same column. */
   readonly #last = new Map<string | undefined, string>();
@@ -41,9 +39,9 @@ export class TranslatedFinish {
   }
 
   /** Views are left to `ViewFinish`. */
-  async plan(listed: Listed): Promise<Finishing> {
+  async plan(listed: DefinitionList): Promise<FinishPlan> {
     const { from, ddl, names, sameDialect, config } = this.planning;
-    const made = this.tables.filter((table) => table.made === "by design");
+    const made = this.tables.filter((table) => table.made === "translated");
     await this.#reserveNames(made, listed);
     for (const table of made) {
       const { schema } = table.source;
@@ -54,18 +52,25 @@ export class TranslatedFinish {
       for (const definition of [...own, ...ofTypes, ...caseDifferences(schema, own, columnOf, sides)]) {
         const { rule, keptByDialect } = definition;
         const isDone = rule?.form === "generated" && this.translator && this.#isOnlySource(table);
-        if (isDone || (keptByDialect && sameDialect) || (rule?.form === "index" && config.indexes === false)) continue;
+        const isOfExcludedColumn = rule && "column" in rule && !columnOf(rule.column);
+        if (
+          isDone ||
+          isOfExcludedColumn ||
+          (keptByDialect && sameDialect) ||
+          (rule?.form === "index" && config.indexes === false)
+        )
+          continue;
         this.#add(definition, table.source.label, await this.#outcome(definition, table));
       }
     }
     for (const definition of listed.ofDatabase.filter(({ rule }) => rule?.form !== "view")) {
       if (!(definition.keptByDialect && sameDialect)) this.#add(definition, undefined, await this.#outcome(definition));
     }
-    return this.#finishing;
+    return this.#plan;
   }
 
   /** A name depends only on what a run never changes, so that a later run gives the same one. */
-  async #reserveNames(made: readonly CopiedTable[], listed: Listed): Promise<void> {
+  async #reserveNames(made: readonly CopiedTable[], listed: DefinitionList): Promise<void> {
     const { ddl, names } = this.planning;
     const own = new Set(made.map(({ target }) => tableKey(target.id)));
     const taken = made.length > 0 ? await ddl.takenNames(made.map(({ target }) => target.id)) : [];
@@ -85,7 +90,7 @@ export class TranslatedFinish {
   }
 
   #add(definition: Definition, label: string | undefined, outcome: Outcome): void {
-    const { tasks, items } = this.#finishing;
+    const { tasks, items } = this.#plan;
     if (!Array.isArray(outcome)) {
       items.push({ label, item: leftBehind(definition, outcome.reason, outcome.attempt && sqlOf(outcome.attempt)) });
       return;
@@ -98,10 +103,11 @@ export class TranslatedFinish {
   }
 
   async #outcome(definition: Definition, table?: CopiedTable): Promise<Outcome> {
-    const { rule, kind, neverCarried } = definition;
+    const { rule, kind } = definition;
     const { ddl, dialect, names } = this.planning;
     const target = ddl.definitions;
-    if (neverCarried) return { reason: NEVER_CARRIED };
+    const never = whyNeverCarried(definition);
+    if (never) return { reason: never };
     if (kind.startsWith("case-")) return { reason: "the target compares these columns in the other way" };
     if (!rule) return { reason: ONLY_NATIVE };
     if (!target || !this.translator) return { reason: `nothing is translated from this source into ${dialect.name}` };

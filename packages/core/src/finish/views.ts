@@ -7,7 +7,7 @@ import { leftBehind } from "../job/left-behind.js";
 import { isRefused, type Translator } from "../plan/definitions/translator.js";
 import type { Planning } from "../plan/target/planning.js";
 import { placeOf } from "../plan/target/route-tables.js";
-import type { CopiedTable, Finishing, FinishTask } from "./task.js";
+import type { CopiedTable, FinishPlan, FinishTask } from "./task.js";
 
 type View = Definition & { rule: ViewRule };
 
@@ -76,7 +76,7 @@ export class ViewFinish {
   }
 
   /** The views that no round has taken. */
-  get items(): Finishing["items"] {
+  get items(): FinishPlan["items"] {
     return [...this.#waiting].map(([view, reason]) => ({ item: leftBehind(view, reason) }));
   }
 

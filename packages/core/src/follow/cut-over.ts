@@ -1,6 +1,10 @@
 import type { ChangeSink, Ddl, ForeignKey, Statement } from "@tableferry/sdk";
 import type { FinishRequest } from "../finish/finish-schema.js";
-import { KEYS } from "../ledger/format.js";
+import type { TableResult } from "../job/events.js";
+import type { LeftBehindItem } from "../job/left-behind.js";
+import type { Plan } from "../job/plan-format.js";
+import type { ItemsByTable } from "../job/run-result.js";
+import { encode, KEYS } from "../ledger/format.js";
 import { removing } from "../ledger/history.js";
 import type { JobLease } from "../ledger/job-lease.js";
 import { withCounters } from "../mapping/design-column.js";
@@ -61,16 +65,35 @@ export function madeTables({ history }: JobLease): FinishRequest["tables"] {
   const followed = history.checkpoints.filter(({ end }) => !end);
   return new Map(
     followed.map(({ source, target, origin, native }) => {
-      const designed = origin === "created" ? "by design" : undefined;
+      const designed = origin === "created" ? "translated" : undefined;
       return [source, { target, made: native ? "natively" : designed }];
     }),
   );
 }
 
+/** The ledger changes that keep what a copy's plan leaves behind, for a cut-over in a later run. */
+export function storingItems({ tables, leftBehindItems }: Plan, { history }: JobLease): Record<string, string | null> {
+  const made = tables.filter(({ action }) => action === "create" || action === "swap");
+  const lists = made.map(({ source, leftBehindItems: own }) => ({ key: KEYS.leftBehind(source), items: own }));
+  if (leftBehindItems?.length) lists.push({ key: KEYS.leftBehind(""), items: leftBehindItems });
+  const changed = lists.filter(({ key, items }) => items?.length || history.entries.has(key));
+  return Object.fromEntries(changed.map(({ key, items }) => [key, items?.length ? encode(items) : null]));
+}
+
+/** What the plans of earlier copies left behind: the database's, and that of each table for which it isn't known. */
+export function storedItems({ history }: JobLease, results: readonly TableResult[]): ItemsByTable {
+  const of = (label: string) => history.get<LeftBehindItem[]>(KEYS.leftBehind(label)) ?? [];
+  const unknown = results.filter(({ leftBehindItems }) => !leftBehindItems?.length);
+  return new Map([[undefined, of("")], ...unknown.map(({ source }) => [source, of(source)] as const)]);
+}
+
 /** Drops the triggers and events of an earlier cut-over, which would act on the changes. The next makes them again. */
-export async function undoCutOver({ lease }: FollowedPipeline): Promise<boolean> {
+export async function undoCutOver({ lease, context }: FollowedPipeline): Promise<boolean> {
   const statements = lease.history.get<Statement[]>(KEYS.undoCutOver);
   if (!statements) return false;
+  context.warn(
+    "The target's triggers and events are dropped while changes are applied. The next cut-over makes them again.",
+  );
   await lease.use(({ ddl }) => ddl.execute(statements, lease.claim));
   await lease.update(removing([KEYS.undoCutOver]));
   return true;

@@ -14,6 +14,7 @@ import { keysOf, markingStale, removing } from "../ledger/history.js";
 import type { JobLease } from "../ledger/job-lease.js";
 import { dropStagingTables } from "../ledger/teardown.js";
 import { expectUnaltered, sourceChanged, withLog } from "../source/source-log.js";
+import { storingItems } from "./cut-over.js";
 import { type FollowState, selectionOf } from "./follow-state.js";
 import type { FollowedPipeline } from "./followed-pipeline.js";
 import { notOwnedAmong, notOwnedWarning } from "./foreign-key-handling.js";
@@ -166,6 +167,7 @@ async function handOver(lease: JobLease, plan: Plan): Promise<void> {
       "other tables were copied in the meantime",
     ),
     ...storingCheckpoints(checkpoints),
+    ...storingItems(plan, lease),
   });
 }
 

@@ -19,7 +19,7 @@ import { identify } from "../ledger/identity.js";
 import { JobLease } from "../ledger/job-lease.js";
 import { endsOf, openSink, withSource } from "../source/connect.js";
 import { type RateLimit, rateLimit } from "../source/rate-limit.js";
-import { madeTables } from "./cut-over.js";
+import { madeTables, storedItems } from "./cut-over.js";
 import { Follower } from "./follower.js";
 
 export interface FollowAdditions {
@@ -50,7 +50,7 @@ export async function followJob(
   let result: RunResult = runResult(tables, "held", startedAt, context);
   result = withItems(
     result,
-    done.map(({ items }) => items),
+    done.flatMap(({ items }) => items),
   );
   if (verify) {
     context.emit({ type: "verifying" });
@@ -97,7 +97,8 @@ async function followPipeline(
     const caughtUp = await follower.run();
     const tables = await follower.results();
     const request = { job, setup: { source, target }, lease, context, tables: madeTables(lease) };
-    const items: ItemsByTable = (caughtUp && (await finish?.(request))) || new Map();
+    const items: ItemsByTable[] = caughtUp && finish ? [await finish(request)] : [];
+    if (caughtUp && (finish || job.strict)) items.push(storedItems(lease, tables));
     const shared = lease.history.checkpoints.filter(({ origin }) => origin === "shared");
     await lease.leave(caughtUp ? "finished" : undefined);
     return { caughtUp, tables, items, shared: new Set(shared.map(({ label }) => label)) };

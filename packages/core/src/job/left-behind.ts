@@ -54,7 +54,7 @@ export function itemOfNote(note: string): LeftBehindItem {
   return { kind: "feature", name: note, affects: "behaviour", reason: NOT_COPIED };
 }
 
-const NOT_COPIED = "the source's dialect can't describe it";
+const NOT_COPIED = "it isn't copied";
 
 export const noteOfItem = ({ kind, name, reason }: LeftBehindItem) => `${kind} ${name}: ${reason}`;
 

@@ -26,6 +26,8 @@ export const KEYS = {
   stream: "stream",
   /** The statements that drop the triggers and events of a cut-over, for when the job goes on after one. */
   undoCutOver: "undo-cut-over",
+  /** What the plan of a followed table's copy left behind. The empty label stands for the database. */
+  leftBehind: (source: string) => `left-behind:${digest(source)}`,
   position: (source: string) => `position:${digest(source)}`,
   checkpoint: (source: string) => `checkpoint:${digest(source)}`,
   /** The work and results that the leader and workers of a distributed run exchange. The next run removes them all. */

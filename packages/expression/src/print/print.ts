@@ -6,6 +6,7 @@ import { entryOf, expand } from "../template.js";
 import { type ColumnValue, type Expression, type Literal, type ValueType, valueTypeOf } from "../tree.js";
 import { STANDARD_SPELLINGS } from "./standard-spellings.js";
 
+/** For which database and table `printExpression` writes. */
 export interface PrintOptions {
   printing: Printing;
   /** The database's column for each name in the expression. Its own name and type may differ. */
@@ -14,6 +15,7 @@ export interface PrintOptions {
   isCondition?: boolean;
 }
 
+/** An expression in one database's SQL. */
 export interface Printed {
   sql: string;
   /** The ways in which the database's result may differ from the expression's meaning, as clauses. */

@@ -13,6 +13,7 @@ export interface ViewTable {
   columnOf(name: string): Column | undefined;
 }
 
+/** Between which databases and tables `translateView` works. */
 export interface ViewOptions {
   reading: Reading;
   printing: Printing;
@@ -37,6 +38,7 @@ const COMPUTED: Partial<Record<ValueType, LogicalType>> = {
   instant: { kind: "instant", precision: 6 },
 };
 
+/** A view's query in the target's SQL. */
 export interface TranslatedView {
   sql: string;
   /** The view's own columns in each database, for the views that read it. */

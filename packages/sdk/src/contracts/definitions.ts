@@ -3,7 +3,7 @@
 import type { TableferryError } from "../errors/error.js";
 import type { LogicalType } from "../logical-type.js";
 import type { Column, TableId, TableSchema } from "../schema.js";
-import type { ColumnType, ExistingTable, Statement } from "./ddl.js";
+import type { ColumnType, ExistingTable, Statement } from "./ddl-terms.js";
 
 /** `behaviour` is what is accepted, what is computed and what a query finds. Anything else counts as `speed`. */
 export type Affects = "behaviour" | "speed";
@@ -22,13 +22,14 @@ export interface Definition {
   rule?: Rule;
   /** A table that this same dialect designs has it, so it is lost only in another kind of database. */
   keptByDialect?: boolean;
-  /** No statement can give it to a target, so it is lost even within one engine. */
-  neverCarried?: boolean;
+  /** No statement can give it to a target, so it is lost even within one engine. A string says why. */
+  neverCarried?: boolean | string;
 }
 
 /** A definition's meaning. Its expressions are in the source's SQL. */
 export type Rule = CheckRule | ColumnRule | IndexRule | OnUpdateRule | SequenceRule | ViewRule;
 
+/** A row is rejected if the condition is false, and not if it is NULL. */
 export interface CheckRule {
   form: "check";
   condition: string;
@@ -41,6 +42,7 @@ export interface ColumnRule {
   expression: string;
 }
 
+/** An index that is partial, or has a prefix or an expression. */
 export interface IndexRule {
   form: "index";
   unique: boolean;
@@ -70,6 +72,7 @@ export interface SequenceRule {
   columns: { table: TableId; column: string }[];
 }
 
+/** A view with no options of its own. */
 export interface ViewRule {
   form: "view";
   id: TableId;
@@ -111,6 +114,7 @@ export interface NativeSchema {
   objects: NativeObject[];
 }
 
+/** One object of a schema, in the server's own words. */
 export interface NativeObject extends Pick<Definition, "kind" | "name" | "affects" | "table"> {
   /** The same for this object in any database. */
   key: string;
@@ -121,6 +125,8 @@ export interface NativeObject extends Pick<Definition, "kind" | "name" | "affect
   stage: "first" | "table" | "keys" | "last" | "state";
   /** The keys of the objects without which it can't be made. */
   needs: string[];
+  /** It is an index or a unique key other than the primary key, so a job without indexes leaves it out. */
+  isIndex?: boolean;
   /** The key of an object that it doesn't need, but must come after if both are made. */
   follows?: string;
   /** Its definition, which is equal in two databases that have the same object. */
@@ -150,6 +156,8 @@ export interface TargetDefinitions extends Expressions {
   touchOnUpdate(table: TableSchema, column: Column): Statement[] | string;
   /** Creates the sequence, moves it to `next` and past its columns' values, and makes it their default. */
   createSequence?(sequence: SequenceRule): Statement[];
+  /** Moves the target's own sequence up to `next`, and never back. There are no statements if it has none. */
+  advanceSequence?(sequence: SequenceRule): Promise<Statement[]>;
   createView(id: TableId, query: string): Statement[];
   dropView(id: TableId): Statement[];
   /** Drops a table along with the views and other objects that depend on it. */
@@ -166,6 +174,7 @@ export interface TranslatedIndex {
   where?: string;
 }
 
+/** One part of a `TranslatedIndex`. */
 export interface TranslatedPart {
   /** The quoted column, or an expression. */
   sql: string;

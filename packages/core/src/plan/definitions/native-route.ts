@@ -35,9 +35,8 @@ export function selectObjects(
   const byKey = new Map(objects.map((object) => [object.key, object]));
   const needsOf = (object: NativeObject) => object.needs.flatMap((key) => byKey.get(key) ?? []);
   const isIn = (set: ReadonlySet<string>, { table }: NativeObject) => table !== undefined && set.has(tableKey(table));
-  const isLeftOut = ({ kind, text }: NativeObject) =>
-    (foreignKeys === false && kind === "foreign key") ||
-    (indexes === false && (/index/.test(kind) || (kind === "constraint" && !text.includes(" PRIMARY KEY "))));
+  const isLeftOut = ({ kind, isIndex }: NativeObject) =>
+    (foreignKeys === false && kind === "foreign key") || (indexes === false && isIndex === true);
 
   const roots = objects.filter((each) => (each.table ? isIn(created, each) : whole) && !isLeftOut(each));
   const wanted = new Set<NativeObject>();

@@ -5,7 +5,7 @@ import type { SourceConfig } from "../../job/job.js";
 import { itemOfNote, type LeftBehindItem, leftBehind } from "../../job/left-behind.js";
 import type { SourceTable } from "../source/source-tables.js";
 
-export interface Listed {
+export interface DefinitionList {
   ofTable(table: SourceTable): Definition[];
   /** Empty unless the job is for the whole database. */
   ofDatabase: Definition[];
@@ -13,7 +13,11 @@ export interface Listed {
 
 export const isWholeDatabase = ({ tables, query }: SourceConfig) => tables === undefined && query === undefined;
 
-export async function listDefinitions(source: Source, tables: readonly SourceTable[], whole: boolean): Promise<Listed> {
+export async function listDefinitions(
+  source: Source,
+  tables: readonly SourceTable[],
+  whole: boolean,
+): Promise<DefinitionList> {
   const { definitions } = source;
   const schemas = tables.flatMap((table) => table.whole ?? []);
   const own = schemas.length > 0 ? ((await definitions?.ofTables(schemas)) ?? []) : [];
@@ -43,9 +47,21 @@ export function basicItems(definitions: readonly Definition[], sameDialect: bool
   const reason = `only ${spellOption("definitions", "full")} carries it`;
   return definitions
     .filter(({ keptByDialect }) => !(keptByDialect && sameDialect))
-    .map((each) => leftBehind(each, each.neverCarried ? NEVER_CARRIED : reason));
+    .map((each) => leftBehind(each, whyNeverCarried(each) ?? (each.rule || sameDialect ? reason : ONLY_NATIVE)));
 }
 
-export const NEVER_CARRIED = "Tableferry can't copy it";
+export const ONLY_NATIVE = "it is copied only within one engine, and never translated";
+
+export function whyNeverCarried({ neverCarried }: Definition): string | undefined {
+  return neverCarried === true ? "Tableferry can't copy it" : neverCarried || undefined;
+}
+
+/** Stands for all that a database may have besides its tables, where that can't be listed. */
+export const unlisted = (why: string): Definition => ({
+  kind: "any",
+  name: "views, routines and sequences",
+  affects: "behaviour",
+  neverCarried: why,
+});
 
 export const itemsOfNotes = (notes: readonly string[]) => [...new Set(notes)].map(itemOfNote);

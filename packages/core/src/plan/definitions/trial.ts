@@ -148,7 +148,7 @@ export function disagreement(
     if (wanted instanceof TableferryError && (!isCondition || rejects(given))) continue;
     if (isCondition && rejects(wanted) && rejects(given)) continue;
     if (given instanceof TableferryError) return `the target fails on it${describe(at)}: ${given.message}`;
-    if (isVolatile) continue;
+    if (isVolatile && !isCondition) continue;
     if (wanted instanceof TableferryError || comparable(wanted, type) !== comparable(given, type))
       return `the two servers give different results${describe(at)}`;
   }

@@ -1,7 +1,15 @@
 // Decides how a copy's new tables get their definitions, and lists what they won't.
 
-import { type Column, type NativeObject, type NativeSchema, spellOption, tableKey } from "@tableferry/sdk";
+import {
+  type Column,
+  type NativeObject,
+  type NativeSchema,
+  spellOption,
+  TableferryError,
+  tableKey,
+} from "@tableferry/sdk";
 import { noteOfItem } from "../../job/left-behind.js";
+import { isTransient } from "../../job/retry.js";
 import { applicationTypes, designInFull } from "../definitions/full-design.js";
 import { caseDifferences } from "../definitions/letter-case.js";
 import {
@@ -13,9 +21,11 @@ import {
 } from "../definitions/native-route.js";
 import {
   basicItems,
+  type DefinitionList,
   isWholeDatabase,
   itemsOfNotes,
   listDefinitions,
+  unlisted,
   unlistedNotes,
 } from "../definitions/source-definitions.js";
 import { Translator } from "../definitions/translator.js";
@@ -112,7 +122,13 @@ export async function accountForDefinitions(tables: readonly TargetTable[], plan
   const isFull = config.definitions === "full";
   const sources = fresh.flatMap((table) => table.sources);
   const whole = !isFull && fresh.length > 0 && !planning.followed && isWholeDatabase(from.config);
-  const listed = await listDefinitions(source, sources, whole);
+  const listed = await listDefinitions(source, sources, whole).catch((thrown): DefinitionList => {
+    // A basic copy only reports them, so an object that has just been dropped mustn't cost it the rows.
+    const error = TableferryError.from(thrown);
+    if (isFull || error.code === "ABORTED" || isTransient(error)) throw error;
+    const all = { ...unlisted(`they can't be listed: ${error.message}`), name: "checks, views and other definitions" };
+    return { ofTable: () => [], ofDatabase: [all] };
+  });
   const translator = isFull && fresh.length > 0 ? await Translator.between(source, ddl.definitions) : undefined;
   const sequences = ddl.definitions?.createSequence
     ? sources.flatMap(listed.ofTable).flatMap(({ rule }) => (rule?.form === "sequence" ? rule.columns : []))
