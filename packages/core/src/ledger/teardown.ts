@@ -18,6 +18,8 @@ export interface Restart {
   reason: string;
   /** The mode overwrites earlier rows anyway, so only half-made tables are removed. */
   refresh: boolean;
+  /** Whether a foreign key to the table will fit it again once it has been made anew. */
+  willFit?(key: ForeignKey): boolean;
 }
 
 /** Removes what the job wrote to these tables, then their ledger entries. A crash in between leaves them marked. */
@@ -56,7 +58,9 @@ async function planUndo(history: History, restarts: readonly Restart[], ddl: Ddl
     checkUnreferenced(table, referring, linked);
   }
   const incoming = [...dropped].flatMap(({ existing }) => existing.referencedBy);
-  const staying = incoming.filter((key) => outlivesParent(key, history, ddl) && !droppedKeys.has(tableKey(key.table)));
+  const dangling = [...dropped]
+    .flatMap(({ existing, willFit }) => existing.referencedBy.filter((key) => !willFit?.(key)))
+    .filter((key) => outlivesParent(key, history, ddl) && !droppedKeys.has(tableKey(key.table)));
 
   const written = present.filter(
     ({ table, refresh }) => !refresh && table.action !== "create" && hasChanged(history, table),
@@ -71,7 +75,7 @@ async function planUndo(history: History, restarts: readonly Restart[], ddl: Ddl
   return {
     statements: [
       ...ddl.dropForeignKeys(incoming),
-      ...(await rewriteWithout(staying, ddl)),
+      ...(await rewriteWithout(dangling, ddl)),
       ...[...dropped].flatMap(({ table }) => ddl.dropTable(table.id)),
       ...restarts.flatMap(({ table }) => (table.staged ? dropStaging(ddl, table.staged) : [])),
       ...(toEmpty.length > 0 ? ddl.emptyTables(toEmpty, { undoable: false }) : []),

@@ -1,8 +1,9 @@
-import { type Ddl, type LedgerChanges, spellOption, TableferryError, tableKey } from "@tableferry/sdk";
+import { type Ddl, type ForeignKey, type LedgerChanges, spellOption, TableferryError, tableKey } from "@tableferry/sdk";
 import type { Step } from "../../job/plan-format.js";
 import { type ForeignKeysEntry, KEYS, type StoredTable } from "../../ledger/format.js";
 import { markingStale, removing } from "../../ledger/history.js";
 import { outlivesParent, type Restart } from "../../ledger/teardown.js";
+import { hasUniqueKey } from "../target/new-tables.js";
 import type { ResumeView } from "../target/resume-view.js";
 import type { TableLinks } from "../target/table-links.js";
 import { isRecorded, type PlannedTarget, storedPlan, storedTableOf } from "./stored-tables.js";
@@ -57,7 +58,12 @@ export async function reconcile(
   for (const table of planned)
     Object.assign(changes, outdatedRemovals(table, resume), storedPlan(table, table.entry, resume));
   return {
-    restarts: [...reasons].map(([{ earlier }, reason]) => ({ table: earlier, reason, refresh: resume.refresh })),
+    restarts: [...reasons].map(([table, reason]) => ({
+      table: table.earlier,
+      reason,
+      refresh: resume.refresh,
+      willFit: (key) => willFit(key, table),
+    })),
     orphanedKeys: history.all<ForeignKeysEntry>("foreign-keys").filter(({ table }) => !restored.has(tableKey(table))),
     removed,
     changes,
@@ -146,7 +152,7 @@ function restartPartialGroups(
 
 /**
  * Tables that were emptied or replaced together start over together, and so do those that refer to an emptied one.
- * So does a created table whose definition holds a key to a dropped one, since that key may no longer fit.
+ * So does a created table whose definition holds a key to a dropped one, if that key will no longer fit.
  */
 function restartLinked(
   reasons: Map<ResumedTarget, string>,
@@ -164,7 +170,7 @@ function restartLinked(
     const keys = new Set(shared(table).map(({ key }) => key));
     const emptied = !resume.refresh && earlier.action !== "create" && history.rows(earlier.sources) > 0;
     const referring = history.created(earlier) ? (resume.actual(earlier.id)?.referencedBy ?? []) : [];
-    const lastingKeys = referring.filter((key) => outlivesParent(key, history, ddl));
+    const lastingKeys = referring.filter((key) => outlivesParent(key, history, ddl) && !willFit(key, table));
     const linked = [
       ...lastingKeys.flatMap((key) => byId.get(tableKey(key.table)) ?? []),
       ...(keys.size > 0 ? resumed.filter((other) => shared(other).some(({ key }) => keys.has(key))) : []),
@@ -173,6 +179,8 @@ function restartLinked(
     for (const other of linked) if (!reasons.has(other)) reasons.set(other, `it is linked with ${earlier.label}`);
   }
 }
+
+const willFit = (key: ForeignKey, { target }: ResumedTarget) => hasUniqueKey(target.draft, key.referencedColumns);
 
 function markDone({ steps, tables, earlier }: ResumedTarget, { history }: ResumeView): void {
   const outcomes = new Map(earlier.sources.map((source) => [source.label, history.outcomes(source)]));
