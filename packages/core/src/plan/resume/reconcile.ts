@@ -152,7 +152,7 @@ function restartPartialGroups(
 
 /**
  * Tables that were emptied or replaced together start over together, and so do those that refer to an emptied one.
- * So does a created table whose definition holds a key to a dropped one, if that key will no longer fit.
+ * So does a created table whose definition holds a key to a dropped one, if that key is no longer right.
  */
 function restartLinked(
   reasons: Map<ResumedTarget, string>,
@@ -170,7 +170,8 @@ function restartLinked(
     const keys = new Set(shared(table).map(({ key }) => key));
     const emptied = !resume.refresh && earlier.action !== "create" && history.rows(earlier.sources) > 0;
     const referring = history.created(earlier) ? (resume.actual(earlier.id)?.referencedBy ?? []) : [];
-    const lastingKeys = referring.filter((key) => outlivesParent(key, history, ddl) && !willFit(key, table));
+    const isRight = (key: ForeignKey) => willFit(key, table) && isWanted(key, byId.get(tableKey(key.table)));
+    const lastingKeys = referring.filter((key) => outlivesParent(key, history, ddl) && !isRight(key));
     const linked = [
       ...lastingKeys.flatMap((key) => byId.get(tableKey(key.table)) ?? []),
       ...(keys.size > 0 ? resumed.filter((other) => shared(other).some(({ key }) => keys.has(key))) : []),
@@ -181,6 +182,12 @@ function restartLinked(
 }
 
 const willFit = (key: ForeignKey, { target }: ResumedTarget) => hasUniqueKey(target.draft, key.referencedColumns);
+
+function isWanted(key: ForeignKey, child: ResumedTarget | undefined): boolean {
+  const ends = ({ columns, references, referencedColumns }: ForeignKey) =>
+    JSON.stringify([columns, tableKey(references), referencedColumns]);
+  return child?.target.final.foreignKeys?.some((each) => ends(each) === ends(key)) === true;
+}
 
 function markDone({ steps, tables, earlier }: ResumedTarget, { history }: ResumeView): void {
   const outcomes = new Map(earlier.sources.map((source) => [source.label, history.outcomes(source)]));
