@@ -197,6 +197,23 @@ testOn("mariadb", "postgres")("a rule that the target refuses doesn't cost the r
   }
 });
 
+testOn("postgres", "mysql")("a check that is a CASE arrives in MySQL", async () => {
+  const source = await database(
+    "postgres",
+    "CREATE TABLE t (a int, b int, CHECK (CASE WHEN a IS NULL THEN b > 0 ELSE b < 0 END))",
+  );
+  const target = await database("mysql");
+  expect(namesOf(await migrate(source, target))).toEqual([]);
+  await target.query("INSERT INTO t VALUES (NULL, 1), (1, NULL)");
+  await expect(target.query("INSERT INTO t VALUES (1, 1)")).rejects.toThrow(/violated/);
+});
+
+testOn("postgres")("a default that the target's type can't hold is named", async () => {
+  const source = await database("sqlite", "CREATE TABLE t (at datetime DEFAULT '0000-00-00 00:00:00')");
+  const reason = "timestamp without time zone can't hold it";
+  expect(itemsOf(await migrate(source, await database("postgres")))).toMatchObject([{ name: "at", reason }]);
+});
+
 testOn("mysql", "postgres")("spatial columns become PostGIS's where the target has it", async ({ skip }) => {
   const target = await database("postgres");
   const isAvailable = await target.value("SELECT count(*) FROM pg_available_extensions WHERE name = 'postgis'");

@@ -79,9 +79,9 @@ for (const [row, engine] of ENGINES.entries()) {
           if (named) passed.push(killedAt);
           kills[killedAt] = (kills[killedAt] ?? 0) + 1;
         }
-        const { status, stderr } = await command(args);
+        const { status, stdout, stderr } = await command([...args, "--json"]);
         expect(status, stderr).toBe(0);
-        expect(stderr).not.toMatch(/Left behind/);
+        expect(JSON.parse(stdout).tables.flatMap(({ leftBehind }) => leftBehind)).toEqual([]);
 
         for (const table of tables) {
           const old = { parent: ["1000,old,"], child: ["1000,1000,old"], log: ["1000,old"], events: [] }[table];

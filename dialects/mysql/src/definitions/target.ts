@@ -48,7 +48,9 @@ export function targetDefinitions(client: MysqlClient): TargetDefinitions {
 
     addCheck(table, name, condition) {
       const where = ` AND constraint_type = 'CHECK' AND constraint_name = ${quote.literal(name)}`;
-      const sql = `${alter(table)} ADD CONSTRAINT ${quote.name(name)} CHECK (${condition})`;
+      // MySQL takes what a CASE or a COALESCE gives for a number, and refuses that as a check.
+      const test = /^\(*(CASE|COALESCE)\b/i.test(condition) ? `(${condition}) <> 0` : condition;
+      const sql = `${alter(table)} ADD CONSTRAINT ${quote.name(name)} CHECK (${test})`;
       // The server's own error wouldn't say that it is the rows that break it.
       const { checkRows } = standardDefinitions(syntax);
       return [

@@ -48,7 +48,11 @@ export function itemOfNote(note: string): LeftBehindItem {
   for (const [pattern, kind, affects] of NOTES) {
     const [start, name = ""] = pattern.exec(note) ?? [];
     if (start === undefined) continue;
-    const reason = note.slice(start.length).replace(/^which /, "it ") || NOT_COPIED;
+    const reason =
+      note
+        .slice(start.length)
+        .replace(/^which (.+ can't hold)$/, "$1 it")
+        .replace(/^which /, "it ") || NOT_COPIED;
     return { kind: kind || (note.split(" ")[0] as string), name, affects, reason };
   }
   return { kind: "feature", name: note, affects: "behaviour", reason: NOT_COPIED };
