@@ -249,3 +249,20 @@ testOn("postgres")("a table that waits on a slow DDL doesn't stop another writer
   await reader.query("COMMIT");
   await soon(() => expectEqual(source, target, ["t"]));
 });
+
+testOn("postgres")("a type that the release described in another way hasn't changed", async () => {
+  const source = await database(
+    "postgres",
+    "CREATE EXTENSION citext; CREATE TABLE t (id int PRIMARY KEY, email citext)",
+  );
+  const target = await database("sqlite");
+  await catchUp(source, target);
+  const checkpoint = "entry LIKE 'checkpoint:%'";
+  const asReleased = `json_set(content, '$.table.columns[1].type', json('{"kind":"other"}'))`;
+  await target.query(`UPDATE _tableferry_entries SET content = ${asReleased} WHERE ${checkpoint}`);
+  expect(await target.value(`SELECT content FROM _tableferry_entries WHERE ${checkpoint}`)).toContain('"other"');
+
+  await source.query("INSERT INTO t VALUES (1, 'A@x')");
+  await catchUp(source, target, { schemaChanges: "exception" });
+  expect(await target.rows("t")).toEqual([["1", "A@x"]]);
+});

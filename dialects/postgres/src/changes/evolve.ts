@@ -64,7 +64,10 @@ export function evolve(
       if (marks.doubt) return DOUBTS[marks.doubt];
       if (!readsAlike(from, column)) return `its column ${column.name} now reads its values as ${column.nativeType}`;
     }
-    const typeOf = ({ nativeType, type, nullable }: Column) => JSON.stringify([nativeType, type, nullable]);
+    // Only labels change within one type. Any other difference is in how an earlier version described it.
+    const mayDiffer = was.mark.type !== mark.type || JSON.stringify(column.type).includes('"kind":"enum"');
+    const typeOf = ({ nativeType, type, nullable }: Column) =>
+      JSON.stringify([nativeType, mayDiffer && type, nullable]);
     if (typeOf(from) !== typeOf(column)) later.push({ kind: "retype", from, to: column });
   }
 
