@@ -1,8 +1,11 @@
+import { readFileSync } from "node:fs";
 import { createDatabase } from "@tableferry/testkit";
-import { expect } from "vitest";
+import { findProgram } from "@tableferry/testkit/internal";
+import { expect, vi } from "vitest";
 import { database, scratchFolder } from "../support/databases.js";
 import { catchUp } from "../support/following.js";
 import { copy, failure, tryCopy, verify } from "../support/jobs.js";
+import { dump, itemsOf, migrate } from "../support/migrating.js";
 import { postgresVersion, testVersions } from "../support/postgres-versions.js";
 
 testVersions("PostgreSQL 12 is copied from and to, and following it is refused by version", async () => {
@@ -83,3 +86,16 @@ testVersions("a column that is NOT NULL NOT VALID gives its old NULLs, and takes
   const back = await tryCopy(target, source, { mode: "upsert" });
   expect(back.tables[0].error).toMatchObject({ code: "BAD_VALUE", message: expect.stringContaining("id = 1") });
 });
+
+for (const version of [13, 18]) {
+  testVersions(`PostgreSQL ${version} is migrated through its own pg_dump, and the dumps are the same`, async () => {
+    const features = readFileSync(new URL("../migrate/schemas/postgres.sql", import.meta.url), "utf8");
+    const plain = "CREATE TABLE t (id serial PRIMARY KEY CHECK (id > 0)); CREATE VIEW v AS TABLE t";
+    const source = await postgresVersion(version, version >= 15 ? features : plain);
+    const target = await postgresVersion(version);
+    vi.stubEnv("TABLEFERRY_PG_DUMP", findProgram("pg_dump", [source.programs]));
+    const result = await migrate(source, target).finally(vi.unstubAllEnvs);
+    expect([result.ok, result.warnings, itemsOf(result)]).toEqual([true, [], []]);
+    expect(await dump(target)).toBe(await dump(source));
+  });
+}

@@ -57,6 +57,14 @@ describe.skipIf(!temporal)("three workers", () => {
     for (const { ended } of workers) expect((await ended).status).toBe(0);
   });
 
+  test("full definitions are finished, and a strict job names what is left behind", async () => {
+    const more = "CREATE VIEW notes AS SELECT note FROM log; SELECT lo_create(0)";
+    const [from, to] = [await database("postgres", `${LOG}; ${more}`), await database("postgres")];
+    const { status, result, stderr } = await submit(from, to, "--definitions", "full", "--strict").ended;
+    expect([status, result.leftBehindItems], stderr).toMatchObject([4, [{ kind: "large objects" }]]);
+    expect(await to.count("notes")).toBe(ROWS);
+  });
+
   test.skipIf(!hasSamples)(
     "each copies part of Pagila and a large table, and Temporal sees no password or row",
     async () => {

@@ -35,7 +35,7 @@ export async function dump(db) {
     return [...statements, `PRAGMA user_version = ${await db.value("SELECT * FROM pragma_user_version")}`].join(";\n");
   }
   if (db.engine === "postgres") {
-    const program = findProgram("pg_dump", [server("postgres").programs ?? ""]);
+    const program = findProgram("pg_dump", [db.programs ?? server("postgres").programs ?? ""]);
     const text = await output(program, ["--schema-only", "--no-owner", "--no-privileges", db.url]);
     // The entry of `public` is there only if it has another owner.
     return text.replace(/^\\(un)?restrict .*$/gm, "").replace(/--\n-- Name: public; Type: SCHEMA.*?creates it\n+/s, "");

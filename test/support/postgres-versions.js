@@ -13,5 +13,5 @@ export async function postgresVersion(version, sql) {
   onTestFinished(() => started.stop());
   const db = await connect(started.url);
   if (sql) await db.query(sql);
-  return db;
+  return Object.assign(db, { engine: "postgres", programs: started.programs });
 }

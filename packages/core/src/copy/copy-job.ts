@@ -61,7 +61,7 @@ export async function copyJob(job: ValidJob, context: Context, additions: CopyAd
     }
     if (result.ok) return result;
     context.throwIfAborted();
-    throw tooStrict ?? failureOf(result, progress.errors);
+    throw failureOf(result, progress.errors);
   } finally {
     await preparation.close();
   }

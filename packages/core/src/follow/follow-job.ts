@@ -60,7 +60,7 @@ export async function followJob(
   const tooStrict = job.strict && job.untilCaughtUp && result.ok ? strictFailure(result) : undefined;
   result = { ...result, ok: result.ok && !tooStrict, seconds: secondsSince(startedAt) };
   context.emit({ type: "ended", result });
-  if (!result.ok) throw tooStrict ?? failureOf(result);
+  if (!result.ok) throw failureOf(result);
   return result;
 }
 

@@ -12,7 +12,8 @@ export function runResult(tables: TableResult[], snapshot: SnapshotOutcome, star
 }
 
 /** The error for a run with failed tables or differences. `thrown` has the original errors, which keep their causes. */
-export function failureOf({ tables, verified = [] }: RunResult, thrown?: readonly TableferryError[]): TableferryError {
+export function failureOf(result: RunResult, thrown?: readonly TableferryError[]): TableferryError {
+  const { tables, verified = [] } = result;
   const errorsOf = (all: readonly { error?: ErrorData }[]) =>
     all.flatMap(({ error }) => (error ? TableferryError.fromJSON(error) : []));
   const failed = thrown?.length ? thrown : errorsOf(tables);
@@ -26,6 +27,8 @@ export function failureOf({ tables, verified = [] }: RunResult, thrown?: readonl
     return new TableferryError("TABLES_FAILED", message, { problems });
   }
   const names = verified.filter(({ status }) => status !== "same").map(({ target }) => target);
+  const tooStrict = names.length === 0 && strictFailure(result);
+  if (tooStrict) return tooStrict;
   const message = `the target differs from the source in ${names.slice(0, 20).join(", ")}`;
   return new TableferryError("DIFFERENCES_FOUND", message, {
     hint: "Look for triggers and for other writers on the target. Without one snapshot, a live source differs too.",
