@@ -112,6 +112,8 @@ testOn("mysql", "postgres")(
   async () => {
     const [source, target] = [await database("mysql", SHOP), await database("postgres")];
     const [from, to] = [new URL(source.url), new URL(target.url)];
+    // Text that ignores case would be worth a warning.
+    await source.query("ALTER TABLE customers MODIFY name varchar(20) COLLATE utf8mb4_0900_bin");
     await source.query(
       `CREATE USER ${source.name} IDENTIFIED BY '$abc'; GRANT SELECT ON ${source.name}.* TO ${source.name}`,
     );

@@ -109,7 +109,12 @@ testEach(
       const target = await application(engine);
       const before = await dump(target);
       const { ok, warnings } = await migrate(source, target, { mode });
-      expect([ok, warnings, await target.count("fired"), await dump(target)], mode).toEqual([true, [], 0, before]);
+      expect([ok, warnings, await target.count("fired"), await dump(target)], mode).toEqual([
+        true,
+        [expect.stringContaining("no definition was added")],
+        0,
+        before,
+      ]);
       await target.query("DELETE FROM t WHERE id = 2");
       expect(await target.count("fired")).toBe(1);
     }

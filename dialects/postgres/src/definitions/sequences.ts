@@ -38,7 +38,7 @@ function toDefinition(row: SequenceRow, columns: SequenceRule["columns"]): Defin
   const settings = `INCREMENT ${step} MINVALUE ${min} MAXVALUE ${max} START ${next}${cycles ? " CYCLE" : ""}`;
   return {
     kind: row.users > 1 ? "shared sequence" : "sequence",
-    name: columns.length > 0 ? id.name : row.sequence,
+    name: id.name,
     affects: "behaviour",
     table: columns[0]?.table,
     // One that numbers columns is moved past their values.
@@ -62,5 +62,7 @@ export async function sequenceDefinitions(client: PostgresClient, tables: readon
 }
 
 export async function standaloneSequences(client: PostgresClient): Promise<Definition[]> {
-  return (await sequenceRows(client)).filter(({ users }) => users === 0).map((row) => toDefinition(row, []));
+  const home = client.location.searchPath?.[0];
+  const rows = (await sequenceRows(client)).filter(({ users }) => users === 0);
+  return rows.map((row) => ({ ...toDefinition(row, []), name: row.id.schema === home ? row.id.name : row.sequence }));
 }

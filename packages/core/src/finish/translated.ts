@@ -103,12 +103,11 @@ export class TranslatedFinish {
   }
 
   async #outcome(definition: Definition, table?: CopiedTable): Promise<Outcome> {
-    const { rule, kind } = definition;
+    const { rule } = definition;
     const { ddl, dialect, names } = this.planning;
     const target = ddl.definitions;
     const never = whyNeverCarried(definition);
     if (never) return { reason: never };
-    if (kind.startsWith("case-")) return { reason: "the target compares these columns in the other way" };
     if (!rule) return { reason: ONLY_NATIVE };
     if (!target || !this.translator) return { reason: `nothing is translated from this source into ${dialect.name}` };
     if (rule.form === "sequence") return this.#sequence(rule, target);
