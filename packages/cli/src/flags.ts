@@ -181,6 +181,7 @@ export function acceptCopyFlags(command: Command): Command {
   const own = new Set(command.options.map(({ long }) => long));
   const { options } = addEngineFlags(addCopyFlags(command.createCommand()))
     .addOption(verifyFlag())
+    .addOption(todoFlag())
     .addOption(reportFlag());
   for (const option of options) if (!own.has(option.long)) command.addOption(option.hideHelp());
   return command;
@@ -217,7 +218,6 @@ export function addCopyFlags(
     )
     .option("--schema-only", "copy no rows")
     .option("--strict", "exit with 4 if anything that changes behaviour is left behind")
-    .addOption(todoFlag())
     .optionsGroup("Recovery:")
     .option("--name <job>", "what the job goes by (default: its source, target and tables)")
     .addOption(restartFlag())

@@ -43,7 +43,6 @@ const NOT_FOR_VERIFY = [
   "--definitions",
   "--schema-only",
   "--strict",
-  "--todo",
   "--name",
   "--restart",
   "--cursor",
@@ -81,6 +80,7 @@ export async function main(argv: string[]): Promise<number> {
       addEngineFlags(addCopyFlags(command(`${name} <source> <target> [tables...]`, description)))
         .optionsGroup("Options:")
         .addOption(verifyFlag())
+        .addOption(todoFlag())
         .addOption(reportFlag())
         .option(...dryRun)
         .option(...scan),
@@ -104,6 +104,7 @@ export async function main(argv: string[]): Promise<number> {
       .optionsGroup("Options:")
       .addOption(variableFlag())
       .option("--sql", "print only the DDL, as a script in the order in which it would run")
+      .addOption(todoFlag())
       .addOption(reportFlag())
       .option(...scan),
   );
