@@ -130,7 +130,8 @@ testOn("mysql")("LOCK TABLES is tried again when the server picks it to end a de
   await written;
   const { snapshot, read } = await begun;
   await snapshot.seal();
-  expect(await read("c")).toHaveLength(1);
+  // Not `c`: it was inspected before its ALTER, and counts as rewritten if that gave it a later creation time.
+  expect([await read("a"), await read("b")]).toEqual([[1], [1]]);
 });
 
 testEach(MYSQLS, "the lock holds writers until the opener seals, closes or stalls", async (engine) => {
