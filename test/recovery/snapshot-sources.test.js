@@ -127,9 +127,9 @@ testOn("mysql")("LOCK TABLES is tried again when the server picks it to end a de
   const written = writer.query("ALTER TABLE c DROP FOREIGN KEY up");
   await eventually(async () => expect(await db.value(waiting)).toBe("2"));
   await blocker.query("UNLOCK TABLES");
-  await written;
   const { snapshot, read } = await begun;
-  await snapshot.seal();
+  // The second try may overtake the ALTER, which then waits for the seal.
+  await Promise.all([snapshot.seal(), written]);
   // Not `c`: it was inspected before its ALTER, and counts as rewritten if that gave it a later creation time.
   expect([await read("a"), await read("b")]).toEqual([[1], [1]]);
 });
