@@ -192,6 +192,12 @@ importers:
         specifier: 8.23.1
         version: 8.23.1
 
+  packages/changelog:
+    devDependencies:
+      '@tableferry/sdk':
+        specifier: workspace:*
+        version: link:../sdk
+
   packages/cli:
     dependencies:
       commander:
@@ -272,6 +278,9 @@ importers:
         specifier: 0.17.0
         version: 0.17.0
     devDependencies:
+      '@tableferry/changelog':
+        specifier: workspace:*
+        version: link:../changelog
       '@tableferry/sdk':
         specifier: workspace:*
         version: link:../sdk

@@ -5,6 +5,7 @@ const ROOT = new URL("../../", import.meta.url);
 const MAY_IMPORT = {
   sdk: [],
   expression: ["sdk"],
+  changelog: ["sdk"],
   core: ["sdk", "expression"],
   cli: ["sdk", "core", "knex", "temporal"],
   knex: ["sdk"],
@@ -26,7 +27,9 @@ test.each(folders)("%s imports only what lies below it, and declares it", (folde
   const imported = [...sourceOf(folder).matchAll(/(?:from |import\()"((?:@\w+\/)?[\w-]+)[/"]/g)].map(
     (match) => match[1],
   );
-  const siblings = (MAY_IMPORT[folder.split("/")[1]] ?? ["sdk", "expression"]).map((name) => `@tableferry/${name}`);
+  const siblings = (MAY_IMPORT[folder.split("/")[1]] ?? ["sdk", "expression", "changelog"]).map(
+    (name) => `@tableferry/${name}`,
+  );
   expect(imported.filter((name) => name.startsWith("@tableferry/") && !siblings.includes(name))).toEqual([]);
   expect(imported.filter((name) => !(name in { ...dependencies, ...peerDependencies }))).toEqual([]);
   expect(imported.length).toBeGreaterThan(0);

@@ -1,5 +1,6 @@
 import { resolve } from "node:path";
 import { fileURLToPath } from "node:url";
+import type { ValueOptions } from "@tableferry/changelog/internal";
 import { type Endpoint, TableferryError } from "@tableferry/sdk";
 import { didYouMean } from "@tableferry/sdk/internal";
 
@@ -7,7 +8,7 @@ const FORMATS = ["csv", "jsonl", "parquet", "debezium-json"] as const;
 export type Format = (typeof FORMATS)[number];
 
 /** The options that the user gave. Any other is absent, so that a manifest or the file itself can decide it. */
-export interface FileOptions {
+export interface FileOptions extends ValueOptions {
   format?: Format;
   /** One character of ASCII. */
   delimiter?: string;
@@ -15,13 +16,8 @@ export interface FileOptions {
   encoding?: string;
   header?: boolean;
   skipRows?: number;
-  dateOrder?: "dmy" | "mdy" | "ymd";
-  decimalSeparator?: "." | ",";
   /** CSV rows with no values are read as rows of NULLs, instead of being skipped. */
   keepEmptyRows?: boolean;
-  /** How `debezium-json` without a schema spells decimals and times. */
-  decimalEncoding?: "base64" | "string";
-  timeUnit?: "ms" | "us" | "ns";
   spreadsheetSafe?: boolean;
   /** CSV and JSON Lines have only `none` and `gzip`. */
   compression?: "none" | "gzip" | "snappy";

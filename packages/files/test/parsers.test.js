@@ -1,12 +1,12 @@
+import { withDeclaredTypes } from "@tableferry/changelog/internal";
 import { TableferryError } from "@tableferry/sdk";
 import fc from "fast-check";
 import { expect, test } from "vitest";
+import { describeChangelog } from "../dist/changelog/describe.js";
+import { changesOf, positionAfter } from "../dist/changelog/stream.js";
 import { readCsv } from "../dist/csv/read.js";
 import { detectLayout } from "../dist/csv/read-layout.js";
-import { describeChangelog } from "../dist/debezium/describe.js";
-import { changesOf, positionAfter } from "../dist/debezium/stream.js";
 import { describeJsonLines, readJsonLines } from "../dist/jsonl/read.js";
-import { withDeclaredTypes } from "../dist/source/declared-types.js";
 import { asUtf8 } from "../dist/source/decode-text.js";
 
 const table = { name: "t" };

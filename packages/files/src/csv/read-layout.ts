@@ -1,7 +1,7 @@
+import { errorAt, shown } from "@tableferry/changelog/internal";
 import { TableferryError } from "@tableferry/sdk";
 import { FORMULA } from "../manifest.js";
-import { type InputFile, shown } from "../source/input-file.js";
-import { errorAt } from "../source/stored-file.js";
+import type { InputFile } from "../source/input-file.js";
 import { type CsvSyntax, MOST_FIELDS } from "./read-records.js";
 import { type SampledRecord, sample } from "./read-sample.js";
 

@@ -1,8 +1,7 @@
+import { CellReader, errorAt } from "@tableferry/changelog/internal";
 import { BatchBuilder, type BatchSchema, NULL_CELL, type RowBatch } from "@tableferry/sdk";
 import { FORMULA } from "../manifest.js";
 import { type InputFile, MAX_ROW_BYTES, withLineNumber } from "../source/input-file.js";
-import { errorAt } from "../source/stored-file.js";
-import { CellReader } from "../source/values/cell-reader.js";
 import { type CsvLayout, detectLayout } from "./read-layout.js";
 import { CsvRecords } from "./read-records.js";
 

@@ -1,13 +1,8 @@
+import { errorAt, type Line } from "@tableferry/changelog/internal";
 import { type InputFile, MAX_ROW_BYTES, withLineNumber } from "../source/input-file.js";
-import { errorAt } from "../source/stored-file.js";
 
 const LF = 10;
 const CR = 13;
-
-export interface Line {
-  bytes: Buffer;
-  number: number;
-}
 
 /** Yields the non-blank lines in groups. LF, CR and CRLF all end a line. */
 export async function* linesOf(input: InputFile): AsyncGenerator<Line[]> {

@@ -1,4 +1,5 @@
 import { createHash } from "node:crypto";
+import { withDeclaredTypes } from "@tableferry/changelog/internal";
 import {
   type BatchSchema,
   type Column,
@@ -8,12 +9,11 @@ import {
   TableferryError,
   type TableSchema,
 } from "@tableferry/sdk";
+import { describeChangelog } from "../changelog/describe.js";
 import { readCsv } from "../csv/read.js";
 import { detectLayout } from "../csv/read-layout.js";
-import { describeChangelog } from "../debezium/describe.js";
 import { describeJsonLines, readJsonLines } from "../jsonl/read.js";
 import { type FileOptions, type Format, formatOfName } from "../url.js";
-import { withDeclaredTypes } from "./declared-types.js";
 import type { FoundTable } from "./find-tables.js";
 import { type InputFile, inputFileOf } from "./input-file.js";
 import { chunksOf, expectUnchanged, type StoredFile } from "./stored-file.js";

@@ -1,7 +1,8 @@
+import { errorAt } from "@tableferry/changelog/internal";
 import type { Manifest } from "../manifest.js";
 import type { FileOptions } from "../url.js";
 import { asUtf8, Undecodable } from "./decode-text.js";
-import { chunksOf, errorAt, type StoredFile } from "./stored-file.js";
+import { chunksOf, type StoredFile } from "./stored-file.js";
 
 export const MAX_ROW_BYTES = 256 << 20;
 
@@ -22,9 +23,6 @@ export function inputFileOf(parts: Omit<InputFile, "text">, signal: AbortSignal)
     warn(`${file.label} isn't UTF-8, and is read as Windows-1252. The option encoding names another.`);
   return { ...parts, text: () => asUtf8(chunksOf(file, signal), manifest ? "utf-8" : options.encoding, onGuess) };
 }
-
-/** Quotes a text for a message, and truncates it. */
-export const shown = (text: string): string => JSON.stringify(text.length > 60 ? `${text.slice(0, 60)}...` : text);
 
 /** Adds the file and line number to a decoding error, which comes without them. */
 export function withLineNumber(error: unknown, { file }: InputFile, line: number): unknown {

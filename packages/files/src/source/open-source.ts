@@ -8,8 +8,8 @@ import {
   spellOption,
   TableferryError,
 } from "@tableferry/sdk";
-import { changelogSupport } from "../debezium/changes.js";
-import { positionAfter } from "../debezium/stream.js";
+import { changelogSupport } from "../changelog/changes.js";
+import { positionAfter } from "../changelog/stream.js";
 import { fileError } from "../errors.js";
 import { type FileUrl, parseFileUrl } from "../url.js";
 import { FileTable } from "./file-table.js";

@@ -2,7 +2,7 @@ import { type BigIntStats, fstatSync, statSync } from "node:fs";
 import { open } from "node:fs/promises";
 import { pipeline, Readable } from "node:stream";
 import { createGunzip } from "node:zlib";
-import { abortedError, type ErrorCode, TableferryError } from "@tableferry/sdk";
+import { abortedError, TableferryError } from "@tableferry/sdk";
 import { fileError, unlessMissing } from "../errors.js";
 
 /** Small enough for the margin that a batch keeps for one more chunk. */
@@ -18,10 +18,6 @@ export interface StoredFile {
 }
 
 export const stampOf = ({ ino, size, mtimeNs }: BigIntStats): string => `${ino}-${size}-${mtimeNs}`;
-
-export function errorAt(file: StoredFile, line: number, what: string, hint: string, code: ErrorCode = "BAD_VALUE") {
-  return new TableferryError(code, `${file.label}, line ${line}: ${what}`, { hint });
-}
 
 export function changed(label: string): TableferryError {
   return new TableferryError("SOURCE_CHANGED", `${label} has changed since the job began`, {

@@ -1,6 +1,5 @@
-import type { Line } from "../jsonl/read-lines.js";
-import { JsonObject } from "../jsonl/read-object.js";
-import type { StoredFile } from "../source/stored-file.js";
+import type { Line, Place } from "../input.js";
+import { JsonObject } from "../json/read-object.js";
 import type { Field } from "./fields.js";
 
 const HINT =
@@ -19,7 +18,7 @@ export class Envelope {
   #line: Line = { bytes: Buffer.alloc(0), number: 0 };
   #schema: Buffer | undefined;
 
-  constructor(file: StoredFile) {
+  constructor(file: Place) {
     this.cells = new JsonObject(file);
     this.#inner = new JsonObject(file);
     this.#source = new JsonObject(file);

@@ -1,9 +1,9 @@
 // Maps the fields of a Kafka Connect schema to logical types, and decodes their values.
 
 import { floatText, isJson, type LogicalType, plainDecimal } from "@tableferry/sdk";
-import { readBase64 } from "../source/values/cell-reader.js";
-import { clockOf, fromEpoch, readCalendar, readInterval } from "../source/values/times.js";
-import { type Parsed, Unreadable } from "../source/values/unreadable.js";
+import { readBase64 } from "../values/cell-reader.js";
+import { clockOf, fromEpoch, readCalendar, readInterval } from "../values/times.js";
+import { type Parsed, Unreadable } from "../values/unreadable.js";
 
 /** A column in Kafka Connect's schema. Only `field` has been validated. */
 export interface Field {

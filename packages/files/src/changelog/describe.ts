@@ -1,9 +1,7 @@
+import { commonType, Envelope, encodingOf, JsonColumns } from "@tableferry/changelog/internal";
 import type { Column } from "@tableferry/sdk";
 import { linesOf } from "../jsonl/read-lines.js";
-import { JsonColumns } from "../jsonl/read-types.js";
 import type { InputFile } from "../source/input-file.js";
-import { Envelope } from "./envelope.js";
-import { commonType, encodingOf } from "./fields.js";
 
 /** Reads the whole changelog to find its columns and count its lines. So a malformed line fails before any write. */
 export async function describeChangelog(inputs: readonly InputFile[]): Promise<{ columns: Column[]; lines: number }> {

@@ -1,6 +1,4 @@
-import { shown } from "../source/input-file.js";
-import { errorAt, type StoredFile } from "../source/stored-file.js";
-import type { Line } from "./read-lines.js";
+import { errorAt, type Line, type Place, shown } from "../input.js";
 
 const QUOTE = 34;
 const BACKSLASH = 92;
@@ -43,7 +41,7 @@ export class JsonObject {
   shape = 0;
   readonly #spelt: Buffer[] = [];
 
-  constructor(readonly file: StoredFile) {}
+  constructor(readonly file: Place) {}
 
   /** Reads the line, or the object that starts at `from` in it. */
   scan({ bytes, number }: Line, from?: number): this {

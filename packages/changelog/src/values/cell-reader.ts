@@ -1,6 +1,5 @@
 import { type Column, isJson, type LogicalType, spellOption, splitArrayBounds } from "@tableferry/sdk";
-import { type InputFile, shown } from "../input-file.js";
-import { errorAt } from "../stored-file.js";
+import { errorAt, type Input, shown } from "../input.js";
 import { type NumberStyle, readNumber, survivesAsFloat } from "./numbers.js";
 import { readCalendar, readInterval, readTime } from "./times.js";
 import { type Parsed, Unreadable } from "./unreadable.js";
@@ -20,13 +19,13 @@ export class CellReader {
   #hasWarned = false;
 
   /** Undefined for a column whose text needs no parsing. */
-  static of(column: Column, input: InputFile, ambiguousPoints = false): CellReader | undefined {
+  static of(column: Column, input: Input, ambiguousPoints = false): CellReader | undefined {
     return AS_WRITTEN.includes(column.type.kind) ? undefined : new CellReader(column, input, ambiguousPoints);
   }
 
   private constructor(
     readonly column: Column,
-    private readonly input: InputFile,
+    private readonly input: Input,
     ambiguousPoints: boolean,
   ) {
     const decimalSeparator = input.manifest ? "." : input.options.decimalSeparator;

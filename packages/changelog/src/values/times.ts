@@ -1,5 +1,5 @@
 import { type CalendarType, parseCalendar, parseInterval } from "@tableferry/sdk";
-import type { FileOptions } from "../../url.js";
+import type { ValueOptions } from "../input.js";
 import { Unreadable } from "./unreadable.js";
 
 const MONTHS = "january february march april may june july august september october november december".split(" ");
@@ -28,7 +28,7 @@ export function readTime(text: string): string | Unreadable {
 export function readCalendar(
   text: string,
   type: CalendarType,
-  order: FileOptions["dateOrder"],
+  order: ValueOptions["dateOrder"],
   onNoZone: () => void,
 ): string | Unreadable {
   if (/^-?infinity$/i.test(text)) return text.toLowerCase();
@@ -70,7 +70,7 @@ export function fromEpoch(seconds: number, fraction?: string): string {
   return printDay([date.getUTCFullYear() + cycles * CYCLE_YEARS, date.getUTCMonth() + 1, date.getUTCDate()], time);
 }
 
-function readDay(text: string, order: FileOptions["dateOrder"]): Day | Unreadable {
+function readDay(text: string, order: ValueOptions["dateOrder"]): Day | Unreadable {
   const iso = /^([+-]?\d{4,7})([-/.])(\d\d?)\2(\d\d?)$/.exec(text);
   if (iso) return [Number(iso[1]), Number(iso[3]), Number(iso[4])];
   const named = /^(?:(\d\d?)[ -]([a-z]{3,})\.?|([a-z]{3,})\.? (\d\d?)),?[ -](\d{4})$/i.exec(text);

@@ -1,4 +1,5 @@
 import { crc32 } from "node:zlib";
+import { ChangeRows, Envelope } from "@tableferry/changelog/internal";
 import {
   ChangeBuffer,
   type ChangeEvent,
@@ -10,8 +11,6 @@ import {
 } from "@tableferry/sdk";
 import { linesOf } from "../jsonl/read-lines.js";
 import type { InputFile } from "../source/input-file.js";
-import { Envelope } from "./envelope.js";
-import { ChangeRows } from "./rows.js";
 
 const COUNT_DIGITS = 16;
 

@@ -7,8 +7,8 @@ import {
   type Operation,
   spellOption,
 } from "@tableferry/sdk";
-import { JsonCells } from "../jsonl/read.js";
-import type { InputFile } from "../source/input-file.js";
+import type { Input } from "../input.js";
+import { JsonCells } from "../json/read-cells.js";
 import type { Envelope } from "./envelope.js";
 import { type Encoding, encodingOf } from "./fields.js";
 import { decodeUndeclared } from "./undeclared.js";
@@ -31,7 +31,7 @@ export class ChangeRows {
   constructor(
     private readonly envelope: Envelope,
     private readonly schema: BatchSchema,
-    private readonly input: InputFile,
+    private readonly input: Input,
     private readonly buffer: ChangeBuffer,
   ) {
     const { columns, key } = schema;

@@ -1,8 +1,8 @@
 import { type Column, isJson, plainDecimal } from "@tableferry/sdk";
-import type { JsonKind } from "../jsonl/read-object.js";
-import { readBase64 } from "../source/values/cell-reader.js";
-import { type Parsed, Unreadable } from "../source/values/unreadable.js";
-import type { FileOptions } from "../url.js";
+import type { ValueOptions } from "../input.js";
+import type { JsonKind } from "../json/read-object.js";
+import { readBase64 } from "../values/cell-reader.js";
+import { type Parsed, Unreadable } from "../values/unreadable.js";
 import { clock, days, epoch, geometry, NANOS, scaledDecimal, variableDecimal } from "./fields.js";
 
 const WHICH_UNIT = "Say what the number counts, with ?time_unit=ms, us or ns.";
@@ -15,7 +15,7 @@ export function decodeUndeclared(
   column: Column,
   kind: JsonKind,
   text: () => string,
-  options: FileOptions,
+  options: ValueOptions,
 ): Parsed | undefined {
   const { type } = column;
   switch (type.kind) {
@@ -40,7 +40,7 @@ export function decodeUndeclared(
   }
 }
 
-function decimal(text: string, scale: number | undefined, { decimalEncoding }: FileOptions): Parsed | undefined {
+function decimal(text: string, scale: number | undefined, { decimalEncoding }: ValueOptions): Parsed | undefined {
   const mayBeBase64 = text !== "" && !/^-?(nan|infinity)$/i.test(text) && readBase64(text) !== undefined;
   if (decimalEncoding === "string" || (decimalEncoding === undefined && !mayBeBase64)) return undefined;
   if (decimalEncoding === undefined && plainDecimal(text) !== undefined)
@@ -62,7 +62,7 @@ function decimal(text: string, scale: number | undefined, { decimalEncoding }: F
 function time(
   text: string,
   { kind, precision }: { kind: string; precision: number },
-  { timeUnit }: FileOptions,
+  { timeUnit }: ValueOptions,
 ): Parsed {
   const unit = timeUnit ?? unitFor(precision);
   const value = (kind === "time" ? clock : epoch)(NANOS[unit])(text);

@@ -1,0 +1,39 @@
+import { type ErrorCode, TableferryError } from "@tableferry/sdk";
+
+/** Where text comes from, for messages: a file, or a topic's partition. */
+export interface Place {
+  label: string;
+  /** What its lines are counted in, if not in lines. */
+  unit?: string;
+}
+
+/** One line of a file, or one message. */
+export interface Line {
+  bytes: Buffer;
+  number: number;
+}
+
+/** How values are spelt, as far as the user has said. */
+export interface ValueOptions {
+  dateOrder?: "dmy" | "mdy" | "ymd";
+  decimalSeparator?: "." | ",";
+  /** How `debezium-json` without a schema spells decimals and times. */
+  decimalEncoding?: "base64" | "string";
+  timeUnit?: "ms" | "us" | "ns";
+}
+
+/** What a decoder needs to know of the text that it is given. */
+export interface Input {
+  file: Place;
+  options: ValueOptions;
+  /** Set for text that Tableferry wrote, whose spellings are known. */
+  manifest?: object;
+  warn(message: string): void;
+}
+
+export function errorAt(place: Place, line: number, what: string, hint: string, code: ErrorCode = "BAD_VALUE") {
+  return new TableferryError(code, `${place.label}, ${place.unit ?? "line"} ${line}: ${what}`, { hint });
+}
+
+/** Quotes a text for a message, and truncates it. */
+export const shown = (text: string): string => JSON.stringify(text.length > 60 ? `${text.slice(0, 60)}...` : text);

@@ -1,0 +1,72 @@
+import type { BatchBuilder, Column } from "@tableferry/sdk";
+import type { Input } from "../input.js";
+import { CellReader } from "../values/cell-reader.js";
+import type { JsonObject } from "./read-object.js";
+
+/** Adds the members of the object that was scanned last to a builder, as cells. */
+export class JsonCells {
+  readonly readers: (CellReader | undefined)[];
+  #members: number[] = [];
+  #shape = -1;
+
+  constructor(
+    private readonly object: JsonObject,
+    private readonly columns: readonly Column[],
+    input: Input,
+  ) {
+    this.readers = columns.map((column) => CellReader.of(column, input));
+  }
+
+  /** The index of the column's member in the object, or -1 if it lacks one. */
+  memberOf(column: number): number {
+    if (this.#shape !== this.object.shape) {
+      const members = new Map(this.object.names.map((name, at) => [name, at]));
+      this.#members = this.columns.map(({ name }) => members.get(name) ?? -1);
+      this.#shape = this.object.shape;
+    }
+    return this.#members[column] as number;
+  }
+
+  add(column: number, builder: BatchBuilder): void {
+    const { object } = this;
+    const member = this.memberOf(column);
+    const kind = object.kind(member);
+    const reader = this.readers[column];
+    const isDocument = reader?.column.type.kind === "json";
+    // In a JSON column that can't be NULL, `null` is the document itself.
+    const nullDocument = isDocument && member >= 0 && !reader.column.nullable && !reader.column.unchecked;
+    if (kind === "null" && !nullDocument) builder.add(null);
+    else if (isDocument) this.#copy(member, 0, builder);
+    else if (kind === "string") this.#addString(member, reader, builder);
+    else if (
+      !reader ||
+      reader.isCanonical(object.bytes, object.starts[member] as number, object.ends[member] as number, true)
+    )
+      this.#copy(member, 0, builder);
+    else builder.add(reader.settle(reader.parse(object.json(member)), object.json(member), object.line));
+  }
+
+  #addString(member: number, reader: CellReader | undefined, builder: BatchBuilder): void {
+    const { object } = this;
+    const { bytes } = object;
+    const start = (object.starts[member] as number) + 1;
+    const end = (object.ends[member] as number) - 1;
+    let plain = !reader || reader.isCanonical(bytes, start, end);
+    for (let at = start; at < end && plain; at++) plain = bytes[at] !== 92;
+    if (plain) this.#copy(member, 1, builder);
+    else builder.add(reader ? reader.read(object.text(member), object.line) : object.text(member));
+  }
+
+  #copy(member: number, quotes: number, builder: BatchBuilder): void {
+    const { bytes, starts, ends } = this.object;
+    const start = (starts[member] as number) + quotes;
+    const end = (ends[member] as number) - quotes;
+    builder.reserve(end - start);
+    const { data, length } = builder;
+    // A call to `copy` costs more than a short loop.
+    if (end - start > 64) bytes.copy(data, length, start, end);
+    else for (let at = start; at < end; at++) data[length + at - start] = bytes[at] as number;
+    builder.length += end - start;
+    builder.mark(length, builder.length);
+  }
+}
