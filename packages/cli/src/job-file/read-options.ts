@@ -12,7 +12,9 @@ type ValueOf<Kind extends ValueKind> = Kind extends readonly (infer Word)[]
       flag: boolean;
       list: string[];
       map: Map<string, string>;
+      block: Node;
       blocks: Node[];
+      any: Node;
     }[Extract<Kind, string>];
 
 export type OptionsOf<Table extends OptionTable> = {
@@ -58,12 +60,18 @@ export function readOptions<Table extends OptionTable>(
     const simple = simplify(key);
     const option = honoured.find(({ spelling }) => matches(spelling, simple));
     const inMap = honoured.find(({ kind, spelling }) => kind === "map" && simple.startsWith(`${spelling}.`));
+    const inBlock = honoured.find(({ kind, spelling }) => isTree(kind) && simple.startsWith(`${simplify(spelling)}.`));
     const refusal = Object.entries(table.refused).find(([name]) => matches(name, simple))?.[1];
     if (value.kind === "null") return;
     if (refusal) refuse(entry, refusal, title, source);
     if (inMap) {
       const map = (result[inMap.name] as Map<string, unknown> | undefined) ?? new Map();
       result[inMap.name] = map.set(key.slice(inMap.spelling.length + 1), readValue(value, "text", key, source));
+    } else if (option && isTree(option.kind)) {
+      result[option.name] = merged(result[option.name] as Node | undefined, value);
+    } else if (inBlock && !option) {
+      const entries = [{ ...entry, key: key.slice(inBlock.spelling.length + 1) }];
+      result[inBlock.name] = merged(result[inBlock.name] as Node | undefined, { kind: "block", at, entries });
     } else if (value.kind === "block" && option?.kind !== "blocks") {
       for (const inner of value.entries) visit({ ...inner, key: `${key}.${inner.key}` });
     } else if (option) {
@@ -80,6 +88,14 @@ export function readOptions<Table extends OptionTable>(
   }
   for (const entry of node.entries) visit(entry);
   return result as OptionsOf<Table>;
+}
+
+const isTree = (kind: ValueKind) => kind === "block" || kind === "any";
+
+/** Two blocks of one name are one block. Any other value replaces the earlier one. */
+function merged(earlier: Node | undefined, later: Node): Node {
+  if (earlier?.kind !== "block" || later.kind !== "block") return later;
+  return { ...earlier, entries: earlier.entries.concat(later.entries) };
 }
 
 function refuse({ key, at, value }: Entry, refusal: Refusal, title: string, source: SourceText): void {
@@ -99,6 +115,7 @@ function readValue(node: Node, kind: ValueKind, key: string, source: SourceText)
     return node.kind === "block" ? [node] : fail("a list of blocks: [{ ... }]");
   }
   if (kind === "map") return fail("a block: { name = value }");
+  if (kind === "block" || kind === "any") return node;
   if (kind === "list" && node.kind === "list") return node.items.map((item) => readValue(item, "text", key, source));
   if (node.kind !== "text") return fail("a single value");
 

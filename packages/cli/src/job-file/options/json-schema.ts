@@ -18,6 +18,9 @@ const VALUES = {
   flag: { anyOf: [{ type: "boolean" }, text(...["true", "false", "yes", "no", "on", "off"].map(anyCase))] },
   list: oneOrMore(ref("text")),
   map: { type: "object" },
+  block: { type: "object" },
+  blocks: oneOrMore({ type: "object" }),
+  any: {},
 };
 
 interface Block {
@@ -27,7 +30,8 @@ interface Block {
 
 function schemaOf(kind: ValueKind, inner: OptionTable | undefined): object {
   if (typeof kind !== "string") return choice(kind.map((word) => word.toUpperCase()));
-  if (kind !== "blocks" || !inner) return ref(kind);
+  if (!inner) return ref(kind);
+  if (kind === "block") return blockOf(inner);
   return oneOrMore("path" in inner.honoured ? { anyOf: [blockOf(inner), { type: "string" }] } : blockOf(inner));
 }
 

@@ -1,5 +1,9 @@
-/** How an honoured option's value is read. A list of words is a choice among them, in any case. */
-export type ValueKind = "text" | "count" | "whole" | "flag" | "list" | "map" | "blocks" | readonly string[];
+/**
+ * How an honoured option's value is read. A list of words is a choice among them, in any case. `block`, `blocks` and
+ * `any` are handed on as they were parsed.
+ */
+export type ValueKind =
+  "text" | "count" | "whole" | "flag" | "list" | "map" | "block" | "blocks" | "any" | readonly string[];
 
 /** A refused option's hint, and any values for which it is accepted after all. */
 export type Refusal = string | { unless: readonly string[]; hint: string };
