@@ -1,6 +1,6 @@
 // Resolves the names in a parsed expression, and gives each part its type.
 
-import { type Column, groupBy } from "@tableferry/sdk";
+import type { Column } from "@tableferry/sdk";
 import { didYouMean } from "@tableferry/sdk/internal";
 import type { Reading, Template } from "../dialect.js";
 import { ExpressionError, invalid, MAX_DEPTH, shortened, tooDeep, unsupported } from "../errors.js";
@@ -10,6 +10,7 @@ import { parseSyntax } from "../syntax/parser.js";
 import { entryOf, expand } from "../template.js";
 import { constantOf, type Expression, literal, valueTypeOf } from "../tree.js";
 import type { Builder } from "./builder.js";
+import { ColumnNames } from "./column-names.js";
 import { OWN_READING, SHARED_FUNCTIONS, SHARED_OPERATIONS } from "./own-reading.js";
 
 /** What the names in an expression mean. A template's columns are the arguments of its call. */
@@ -23,7 +24,7 @@ const OWN_TEMPLATES = [OWN_READING.functions, SHARED_FUNCTIONS];
 
 export class Checker {
   #depth = 0;
-  readonly #byLowerCase: Map<string, Column[]>;
+  readonly #names: ColumnNames<Column>;
   /** The subject of a `CASE` is in each of its comparisons, and is checked once. */
   readonly #checked = new Map<Node, Expression>();
 
@@ -31,7 +32,7 @@ export class Checker {
     private readonly columns: readonly Column[],
     private readonly builder: Builder,
   ) {
-    this.#byLowerCase = groupBy(columns, ({ name }) => name.toLowerCase());
+    this.#names = new ColumnNames(columns);
   }
 
   check(node: Node, reading: Reading): Expression {
@@ -57,7 +58,8 @@ export class Checker {
       case "literal":
         return literal(node.type, node.value);
       case "name":
-        return scope.placeholders ? placeholderValue(node.name, scope.placeholders) : this.#column(node);
+        if (scope.placeholders) return placeholderValue(node.name, scope.placeholders);
+        return this.builder.column(this.#names.find(node));
       case "array":
         throw unsupported("an array can only follow ANY or ALL");
       case "cast": {
@@ -70,24 +72,6 @@ export class Checker {
         return this.#call(node.name, args, scope);
       }
     }
-  }
-
-  #column({ name, isQuoted }: Node & { kind: "name" }): Expression {
-    const inAnyCase = this.#byLowerCase.get(name.toLowerCase()) ?? [];
-    const exact = inAnyCase.filter((column) => column.name === (isQuoted ? name : name.toLowerCase()));
-    const [column, other] = exact.length > 0 ? exact : inAnyCase;
-    if (column && other) {
-      const message = `${name} may be ${column.name} or ${other.name}`;
-      throw new ExpressionError("AMBIGUOUS_NAME", message, "Write the name exactly, in quotes.");
-    }
-    if (column) return this.builder.column(column);
-    const names = this.columns.map((each) => each.name);
-    const otherwise = isQuoted ? "Text goes in single quotes." : "Check the table's columns.";
-    throw new ExpressionError(
-      "COLUMN_NOT_FOUND",
-      `there is no column ${shortened(name)}`,
-      didYouMean(name, names, otherwise),
-    );
   }
 
   #call(name: string, args: Expression[], scope: Scope): Expression {

@@ -18,14 +18,19 @@ const INTERMEDIATE_TYPES: Partial<Record<ValueType, ValueType>> = {
   boolean: "integer",
 };
 
+/** Undefined if the first type doesn't widen to the second. */
+export function wideningSteps(from: ValueType, to: ValueType): number | undefined {
+  const chain = WIDENING.find((each) => each.includes(from)) ?? [];
+  const steps = chain.indexOf(to) - chain.indexOf(from);
+  return steps > 0 ? steps : undefined;
+}
+
 /** How far it is from the expression's type to this one, where no cast is needed. Infinity where one is. */
 export function conversionCost(expression: Expression, type: ValueType, booleansAreIntegers = false): number {
   const from = expression.type;
   if (from === type || isBareNull(expression)) return 0;
-  for (const chain of WIDENING) {
-    const steps = chain.indexOf(type) - chain.indexOf(from);
-    if (chain.includes(from) && steps > 0) return steps;
-  }
+  const steps = wideningSteps(from, type);
+  if (steps) return steps;
   if (booleansAreIntegers && from === "boolean" && type === "integer") return COSTS.booleanAsInteger;
   if (booleansAreIntegers && from === "integer" && type === "boolean") return COSTS.integerAsBoolean;
   // Databases differ on which bytes a string stands for, unless it is empty.
