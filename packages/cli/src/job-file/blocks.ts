@@ -12,6 +12,14 @@ export interface SourceBlock {
   log?: { serverIds?: [number, number]; readers: number };
 }
 
+/** What a source's reader is told of the rest of the job. */
+export interface SourcePlace {
+  /** Its position among the sources, from 0. */
+  index: number;
+  /** That of `env`. */
+  parallelism?: number;
+}
+
 export type SinkBlock = { at: number; input?: string[] } & (
   | { kind: "target"; config: TargetConfig; retries?: number; columns?: string[] }
   | { kind: "console" }

@@ -2,6 +2,7 @@ import type { Flags } from "../flags.js";
 import { readAssertSink } from "./assert-block.js";
 import type { SinkBlock } from "./blocks.js";
 import { readCdcSource } from "./cdc-block.js";
+import { readFakeSource } from "./fake/fake-block.js";
 import { readFileSink, readFileSource } from "./file-blocks.js";
 import { parseHocon } from "./hocon.js";
 import { readJdbcSink, readJdbcSource } from "./jdbc-blocks.js";
@@ -27,6 +28,7 @@ const SOURCES = {
   "MySQL-CDC": readCdcSource,
   "Postgres-CDC": readCdcSource,
   LocalFile: readFileSource,
+  FakeSource: readFakeSource,
 };
 const SINKS = { Jdbc: readJdbcSink, Console: readConsoleSink, LocalFile: readFileSink, Assert: readAssertSink };
 
@@ -69,7 +71,9 @@ export function readJob(source: SourceText, variables: Variables, warn: (message
     ENV,
     context,
   );
-  const sources = sections.source.map((entry) => SOURCES[pluginOf(entry, "source", source)](entry, context));
+  const sources = sections.source.map((entry, index) =>
+    SOURCES[pluginOf(entry, "source", source)](entry, context, { index, parallelism: env.parallelism }),
+  );
   const sinks = sections.sink.map((entry) => SINKS[pluginOf(entry, "sink", source)](entry, context));
   if (sources.length === 0) throw source.error(0, "the job has no source", 'Add source { Jdbc { url = "..." } }.');
   return {
