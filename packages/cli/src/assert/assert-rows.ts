@@ -2,8 +2,9 @@ import { type Options, read, type SourceConfig } from "@tableferry/core";
 import { isServiceStop } from "../commands/read.js";
 import { describeSource } from "../job-file/describe-source.js";
 import type { Settings } from "../job-file/wiring.js";
+import { checkCatalog, withKeys } from "./catalog.js";
 import type { Assertions } from "./rules.js";
-import { failed, isNamed, TableAsserter } from "./table-asserter.js";
+import { failed, isNamed, rulesFor, TableAsserter } from "./table-asserter.js";
 
 /** Reads the sources and checks their rows against the rules. Returns each table's row count. */
 export async function assertRows(
@@ -32,6 +33,11 @@ export async function assertRows(
     ({ path }) => path !== undefined && !tables.some((table) => isNamed(table, path)),
   );
   if (stray) throw failed(stray, `the job breaks the rule table_path ${stray.path}: it has no such table`, found);
+
+  for (const each of assertions.tables.some(({ catalog }) => catalog) ? described : []) {
+    for (const table of await withKeys(each.source, each.tables, options))
+      for (const { catalog } of rulesFor(table, assertions.tables)) if (catalog) checkCatalog(table, catalog);
+  }
 
   const checks = new Map(tables.map((table) => [table.label, new TableAsserter(table, assertions.tables)]));
   const ended = new AbortController();

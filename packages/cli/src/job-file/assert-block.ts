@@ -3,10 +3,11 @@ import type { FieldRules, TableAssertions, ValueRule } from "../assert/rules.js"
 import type { SinkBlock } from "./blocks.js";
 import { ASSERT, FIELD_RULE, ROW_RULE, TABLE_RULES, VALUE_RULE } from "./options/checks.js";
 import { type ParseContext, readOptions, required } from "./read-options.js";
+import { readCatalogRule } from "./schema/catalog-rule.js";
+import type { FieldType } from "./schema/field-type.js";
+import { readFieldType } from "./schema/parse-field-type.js";
+import { readCell } from "./schema/read-cell.js";
 import type { Entry, Node } from "./tree.js";
-
-const FIELD_TYPES =
-  /^(string|boolean|(tiny|small|big)?int|float|double|bytes|date|time|timestamp(_tz)?|decimal\(\d+,\d+\))$/;
 
 export function readAssertSink({ value, at }: Entry, given: ParseContext): SinkBlock {
   // Unknown options are errors here, since an ignored rule would look like one that passes.
@@ -16,19 +17,20 @@ export function readAssertSink({ value, at }: Entry, given: ParseContext): SinkB
     const { path, ...rules } = readOptions(node, TABLE_RULES, context);
     return { path: required(path, "table_path", node.at, context), ...tableRules(rules, node.at, context) };
   });
-  required(tableNames ?? own[0] ?? common.rows ?? common.fields, "rules", at, context);
+  required(tableNames ?? own[0] ?? common.rows ?? common.fields ?? common.catalog, "rules", at, context);
   const all = tableRules(common, at, context);
   return { kind: "assert", at, input, assertions: { tableNames, tables: [all, ...own], place: all.place } };
 }
 
 function tableRules(
-  { rows = [], fields = [] }: { rows?: Node[]; fields?: Node[] },
+  { rows = [], fields = [], catalog }: { rows?: Node[]; fields?: Node[]; catalog?: Node },
   at: number,
   context: ParseContext,
 ): TableAssertions {
   return {
     place: () => context.source.place(at),
     fields: fields.map((node) => fieldRules(node, context)),
+    catalog: catalog && readCatalogRule(catalog, context),
     rows: rows.map((node) => {
       const { type, value } = readOptions(node, ROW_RULE, context);
       return {
@@ -43,21 +45,24 @@ function tableRules(
 function fieldRules(node: Node, context: ParseContext): FieldRules {
   const { source } = context;
   const { name, values = [], ...options } = readOptions(node, FIELD_RULE, context);
-  const type = options.type?.toLowerCase().replace(/\s/g, "");
-  if (type !== undefined && !FIELD_TYPES.test(type))
-    throw source.error(node.at, `the field_type ${type} is not supported`, "Leave out field_type.", "NOT_SUPPORTED");
+  const type = options.type && readFieldType(options.type, context);
   return {
     name: required(name, "field_name", node.at, context),
     type,
-    values: values.flatMap((rule) => valueRules(rule, context)),
+    values: values.flatMap((rule) => valueRules(rule, type, context)),
     place: () => source.place(node.at),
   };
 }
 
-function valueRules(node: Node, context: ParseContext): ValueRule[] {
+function valueRules(node: Node, fieldType: FieldType | undefined, context: ParseContext): ValueRule[] {
   const { type, value, equalsTo } = readOptions(node, VALUE_RULE, context);
   const place = () => context.source.place(node.at);
-  const rules: ValueRule[] = equalsTo === undefined ? [] : [{ type: "equals_to", value: equalsTo, place }];
+  const rules: ValueRule[] = [];
+  if (equalsTo?.kind === "text") rules.push({ type: "equals_to", value: equalsTo.text, place });
+  else if (equalsTo) {
+    const shown = fieldType && readCell(equalsTo, fieldType, context.source)?.slice(0, 100);
+    rules.push({ type: "equals_to", value: shown ?? "", nested: equalsTo, place });
+  }
   if (type === undefined && rules.length > 0) return rules;
   const known = required(type, "rule_type", node.at, context);
   const bound = known.endsWith("null") ? "" : plainDecimal(required(value, "rule_value", node.at, context).trim());

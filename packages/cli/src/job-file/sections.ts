@@ -5,6 +5,11 @@ import type { Entry, Node } from "./tree.js";
 
 const SECTIONS = ["env", "source", "transform", "sink"] as const;
 
+/** Whether a top-level key, which may be dotted, belongs to a section. */
+export function isSection(key: string): boolean {
+  return SECTIONS.some((name) => name === key.split(".", 1)[0]?.toLowerCase());
+}
+
 /** Each section's entries. A plugin's block has the plugin's name as its key, in whichever form it was written. */
 export function sectionsOf(root: Node, source: SourceText): Record<(typeof SECTIONS)[number], Entry[]> {
   if (root.kind === "list" || root.kind === "text")
@@ -18,7 +23,11 @@ export function sectionsOf(root: Node, source: SourceText): Record<(typeof SECTI
     // These keys are for editors, and for holding YAML anchors.
     if (head === "$schema" || head.startsWith("x-")) continue;
     if (!name) {
-      const hint = didYouMean(head.slice(0, 100), SECTIONS, "Its sections are env, source and sink.");
+      const hint = didYouMean(
+        head.slice(0, 100),
+        SECTIONS,
+        "Its sections are env, source and sink. Any other key must be referred to, as in ${name}.",
+      );
       throw source.error(entry.at, `a job has no section ${head.slice(0, 100)}`, hint);
     }
     if (rest) sections[name].push({ ...entry, key: rest });

@@ -62,9 +62,9 @@ function readNumber(text: string, name: NumberType, at: number, { source }: Pars
 function readRange(type: NumberType, options: Options, at: number, context: ParseContext): [string, string] {
   const min = readNumber(options[`${type}Min`] ?? "0", type, at, context);
   const max = readNumber(options[`${type}Max`] ?? HIGHEST[type], type, at, context);
-  const isFinite = Number.isFinite(Number(min)) && Number.isFinite(Number(max));
+  const areFinite = Number.isFinite(Number(min)) && Number.isFinite(Number(max));
   const valueFrom = type.endsWith("int") ? BigInt : Number;
-  if (isFinite && valueFrom(min) <= valueFrom(max)) return [min, max];
+  if (areFinite && valueFrom(min) <= valueFrom(max)) return [min, max];
   const cause = `${type}.min = ${min} and ${type}.max = ${max} are no range`;
   throw context.source.error(at, cause, "Give two finite numbers, with the lower one as min.");
 }

@@ -20,7 +20,7 @@ const VALUES = {
   map: { type: "object" },
   block: { type: "object" },
   blocks: oneOrMore({ type: "object" }),
-  any: {},
+  any: { anyOf: [ref("text"), { type: "array" }, { type: "object" }] },
 };
 
 interface Block {

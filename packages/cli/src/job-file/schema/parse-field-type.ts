@@ -5,6 +5,7 @@ import { MAX_DEPTH, type Node } from "../tree.js";
 import { type FieldType, isNested, PLAIN_TYPES } from "./field-type.js";
 
 const NAMES = [...Object.keys(PLAIN_TYPES), "decimal(p,s)", "array<T>", "map<K,V>"];
+const OLD_NAMES = new Map(Object.entries({ long: "bigint", short: "smallint", byte: "tinyint" }));
 const TOKEN = /"(?:[^"\\]|\\.)*"|[^\s"<>(){},:=]+|\S/g;
 const MAX_PRECISION = 1000;
 
@@ -77,7 +78,7 @@ class TypeParser {
     if (this.#take("{")) return this.#row(depth);
     const token = this.#next();
     if (token.startsWith('"')) return new TypeParser(this.#unquoted(token)).whole(depth + 1);
-    const name = token.toLowerCase();
+    const name = OLD_NAMES.get(token.toLowerCase()) ?? token.toLowerCase();
     if (name === "array" || name === "map") return this.#collection(name, depth);
     if (name === "decimal") return this.#decimal();
     if (!Object.hasOwn(PLAIN_TYPES, name)) {
