@@ -151,7 +151,7 @@ test.each([
   [inSink("Jdbc", "url = z, data_save_mode = CUSTOM_PROCESSING"), "2:8: this block has no custom_sql"],
   [inSink("Jdbc", "table_options { engine = x }"), "3:3: the option table_options is not supported"],
   [inSink("LocalFile", "file_format_type = orc"), "3:3: file_format_type = orc is not supported"],
-  [inSink("Assert", "rules { catalog_table_rule {} }"), "3:11: the option rules.catalog_table_rule is not supported"],
+  [inSink("Assert", "rules { catalog_table_rule {} }"), "3:30: this catalog_table_rule is empty"],
   [inSink("Assert", "rules { count_rules = [] }"), "3:11: an Assert sink has no option rules.count_rules"],
   [`a = [${"1,".repeat(1_000_001)}]`, "1:2000004: the job is past the limit of 1,000,000 values"],
   [`a = ${"[".repeat(100_000)}`, "1:69: the job nests deeper than the limit of 64"],

@@ -27,6 +27,11 @@ export async function withKeys(
   return described.map((table, at) => ({
     ...table,
     catalog: dialect.name,
+    // A plan's columns have no comments or defaults.
+    columns: table.columns.map((column) => {
+      const own = schemas[at]?.columns.find(({ name }) => name === column.name);
+      return { ...column, comment: own?.comment, default: own?.default };
+    }),
     primaryKey: keys.get(table.label),
     primaryKeyName: schemas[at]?.primaryKeyName,
     indexes: schemas[at]?.indexes?.filter((index) =>

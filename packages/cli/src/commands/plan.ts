@@ -4,7 +4,7 @@ import { describeItem } from "../output/left-behind.js";
 import { planScript } from "../output/plan-script.js";
 import { resumeNote } from "../output/resume-note.js";
 import type { Terminal } from "../output/terminal.js";
-import { counted, escapeControls } from "../output/text.js";
+import { counted, escapeControls, shownName } from "../output/text.js";
 
 const ACTIONS: Record<TablePlan["action"], string> = {
   create: "create it",
@@ -65,7 +65,7 @@ function describeTable(table: TablePlan): string[] {
     ),
   ];
   return [
-    escapeControls(`${table.source} -> ${table.target}: ${ACTIONS[table.action]}`),
+    escapeControls(`${shownName(table.source)} -> ${table.target}: ${ACTIONS[table.action]}`),
     ...notes.flatMap((note) => (note ? `  ${escapeControls(note)}` : [])),
     ...statements(table.ddl),
   ];

@@ -1,6 +1,6 @@
 import { forget, type JobReference, type JobStatus, type Options, status } from "@tableferry/core";
 import type { Terminal } from "../output/terminal.js";
-import { alignColumns, counted, duration, escapeControls, grouped } from "../output/text.js";
+import { alignColumns, counted, duration, escapeControls, grouped, shownName } from "../output/text.js";
 
 export async function showStatus(reference: JobReference, terminal: Terminal, options: Options): Promise<void> {
   const jobs = await status(reference, options);
@@ -26,7 +26,7 @@ function describeJob({
   lagSeconds = 0,
   retainedBytes = 0,
 }: JobStatus): string[] {
-  const rows = tables.map((table) => [table.source, stateOf(table), ...countsOf(table), progressOf(table)]);
+  const rows = tables.map((table) => [shownName(table.source), stateOf(table), ...countsOf(table), progressOf(table)]);
   const head = ["Table", "State", "Splits", "Rows", tables.some(({ cursor }) => cursor) ? "Cursor" : ""];
   return [
     escapeControls(`Job ${name ?? id}: ${state}${lastHeartbeat ? `, last active ${lastHeartbeat}` : ""}`),

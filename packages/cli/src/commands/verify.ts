@@ -3,14 +3,14 @@ import { writeDocuments } from "../output/documents.js";
 import { printDifferences } from "../output/print-differences.js";
 import { printError } from "../output/print-error.js";
 import type { Terminal } from "../output/terminal.js";
-import { alignColumns, counted, duration, grouped } from "../output/text.js";
+import { alignColumns, counted, duration, grouped, shownName } from "../output/text.js";
 
 /** Gives the exit code. A table that couldn't be compared counts for more than one that differs. */
 export async function verifyJob(job: Job, terminal: Terminal, options: VerifyOptions): Promise<0 | 1 | 3> {
   const result = await verify(job, options);
   const tables = result.tables.toSorted((a, b) => (a.source < b.source ? -1 : 1));
   const lines = tables.map(({ source, target, sourceRows, extra, status }) => [
-    source,
+    shownName(source),
     target,
     grouped(sourceRows),
     status === "same" && extra > 0 ? `same, with ${counted(extra, "extra row")}` : status,

@@ -127,6 +127,10 @@ class Expansion {
   #unset(name: string, at: number) {
     if (name.includes(".") && this.#keys.find(name).some((entry) => this.#open.has(entry)))
       return this.source.error(at, `${name} refers to itself`, "Give it a value.");
+    if (name.includes(".") && isSection(name)) {
+      const hint = `Spell it as the job does, with any plugin's name, or pass -i ${name}=VALUE.`;
+      return this.source.error(at, `the job has no key ${name}, and no such variable is set`, hint);
+    }
     const hint = `Pass -i ${name}=VALUE, set it in the environment, or give a default: \${${name}:VALUE}.`;
     return this.source.error(at, `the variable ${name} is not set`, hint);
   }

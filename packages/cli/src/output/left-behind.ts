@@ -1,7 +1,7 @@
 import type { LeftBehindItem } from "@tableferry/core";
 import { groupBy } from "@tableferry/sdk";
 import type { Terminal } from "./terminal.js";
-import { escapeControls, grouped } from "./text.js";
+import { escapeControls, grouped, shownName } from "./text.js";
 
 /** With more items than this, those of one kind and one reason share a line. */
 const MOST_LINES = 20;
@@ -24,7 +24,7 @@ export function placedItems({ tables, leftBehindItems = [] }: WithItems): Placed
 }
 
 export const describeItem = ({ table, kind, name, reason }: PlacedItem) =>
-  `${table === undefined ? "" : `${table}: `}${kind} ${name}: ${reason}`;
+  `${table === undefined ? "" : `${shownName(table)}: `}${kind} ${name}: ${reason}`;
 
 function linesOf(items: readonly PlacedItem[]): string[] {
   if (items.length <= MOST_LINES) return items.map(describeItem);

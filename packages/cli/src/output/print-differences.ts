@@ -1,6 +1,6 @@
 import type { RowDifference, RunResult, TableComparison } from "@tableferry/core";
 import type { Terminal } from "./terminal.js";
-import { counted, escapeControls, grouped } from "./text.js";
+import { counted, escapeControls, grouped, shownName } from "./text.js";
 
 /** Prints what is wrong with each table that differs, and nothing for the others. */
 export async function printDifferences(terminal: Terminal, tables: readonly TableComparison[]): Promise<void> {
@@ -34,7 +34,7 @@ function describeTable(table: TableComparison): string[] {
     extra > 0 && extra === total && "If the target is meant to hold other rows too, pass --allow-extra.",
   ];
   return [
-    `${table.source} -> ${table.target}${total > 0 ? `: ${counts}` : ""}`,
+    `${shownName(table.source)} -> ${table.target}${total > 0 ? `: ${counts}` : ""}`,
     ...notes.flatMap((note) => (note ? `  ${note}` : [])),
   ];
 }

@@ -3,7 +3,7 @@ import { writeDocuments } from "./documents.js";
 import { printLeftBehind } from "./left-behind.js";
 import { printDifferences, verifiedNote } from "./print-differences.js";
 import type { Terminal } from "./terminal.js";
-import { alignColumns, counted, duration, escapeControls, grouped } from "./text.js";
+import { alignColumns, counted, duration, escapeControls, grouped, shownName } from "./text.js";
 
 const SNAPSHOT: Record<RunResult["snapshot"], string> = {
   held: "All rows are from one point in time.",
@@ -28,7 +28,7 @@ export async function printResult(
 export function printSummary(terminal: Terminal, result: RunResult, resumable: boolean): void {
   const tables = result.tables.toSorted((a, b) => (a.source < b.source ? -1 : 1));
   const rows = tables.map(({ source, target, status, rows, seconds }) => [
-    source,
+    shownName(source),
     target,
     grouped(rows),
     duration(seconds),
@@ -40,7 +40,7 @@ export function printSummary(terminal: Terminal, result: RunResult, resumable: b
   const changed = tables.flatMap(({ source, alteredValues }) =>
     alteredValues.map(
       ({ column, count, example }) =>
-        `  ${escapeControls(`${source}.${column}: ${counted(count, "value")}. For one, ${example}.`)}`,
+        `  ${escapeControls(`${shownName(source)}.${column}: ${counted(count, "value")}. For one, ${example}.`)}`,
     ),
   );
   if (changed.length > 0) terminal.say(["", "Changed by --on-bad-value:", ...changed].join("\n"), "yellow");

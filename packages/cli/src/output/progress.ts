@@ -1,6 +1,6 @@
 import type { JobEvent, Plan } from "@tableferry/core";
 import type { Terminal } from "./terminal.js";
-import { alignColumns, counted, duration, grouped } from "./text.js";
+import { alignColumns, counted, duration, grouped, shownName } from "./text.js";
 
 const BAR_WIDTH = 20;
 const MOST_BARS = 10;
@@ -73,7 +73,7 @@ export class Progress {
       const bar = "█".repeat(Math.round(share * BAR_WIDTH)).padEnd(BAR_WIDTH, "░");
       const percent = estimatedRows ? `${Math.floor(share * 100)}%` : "";
       const state = phase === "keys" ? "keys" : percent;
-      return [source.length > 30 ? `…${source.slice(-29)}` : source, bar, state, counted(rows, "row")];
+      return [source.length > 30 ? `…${source.slice(-29)}` : shownName(source), bar, state, counted(rows, "row")];
     });
     return alignColumns(rows, [2, 3]);
   }

@@ -4,7 +4,7 @@ import type { Plan, RunResult, TableComparison, VerifyResult } from "@tableferry
 import { groupBy } from "@tableferry/sdk";
 import { type PlacedItem, placedItems } from "../output/left-behind.js";
 import { describeRow } from "../output/print-differences.js";
-import { counted, duration, grouped, hidePasswords } from "../output/text.js";
+import { counted, duration, grouped, hidePasswords, shownName } from "../output/text.js";
 import { bar, type Content, html, page, section } from "./html.js";
 
 /** What a command has found. A run has its plan too, unless it follows changes or runs elsewhere. */
@@ -71,7 +71,7 @@ function verdict(
 
 function failures(result: RunResult | undefined, compared: readonly TableComparison[]): Content[][] {
   return [...(result?.tables ?? []), ...compared].flatMap(({ source, error }) =>
-    error ? [[source, hidePasswords(error.message)]] : [],
+    error ? [[shownName(source), hidePasswords(error.message)]] : [],
   );
 }
 
@@ -93,7 +93,7 @@ function sizes({ plan, result, comparison }: Findings): Content {
   const rows = tables
     .toSorted((a, b) => (b.rows ?? 0) - (a.rows ?? 0))
     .map((table) => [
-      table.source,
+      shownName(table.source),
       table.target,
       ...charts.map(({ of, label, largest }) => bar(of(table) ?? 0, largest, label(of(table) ?? 0))),
     ]);
@@ -111,7 +111,7 @@ function changedTypes(plan: Plan | undefined): Content {
     plan?.tables.flatMap(({ source, changedTypes = [] }) => changedTypes.map((each) => ({ ...each, source }))) ?? [];
   const pairs = [...groupBy(all, ({ from, to }) => JSON.stringify([from, to])).values()];
   const rows = pairs.map((same) => {
-    const columns = same.map(({ source, column }) => `${source}.${column}`);
+    const columns = same.map(({ source, column }) => `${shownName(source)}.${column}`);
     const { from, to, why } = same[0];
     return [
       from,
@@ -139,7 +139,7 @@ function badValues({ plan, result }: Findings): Content {
   const tables =
     result?.tables.map(({ source, alteredValues }) => ({ source, badValues: alteredValues })) ?? plan?.tables ?? [];
   const rows = tables.flatMap(({ source, badValues = [] }) =>
-    badValues.map(({ column, count, example }) => [source, column, grouped(count), example]),
+    badValues.map(({ column, count, example }) => [shownName(source), column, grouped(count), example]),
   );
   return section("Values that the target can't hold", ["Table", "Column", "Count", "Example"], rows);
 }
@@ -150,7 +150,7 @@ function differences(compared: readonly TableComparison[]): Content {
     .map(({ source, missing, extra, changed, examples, schemaDifferences }) => {
       const lines = examples.flatMap(describeRow);
       return [
-        source,
+        shownName(source),
         grouped(missing),
         grouped(extra),
         grouped(changed),

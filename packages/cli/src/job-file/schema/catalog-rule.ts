@@ -16,7 +16,8 @@ import { readCell } from "./read-cell.js";
 /** Reads an Assert sink's `catalog_table_rule`. */
 export function readCatalogRule(node: Node, context: ParseContext): CatalogRule {
   const { identifier, primaryKey, constraints, columns } = readOptions(node, CATALOG_RULE, context);
-  required(identifier ?? primaryKey ?? constraints ?? columns, "column_rule", node.at, context);
+  if (!(identifier ?? primaryKey ?? constraints ?? columns))
+    throw context.source.error(node.at, "this catalog_table_rule is empty", "Add a rule, such as column_rule.");
   return {
     ...(identifier && readOptions(identifier, IDENTIFIER_RULE, context)),
     primaryKey: primaryKey && readOptions(primaryKey, PRIMARY_KEY_RULE, context),
