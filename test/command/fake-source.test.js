@@ -30,7 +30,7 @@ const EVERY_TYPE = `FakeSource {
 testEach(ENGINES, "FakeSource's rows arrive once through a kill, and verify agrees", async (engine) => {
   const db = await database(engine);
   const path = into(db, EVERY_TYPE);
-  await killAt(["run", path], "after-commit-before-answer", 3);
+  await killAt(["run", path], "after-commit", 3);
   expect((await succeed("run", path)).stderr).toContain("by earlier runs");
   const counts = await db.query("SELECT count(*), count(DISTINCT code), min(id), max(id) FROM things");
   expect(counts[0].map(Number)).toEqual([1000, 1000, 0, 999]);
@@ -70,6 +70,18 @@ test("two FakeSources of one name fill one table with rows of their own", async 
   const source = "FakeSource { plugin_output = people, schema.fields.name = string }\n";
   await succeed("run", into(db, source + source));
   expect(Number(await db.value("SELECT count(DISTINCT name) FROM people"))).toBe(20);
+});
+
+test.each(["DROP_DATA", "ERROR_WHEN_DATA_EXISTS"])("two sources share a table under %s", async (mode) => {
+  const from = await database("sqlite", "CREATE TABLE a (id int); CREATE TABLE b (id int)");
+  await from.query("INSERT INTO a VALUES (1)");
+  await from.query("INSERT INTO b VALUES (2)");
+  const to = await database("sqlite");
+  const sources = ["a", "b"].map((name) => `Jdbc { ${login(from)}, table_path = ${name} }`);
+  const path = into(to, sources.join("\n"), `table = merged, data_save_mode = ${mode}`);
+  await succeed("run", path);
+  expect((await command(["run", path])).status).toBe(mode === "DROP_DATA" ? 0 : 1);
+  expect((await to.rows("merged")).map(String)).toEqual(["1", "2"]);
 });
 
 test("a query is (query) in a summary, and keeps SeaTunnel's name in JSON", async () => {

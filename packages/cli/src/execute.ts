@@ -109,9 +109,10 @@ async function withJobFile(command: string, path: string, flags: Flags, terminal
   await resolveKnexUrls(endsOfFile(file), terminal);
   if (command === "validate")
     return (await import("./commands/validate.js")).validateFile(path, file, terminal, options);
-  const { jobOf, runFile } = await import("./commands/run-file.js");
+  const { jobOf, jobToPlan, runFile } = await import("./commands/run-file.js");
   if (command === "run" && !flags.dryRun && !flags.scan) return runFile(file, terminal, options);
-  return withJob(command, await jobOf(file, options), flags, terminal, options);
+  const job = await (command === "run" || command === "plan" ? jobToPlan : jobOf)(file, options);
+  return withJob(command, job, flags, terminal, options);
 }
 
 function jobReference([first = "", second, ...tables]: string[], flags: Flags): JobReference {

@@ -1,7 +1,8 @@
-import { type Job, type Options, TableferryError } from "@tableferry/core";
+import { type Job, type Options, run, TableferryError } from "@tableferry/core";
 import { assertRows } from "../assert/assert-rows.js";
 import { perTableTargets } from "../job-file/per-table-targets.js";
 import type { JobFile } from "../job-file/read-job-file.js";
+import { type CopyJob, shareTables } from "../job-file/shared-tables.js";
 import type { Terminal } from "../output/terminal.js";
 import { counted } from "../output/text.js";
 import { printRows } from "./read.js";
@@ -13,12 +14,29 @@ const UNTIMED = { eventTime: undefined, maxOutOfOrderness: undefined, idleness: 
  * The job for the part of a job file that writes to targets. If there is none, a job of only its sources, so that core
  * reports the missing target.
  */
-export async function jobOf({ settings, copies, printed, asserted }: JobFile, options: Options): Promise<Job> {
-  if (copies.length > 0) return { ...settings, ...UNTIMED, pipelines: await perTableTargets(copies, options) };
+export async function jobOf(file: JobFile, options: Options): Promise<Job> {
+  const { settings, copies, printed, asserted } = file;
+  if (copies.length > 0) return copyJobOf(file, options);
   return {
     ...settings,
     pipelines: [...printed, ...asserted.flatMap(({ sources }) => sources)].map((source) => ({ source })),
   };
+}
+
+/** The same job with the save modes that a run would use, which takes a look at both ends. */
+export async function jobToPlan(file: JobFile, options: Options): Promise<Job> {
+  if (file.copies.length === 0) return jobOf(file, options);
+  return (await shareTables(await copyJobOf(file, options), options)).job;
+}
+
+async function copyJobOf({ settings, copies }: JobFile, options: Options): Promise<CopyJob> {
+  return { ...settings, ...UNTIMED, pipelines: await perTableTargets(copies, options) };
+}
+
+async function runCopies(file: JobFile, terminal: Terminal, options: Options): Promise<void> {
+  const { job, creations } = await shareTables(await copyJobOf(file, options), options);
+  for (const creation of creations) await run(creation, options);
+  await runJob(job, terminal, options);
 }
 
 /** Runs all of a job file's sinks: assertions first, or all at once where they follow changes. */
@@ -47,7 +65,7 @@ export async function runFile(file: JobFile, terminal: Terminal, options: Option
         ),
     ),
   ];
-  if (copies.length > 0) parts.push(async (own) => void (await runJob(await jobOf(file, own), terminal, own)));
+  if (copies.length > 0) parts.push((own) => runCopies(file, terminal, own));
 
   if (settings.follow) await together(parts, options);
   else for (const part of parts) await part(options);

@@ -1,5 +1,5 @@
 import type { Flags } from "../flags.js";
-import { escapeControls, hidePasswords } from "./text.js";
+import { escapeControls, hidePasswords, shownName } from "./text.js";
 
 const COLORS = { red: 31, green: 32, yellow: 33, dim: 2 };
 
@@ -44,7 +44,7 @@ export class Terminal {
 
   warn(message: string): void {
     if (this.warnings.length < 100) this.warnings.push(hidePasswords(message));
-    this.say(`warning: ${message}`, "yellow");
+    this.say(`warning: ${shownName(message)}`, "yellow");
   }
 
   /** Prints to standard error, even under `--quiet`. */

@@ -13,8 +13,8 @@ export const grouped = (count: number) => String(Math.round(count)).replace(/\B(
 
 export const counted = (count: number, noun: string) => `${grouped(count)} ${noun}${count === 1 ? "" : "s"}`;
 
-/** A source table's name for people. A query without a path keeps SeaTunnel's name in JSON and in the ledger. */
-export const shownName = (source: string) => (source === "null.null.default" ? "(query)" : source);
+/** Gives a query without a path a name for people. It keeps SeaTunnel's name in JSON and in the ledger. */
+export const shownName = (text: string) => text.replaceAll("null.null.default", "(query)");
 
 export function duration(seconds: number): string {
   if (seconds < 60) return `${seconds.toFixed(seconds < 10 ? 2 : 0)} s`;
