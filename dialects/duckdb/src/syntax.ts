@@ -43,6 +43,7 @@ export const syntax: SqlSyntax = {
   select: printed,
   keyText: printedText,
   boundLiteral,
+  longestList: 10_000,
   random: "random()",
   heapTables: true,
   valueLiteral,

@@ -13,7 +13,10 @@ import { takeReadLock } from "./snapshot/read-lock.js";
 import { hasIdentity, inspectTables, type SnapshotTables, type TableIdentity } from "./snapshot/table-identity.js";
 
 /** Whether the request may read other tables, which can't be locked because their names are unknown. */
-const readsOthers = ({ query, where }: ReadRequest) => query !== undefined || /\bselect\b/i.test(where ?? "");
+function readsOthers({ query, where = "", subset }: ReadRequest): boolean {
+  const conditions = [where, ...(subset?.tables ?? []).flatMap((table) => table.conditions)];
+  return query !== undefined || conditions.some((condition) => /\bselect\b/i.test(condition));
+}
 
 /** Each reader has its own transaction. They all see the same data, because they begin under a read lock. */
 export function snapshot(client: MysqlClient, reconnect: Reconnect<MysqlClient>): SqlSnapshot {

@@ -57,6 +57,8 @@ export const syntax: SqlSyntax = {
   },
   // `IS NULL` can match a zero date.
   isNull: (name) => `${name} <=> NULL`,
+  longestList: 10_000,
+  canCollate: (own, wanted) => characterSet(own) === characterSet(wanted),
   random: "RAND()",
   // MariaDB drops the order of a subquery that has no limit.
   orderedSubquery: (query, matters) => (matters ? `${query} LIMIT 18446744073709551615` : query),

@@ -130,6 +130,16 @@ export const catalog: SqlCatalog<PostgresClient> = {
     );
   },
 
+  async partitionKeys(client, ids) {
+    const root = (oid: string) => `coalesce(pg_partition_root(${oid}), ${oid})`;
+    const rows = await client.catalog<{ json: string }>(`SELECT json_build_object(
+        'name', conname, 'table', ${idOf(root("conrelid"))}, 'columns', ${columnNames("conrelid", "conkey")},
+        'references', ${idOf(root("confrelid"))}, 'referencedColumns', ${columnNames("confrelid", "confkey")}) AS json
+      ${fromTables(ids)} JOIN pg_constraint ON contype = 'f' AND conparentid = 0 AND ${root("conrelid")} = c.oid
+      WHERE conrelid <> c.oid OR confrelid <> ${root("confrelid")} ORDER BY conname`);
+    return rows.map((row) => JSON.parse(row.json));
+  },
+
   async describeQuery(client, sql) {
     const { fields } = await client.result(`SELECT * FROM (${sql}) AS q LIMIT 0`);
     const types = await TypeCatalog.of(client);

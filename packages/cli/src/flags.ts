@@ -6,6 +6,8 @@ export interface Flags {
   excludeColumn?: string[];
   where?: string;
   query?: string;
+  subset?: string[];
+  link?: string[];
   format?: string;
   visibleRowsOnly?: boolean;
   parallelism?: number;
@@ -157,6 +159,12 @@ export function addSourceFlags(command: Command): Command {
     .option("--exclude-column <pattern>", "leave out columns, such as '*.ssn' (repeatable)", repeated)
     .option("--where <sql>", "read only the rows that meet this condition")
     .option("--query <sql>", "read this query in place of a table")
+    .option("--subset <table=sql>", "read these rows, what belongs to them and what they need (repeatable)", repeated)
+    .option(
+      "--link <column=column>",
+      "for --subset: a key that the schema lacks, as 'a.b_id=b.id' (repeatable)",
+      repeated,
+    )
     .option("--visible-rows-only", "read a table even though row-level security hides some of its rows")
     .addOption(formatFlag())
     .optionsGroup("How to read:")

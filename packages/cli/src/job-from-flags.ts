@@ -1,5 +1,6 @@
 import { type BadValuePolicy, type Job, TableferryError } from "@tableferry/core";
 import { CHOICES, type Flags } from "./flags.js";
+import { linkRule, subsetRule } from "./subset-flags.js";
 
 export function jobFromFlags(source: string, target: string | undefined, tables: string[], flags: Flags): Job {
   const { exclude, where, query, visibleRowsOnly, splitSize, partitionColumn, cursor, lookback } = flags;
@@ -32,6 +33,8 @@ export function jobFromFlags(source: string, target: string | undefined, tables:
       exclude,
       where,
       query,
+      subset: flags.subset?.map(subsetRule),
+      links: flags.link?.map(linkRule),
       visibleRowsOnly,
       splitSize,
       partitionColumn,

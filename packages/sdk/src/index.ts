@@ -19,6 +19,7 @@ export type * from "./contracts/related-rows.js";
 export type * from "./contracts/sink.js";
 export type * from "./contracts/snapshot.js";
 export type * from "./contracts/source.js";
+export type * from "./contracts/subset.js";
 export type * from "./contracts/transaction.js";
 export { abortedError, driverError, errorCodeOf, messageOf, takenOverError } from "./errors/driver-error.js";
 export { type ErrorCode, type ErrorData, type ErrorDetails, TableferryError } from "./errors/error.js";

@@ -42,6 +42,7 @@ async function whyRowsDiffer(
   { job, verify }: FinishRequest,
 ) {
   if (job.schemaOnly) return "its rows can't be compared, since none were copied";
+  if (from.config.subset?.length) return "its rows can't be compared, since only a subset was copied";
   const { where, excludeColumns, exclude, partitionColumn, ...connection } = from.config;
   const { primaryKey, types, defaultTypes, onBadValue, routes, ...to } = config;
   const source = { ...connection, tables: [from.dialect.formatTablePath(view.source.id)] };

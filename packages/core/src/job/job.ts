@@ -101,6 +101,22 @@ export interface SourceConfig extends Connection, TableOptions {
   changesOnly?: boolean;
   /** The columns to use as the primary key, by table path. */
   primaryKeys?: Record<string, string[]>;
+  /** Read only these rows, what belongs to them, and what those need. */
+  subset?: SubsetRule[];
+  /** For `subset`: foreign keys that the schema lacks. */
+  links?: LinkRule[];
+}
+
+/** The starting rows of a subset. `table` may hold `*`, and `where` is in the source's SQL. */
+export interface SubsetRule {
+  table: string;
+  where: string;
+}
+
+/** A reference from one `table.column` to another. `from` may hold `*`. A composite key is `table.first,second`. */
+export interface LinkRule {
+  from: string;
+  to: string;
 }
 
 /** What to do with a target table that exists. */

@@ -55,6 +55,8 @@ export interface TablePlan extends TableWork {
   resumedRows?: number;
   /** For physical splits: the statements that empty the table for a reload if the snapshot is lost. */
   emptyAgain?: Statement[];
+  /** In a job with a subset: why the table has the rows that it has, and whether it is linked with a starting table. */
+  subset?: { reason: string; isLinked: boolean };
   /** What the source table has and the created one won't. */
   leftBehind: string[];
   /** Everything that is left behind, as items. It includes what `leftBehind` says. */

@@ -87,6 +87,8 @@ const source = options({
   serverId: count,
   changesOnly: flag,
   primaryKeys: z.record(z.string(), z.array(z.string().min(1)).min(1)).optional(),
+  subset: z.array(options({ table: z.string().min(1), where: z.string().min(1) })).optional(),
+  links: z.array(options({ from: z.string().min(1), to: z.string().min(1) })).optional(),
 });
 const target = options({
   ...connection,
@@ -165,6 +167,10 @@ export function validateJob(job: Job): ValidJob {
 
 function checkPipeline({ source, target }: Pipeline, { follow, verify, schemaOnly }: JobSettings): void {
   if (schemaOnly) checkSchemaOnly({ source, target }, { follow, verify });
+  if (source.subset?.length && follow)
+    throw invalidJob("a subset can't be followed", `Take it again with ${spellOption("mode", "replace")} instead.`);
+  if (source.links?.length && !source.subset?.length)
+    throw invalidJob(`${spellOption("links")} has no effect without ${spellOption("subset")}`, "Leave it out.");
   if (source.changesOnly && !follow) throw invalidJob("changesOnly has no effect without follow", "Add follow.");
   if (source.changesOnly && verify)
     throw invalidJob("a job that copies no rows can't be verified", `Leave out ${spellOption("verify")}.`);

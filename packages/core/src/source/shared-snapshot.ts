@@ -33,6 +33,7 @@ export interface SnapshotNeed {
 }
 
 const RISK = "A row whose split key changes meanwhile can be missed or doubled.";
+const SUBSET_RISK = "If the source changes meanwhile, the subset's foreign keys may not hold.";
 
 /** One snapshot for all the reads of a pipeline. It tracks whether the snapshot is held, lost or unavailable. */
 export class SharedSnapshot {
@@ -54,7 +55,7 @@ export class SharedSnapshot {
 
   async open(readers: Readers): Promise<void> {
     const { mode, reads, logged } = this.need;
-    if (mode === "none" || (reads <= 1 && !logged)) return;
+    if (mode === "none" || (reads <= 1 && !logged && !this.#readsSubset)) return;
     const opening = openSource(this.source, this.context);
     try {
       const [opener, count] = await Promise.allSettled([
@@ -129,7 +130,8 @@ export class SharedSnapshot {
     if (this.need.mode === "none" || this.need.requests.every(({ version }) => version !== undefined)) return;
     const hint = `Pass ${spellOption("restart")}.`;
     const error = new TableferryError("NO_SNAPSHOT", "an earlier run copied part of the rows", { hint });
-    this.#warnOrFail("lost", "The rows that earlier runs copied are from another point in time.", error);
+    // A subset is never resumed in part, so its keys aren't at risk.
+    this.#warnOrFail("lost", "The rows that earlier runs copied are from another point in time.", error, RISK);
     if (this.#failure) throw this.#failure;
   }
 
@@ -140,10 +142,15 @@ export class SharedSnapshot {
       throw new TableferryError("NO_SNAPSHOT", "the table is split by physical positions, which need a snapshot");
   }
 
-  #warnOrFail(outcome: SnapshotOutcome, warning: string, { message, hint, cause }: TableferryError): void {
+  #warnOrFail(
+    outcome: SnapshotOutcome,
+    warning: string,
+    { message, hint, cause }: TableferryError,
+    risk = this.#readsSubset ? SUBSET_RISK : RISK,
+  ): void {
     this.outcome = outcome;
     if (this.need.mode !== "required") {
-      this.context.warn(`${warning} ${RISK} ${outcome === "lost" ? "" : (hint ?? "")}`.trim());
+      this.context.warn(`${warning} ${risk} ${outcome === "lost" ? "" : (hint ?? "")}`.trim());
       return;
     }
     const alternative = this.need.logged
@@ -154,6 +161,11 @@ export class SharedSnapshot {
       hint: `${remedy} ${alternative}`.trim(),
       cause,
     });
+  }
+
+  /** Even one table of a subset takes several queries. */
+  get #readsSubset(): boolean {
+    return this.need.requests.some(({ subset }) => subset);
   }
 
   /** Whether a job that must have a snapshot has lost it. */

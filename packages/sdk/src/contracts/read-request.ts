@@ -1,4 +1,5 @@
 import type { Column, TableId } from "../schema.js";
+import type { Subset } from "./subset.js";
 
 /** What to read, as plain data. */
 export interface ReadRequest {
@@ -12,6 +13,8 @@ export interface ReadRequest {
   query?: string;
   /** The user's own condition. */
   where?: string;
+  /** For a source with `subsets`: only the rows that are in this one. */
+  subset?: Subset;
   /** Inclusive bounds on a column. */
   between?: { column: Column; lower?: string; upper?: string };
   /** Only the rows whose column is at least this canonical value, with bytes in hexadecimal. */

@@ -6,6 +6,7 @@ import type { Location } from "./connection.js";
 import type { SourceDefinitions } from "./definitions.js";
 import type { ReadRequest, Split } from "./read-request.js";
 import type { SnapshotSupport } from "./snapshot.js";
+import type { SubsetSupport } from "./subset.js";
 
 /** One connection to a database that is read. It runs one call at a time. */
 export interface Source {
@@ -32,6 +33,7 @@ export interface Source {
   /** In place of `splits`, for tables that are stored in parts: a split for each part, and their total size. */
   parts?(request: ReadRequest): Promise<{ splits: Split[]; size: Required<TableSize> }>;
   readonly snapshot?: SnapshotSupport;
+  readonly subsets?: SubsetSupport;
   /** Needs a `snapshot` that can have a position. */
   readonly changes?: ChangeSupport;
   /** Without it, what a table has besides its schema is known only by its `extras` and `triggers`. */

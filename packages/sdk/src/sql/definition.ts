@@ -5,7 +5,7 @@ import type { SourceDefinitions } from "../contracts/definitions.js";
 import type { ReadRequest } from "../contracts/read-request.js";
 import type { ListedTable, TableSize } from "../contracts/source.js";
 import type { LogicalType } from "../logical-type.js";
-import type { Column, TableId, TableSchema } from "../schema.js";
+import type { Column, ForeignKey, TableId, TableSchema } from "../schema.js";
 import type { SqlClient } from "./connection/client.js";
 import type { Reconnect, ServerSession } from "./connection/watchdog.js";
 import type { SqlSnapshot } from "./source/snapshot.js";
@@ -66,6 +66,8 @@ export interface SqlCatalog<Client> {
   /** The names of the tables that exist, if that is much quicker than describing them. They are all in one schema. */
   tablesNamed?(client: Client, ids: readonly TableId[]): Promise<string[]>;
   describeQuery(client: Client, sql: string): Promise<Column[]>;
+  /** See `SubsetSupport.partitionKeys`. */
+  partitionKeys?(client: Client, ids: readonly TableId[]): Promise<ForeignKey[]>;
   /** Sizes from the server's statistics, in the order of `ids`. */
   estimate?(client: Client, ids: readonly TableId[]): Promise<(TableSize | undefined)[]>;
   /** `select` writes the request's `SELECT` for any of its columns. */

@@ -46,6 +46,7 @@ export async function reconcile(
   for (const table of await lostTables(kept(), resume, ddl)) reasons.set(table, "the rows that it was given are gone");
   if (resume.follows) restartPartialGroups(reasons, resumed, links, resume);
   restartLinked(reasons, resumed, resume, ddl);
+  if (restartPartialSubset(reasons, planned, resumed, resume)) restartLinked(reasons, resumed, resume, ddl);
   for (const [table, reason] of reasons) checkUndoable(table, reason, resume);
   for (const table of kept()) markDone(table, resume);
 
@@ -148,6 +149,22 @@ function restartPartialGroups(
         reasons.set(table, "its snapshot was lost before it and its linked tables were whole");
     }
   }
+}
+
+/** A subset's keys hold only within one snapshot, so a partly copied one starts over. Returns whether it does. */
+function restartPartialSubset(
+  reasons: Map<ResumedTarget, string>,
+  planned: readonly PlannedTarget[],
+  resumed: readonly ResumedTarget[],
+  { history }: ResumeView,
+): boolean {
+  const isMember = ({ tables }: PlannedTarget) => tables.some(({ subset }) => subset?.isLinked);
+  const kept = resumed.filter((table) => isMember(table) && !reasons.has(table));
+  const loaded = kept.filter(({ earlier }) => earlier.sources.every((source) => history.isLoaded(source)));
+  if (loaded.length === planned.filter(isMember).length) return false;
+  const begun = kept.filter(({ earlier }) => earlier.sources.some((source) => history.outcomes(source).some(Boolean)));
+  for (const table of begun) reasons.set(table, "all of a subset must come from one snapshot");
+  return begun.length > 0;
 }
 
 /**

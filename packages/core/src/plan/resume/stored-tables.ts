@@ -43,6 +43,7 @@ export function storedTableOf({ target, tables, steps }: PlannedTarget, resume: 
     read.columns.map(({ name, nativeType }, at) => [name, nativeType, write.columns[at]?.name]),
     ...(skipsRows && !resume.follows ? ["no rows"] : []),
     ...(read.version === undefined ? [] : [read.version]),
+    ...(read.subset ? [read.subset.digest] : []),
   ]);
   // An existing table's columns stay out of the digest, since they may be widened between runs to fit a value.
   const design = isNew(target) && [

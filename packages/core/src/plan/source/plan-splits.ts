@@ -42,7 +42,9 @@ export async function estimateSizes(
     }
   }
   for (const table of tables) if (source.parts) sizes.set(table, (await source.parts(table.request)).size);
-  const measurable = tables.filter((table) => !table.isComplexQuery || table.entry.partitionColumn !== undefined);
+  // A table that a subset cuts down has no size until its keys are found, and so gets one split.
+  const whole = tables.filter((table) => !table.request.subset);
+  const measurable = whole.filter((table) => !table.isComplexQuery || table.entry.partitionColumn !== undefined);
   const countUpTo = measurable.reduce((most, table) => Math.max(most, (table.entry.splitSize ?? 0) + 1), COUNTED_ROWS);
   const needsCount = (table: SourceTable) => table.isComplexQuery || table.entry.partitionCount !== undefined;
   const estimated = measurable.filter((table) => !needsCount(table));
@@ -74,7 +76,7 @@ export async function planSplits(
 
   async function splitsOf(table: SourceTable): Promise<SplitPlan> {
     const { request, entry, label } = table;
-    const earlier = choices.earlier?.(table);
+    const earlier = request.subset ? undefined : choices.earlier?.(table);
     if (earlier)
       return { request: { ...request, splitKey: earlier.splitKey }, splits: earlier.splits, splitBy: earlier.splitBy };
     const keys = splitKeys(table, source).filter((key) => key.kind !== "physical" || choices.physical(table));

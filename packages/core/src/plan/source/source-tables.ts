@@ -4,6 +4,7 @@ import type { Context } from "../../job/context.js";
 import { unlessFollowing } from "../../job/errors.js";
 import type { TableEntry } from "../../job/job.js";
 import { findColumn } from "../../job/patterns.js";
+import type { TablePlan } from "../../job/plan-format.js";
 import { Problems } from "../../job/problems.js";
 import { ColumnRules } from "../../mapping/column-rules.js";
 import { tableHasGone } from "../../source/source-log.js";
@@ -27,6 +28,7 @@ export interface SourceTable {
   request: ReadRequest;
   /** The tables that it is known to read. */
   reads: TableId[];
+  subset?: TablePlan["subset"];
 }
 
 /** Selects and describes the job's tables. With `inspect`, a source whose types are only hints checks its values. */
@@ -94,10 +96,13 @@ export async function sourceTables(
     if (failure) problems.add(failure.about(table.label));
     return !failure;
   });
-  if (!inspect || !source.inspect) return readable;
-  for (const table of readable) {
+  for (const table of inspect && source.inspect ? readable : []) {
     const columns = await problems.attempt(() => source.inspect?.(table.request), table.label);
     if (columns) setColumns(table, columns);
+  }
+  if (config.subset?.length && readable.length === selected.length) {
+    const { planSubset } = await import("./subset/plan-subset.js");
+    await planSubset(readable, from, finder, context, problems);
   }
   return readable;
 }

@@ -47,6 +47,7 @@ export function assemble(
       ddl: target?.query ? [target.query.sql] : [],
       query: target?.query?.places && { sql: target.query.sql, places: target.query.places },
       skipsRows,
+      subset: source.subset,
       ...split,
       estimatedRows: size?.rows,
       estimatedBytes: size?.bytes,

@@ -59,7 +59,7 @@ export class Watchdog {
 
   /** Wraps a source, so that the calls which reach the driver without going through `query` are watched too. */
   source(source: Source): Source {
-    const { snapshot, highest } = source;
+    const { snapshot, highest, subsets } = source;
     return {
       ...source,
       describeQuery: (sql) => this.call(() => source.describeQuery(sql)),
@@ -69,6 +69,7 @@ export class Watchdog {
         const watched = { next: () => this.call(() => batches.next()), return: batches.return?.bind(batches) };
         return { [Symbol.asyncIterator]: () => watched };
       },
+      subsets: subsets && { ...subsets, countRows: (...args) => this.call(() => subsets.countRows(...args)) },
       snapshot: snapshot && {
         open: (...args) => this.call(() => snapshot.open(...args)),
         join: (token) => this.call(() => snapshot.join(token)),

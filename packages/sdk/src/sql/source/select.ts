@@ -4,6 +4,12 @@ import { endsInOrderBy, oneStatement } from "../syntax/parse-query.js";
 import { limit, type Quoting, quoting, type SqlSyntax, valueLiteral } from "../syntax/syntax.js";
 import { isToken } from "../syntax/tokenize.js";
 
+/** A user's condition in parentheses, without a `WHERE` before it or a semicolon after it. */
+export function bareCondition(syntax: SqlSyntax, text: string): string {
+  const { sql, tokens } = oneStatement(syntax, text);
+  return `(${sql.slice(isToken(tokens[0], "where") ? tokens[0]?.end : 0).trim()})`;
+}
+
 /** Builds the `SELECT`s for one read request. */
 export class Select {
   readonly #quote: Quoting;
@@ -118,10 +124,7 @@ export class Select {
   #filters(): string[] {
     const { where, between, since } = this.request;
     const filters: string[] = [];
-    if (where !== undefined) {
-      const { sql, tokens } = oneStatement(this.syntax, where);
-      filters.push(`(${sql.slice(isToken(tokens[0], "where") ? tokens[0]?.end : 0).trim()})`);
-    }
+    if (where !== undefined) filters.push(bareCondition(this.syntax, where));
     const bound = (column: Column, operator: string, text: string | undefined) => {
       if (text !== undefined) filters.push(`${this.#quote.name(column.name)} ${operator} ${this.#bound(text, column)}`);
     };

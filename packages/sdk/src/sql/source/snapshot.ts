@@ -29,13 +29,17 @@ export class SnapshotMember implements SnapshotSupport {
   #reads: SnapshotReads | undefined;
   #lost: TableferryError | undefined;
 
-  constructor(private readonly own: SqlSnapshot) {}
+  constructor(
+    private readonly own: SqlSnapshot,
+    private readonly onJoin: () => void,
+  ) {}
 
   open(requests: readonly ReadRequest[], readers: number, options?: SnapshotOptions): Promise<Snapshot> {
     return this.own.open(requests, readers, options);
   }
 
   async join(token: string): Promise<void> {
+    this.onJoin();
     this.#reads = await this.own.join(token);
   }
 

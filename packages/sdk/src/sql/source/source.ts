@@ -8,6 +8,7 @@ import { evaluateEach } from "../connection/evaluate-each.js";
 import { guardedCall } from "../connection/guard-client.js";
 import type { Reconnect } from "../connection/watchdog.js";
 import type { SqlDialectDefinition } from "../definition.js";
+import { sqlSubsets } from "../subset/subsets.js";
 import { limit, quoteName } from "../syntax/syntax.js";
 import { readTextRows } from "./default-reader.js";
 import { Select } from "./select.js";
@@ -21,7 +22,8 @@ export function sqlSource<Client extends SqlClient>(
 ): Source {
   const { syntax, catalog, physical } = definition;
   const { inspect, listDatabases } = catalog;
-  const snapshot = definition.snapshot && new SnapshotMember(definition.snapshot(client, reconnect));
+  const subsets = sqlSubsets(definition, client);
+  const snapshot = definition.snapshot && new SnapshotMember(definition.snapshot(client, reconnect), subsets.forget);
 
   function conditions(request: ReadRequest, split: Split): string[] {
     if (split.kind !== "physical") return new Select(syntax, request).conditions(split);
@@ -51,8 +53,10 @@ export function sqlSource<Client extends SqlClient>(
     read(request, split) {
       const all = new Select(syntax, request).rows(conditions(request, split));
       const sql = request.most === undefined ? all : `${all} ${limit(syntax, request.most)}`;
-      const { table, columns, opaque } = request;
-      const rows = () => (definition.read ?? readTextRows)(client, sql, { table, columns, opaque });
+      const { table, columns, opaque, subset } = request;
+      const rows = subset
+        ? () => subsets.read(request, subset, conditions(request, split))
+        : () => (definition.read ?? readTextRows)(client, sql, { table, columns, opaque });
       return snapshot ? snapshot.read(request, rows) : rows();
     },
     async highest(request, column) {
@@ -68,10 +72,11 @@ export function sqlSource<Client extends SqlClient>(
       return value;
     },
     snapshot,
+    subsets: subsets.support,
     changes: definition.changes?.(client, reconnect),
     definitions: definition.definitions?.(client),
     splits: sqlSplits(definition, client),
-    close: () => client.close(),
+    close: () => client.close().finally(subsets.forget),
   };
 }
 

@@ -36,6 +36,10 @@ export interface SqlSyntax {
   /** Compares a composite key with a bound so that its index is used. The default spells it out with `OR`. */
   compareKeys?(names: readonly string[], operator: ">" | ">=" | "<", literals: readonly string[]): string;
   isNull?(name: string): string;
+  /** How many values to put into one `IN`. The default is 1,000. */
+  longestList?: number;
+  /** Whether `COLLATE` can give text of one collation another. By default, it can. */
+  canCollate?(own: string, wanted: string): boolean;
   /** An expression for a random number from 0 to 1. With it, splitting sorts a sample instead of all rows. */
   random?: string;
   /** Rows aren't stored in key order, so a walk along an index reads more pages than a sample of the table does. */

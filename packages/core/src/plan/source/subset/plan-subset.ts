@@ -1,0 +1,157 @@
+import type { Column, ForeignKey, Subset, SubsetSupport, SubsetTable } from "@tableferry/sdk";
+import { spellOption, tableKey, uniqueKeys } from "@tableferry/sdk";
+import type { Context } from "../../../job/context.js";
+import { invalidJob, notSupported } from "../../../job/errors.js";
+import type { SubsetRule } from "../../../job/job.js";
+import { findColumn } from "../../../job/patterns.js";
+import type { Problems } from "../../../job/problems.js";
+import { digest } from "../../../ledger/format.js";
+import { forTransit } from "../../../mapping/map-columns.js";
+import type { OpenedSource } from "../select-tables.js";
+import type { SourceTable } from "../source-tables.js";
+import type { TableFinder } from "../table-finder.js";
+import { type Link, type Node, type Placement, placeTables } from "./graph.js";
+import { declaredLinks, placed, placeOfLink, placeOfStart, startingTables } from "./rules.js";
+
+const CONDITION_HINT = "After TABLE= comes a condition in the source's SQL, as in customers=id < 100.";
+
+/** Checks the job's subset, and puts it on the requests of the tables that it cuts down. */
+export async function planSubset(
+  tables: readonly SourceTable[],
+  { source, config, dialect }: OpenedSource,
+  finder: TableFinder,
+  context: Context,
+  problems: Problems,
+): Promise<void> {
+  const { subsets } = source;
+  if (!subsets) {
+    const hint = "Copy it into a database first, such as sqlite:all.db, and take the subset from there.";
+    return problems.add(notSupported(`a subset can't be taken from ${source.location.label}`, hint));
+  }
+  const nodes = new Map(tables.map((table) => [tableKey(table.request.table), nodeOf(table)]));
+  const all = [...nodes.values()];
+  const attempt = <Result>(place: string, work: () => Promise<Result>) =>
+    problems.attempt(() => work().catch((error) => Promise.reject(placed(place, error))));
+
+  const before = problems.count;
+  const empty: SubsetRule[] = [];
+  for (const rule of config.subset ?? []) {
+    const rows = await attempt(placeOfStart(rule), async () =>
+      addStart(rule, startingTables(rule, nodes, finder), subsets),
+    );
+    if (rows === 0) empty.push(rule);
+  }
+  const foreignKeys = [
+    ...all.flatMap(({ schema }) => schema.foreignKeys ?? []),
+    ...(await subsets.partitionKeys(all.map(({ schema }) => schema.id))),
+  ];
+  const found = foreignKeys.flatMap((key) => linkOf(key, nodes) ?? []);
+  for (const rule of config.links ?? []) {
+    found.push(...((await attempt(placeOfLink(rule), async () => declaredLinks(rule, all, dialect))) ?? []));
+  }
+  if (problems.count > before) return;
+  if (empty.length === config.subset?.length) {
+    const hint = `Correct the condition. For tables without rows, use ${spellOption("schemaOnly")}.`;
+    return problems.add(invalidJob(`no row meets ${empty.map(placeOfStart).join(" or ")}`, hint));
+  }
+  for (const rule of empty) context.warn(`No row meets ${placeOfStart(rule)}.`);
+
+  const distinct = [...new Map(found.map((link) => [JSON.stringify(endsOf(link)), link])).values()];
+  const placements = placeTables(all, distinct);
+  const cut = all.filter((node) => typeof placements.get(node)?.step === "number");
+  const links = distinct.filter(({ child, parent }) => cut.includes(child) && cut.includes(parent));
+  const subset = toSubset(cut, links, placements);
+  for (const [at, failure] of (await subsets.checkLinks(subset)).entries()) {
+    const hint = "Link columns whose types the source can compare.";
+    if (failure) problems.add(placed(links[at]?.place ?? "", failure, hint) as typeof failure);
+  }
+  for (const node of all) {
+    const { source: table } = node;
+    const placement = placements.get(node);
+    const reason = placement?.reason ?? "all rows, since it has no link with the subset's tables";
+    table.subset = { reason, isLinked: placement !== undefined };
+    if (placement) await problems.attempt(() => checkUnfiltered(table), table.label);
+    if (cut.includes(node)) table.request = { ...table.request, subset };
+  }
+}
+
+function nodeOf(source: SourceTable): Node {
+  const schema = source.whole ?? source.schema;
+  // A source whose types are only hints has found out by now which columns hold NULLs.
+  const columns = schema.columns.map((old) => source.schema.columns.find(({ name }) => name === old.name) ?? old);
+  return { source, schema: { ...schema, columns }, conditions: [] };
+}
+
+/** Returns the number of starting rows. Counting them also finds a condition that fails on only some rows. */
+async function addStart({ where }: SubsetRule, nodes: readonly Node[], subsets: SubsetSupport): Promise<number> {
+  let rows = 0;
+  for (const { source, conditions } of nodes) {
+    checkUnfiltered(source);
+    conditions.push(where.trim());
+    rows += await subsets
+      .countMatches(source.request, where)
+      .catch((error) => Promise.reject(placed(`in ${source.label}`, error, CONDITION_HINT)));
+  }
+  return rows;
+}
+
+function checkUnfiltered({ request, entry }: SourceTable): void {
+  const filters = { query: request.query, where: request.where, cursor: entry.cursor };
+  const [option] = Object.entries(filters).find(([, value]) => value !== undefined) ?? [];
+  if (!option) return;
+  const message = `${spellOption(option)} doesn't go with a subset, since it could drop rows that others refer to`;
+  throw invalidJob(message, `Leave it out, and put any condition into ${spellOption("subset")}.`);
+}
+
+/** Nothing for a key to a table outside the job, or to columns that aren't there, which SQLite allows. */
+function linkOf(key: ForeignKey, nodes: ReadonlyMap<string, Node>): Link | undefined {
+  const { name, columns, referencedColumns } = key;
+  const child = nodes.get(tableKey(key.table));
+  const parent = nodes.get(tableKey(key.references));
+  const has = ({ schema }: Node, names: string[]) => names.every((name) => schema.columns.some((c) => c.name === name));
+  if (!child || !parent || !has(child, columns) || !has(parent, referencedColumns)) return undefined;
+  return { child, parent, columns, referencedColumns, place: `the foreign key ${name} of ${child.source.label}` };
+}
+
+function endsOf({ child, columns, parent, referencedColumns }: Link) {
+  return [child.source.label, columns, parent.source.label, referencedColumns];
+}
+
+function toSubset(nodes: readonly Node[], links: readonly Link[], placements: Map<Node, Placement>): Subset {
+  const describe = ({ schema }: Node, names: string[]) =>
+    names
+      .map((each) => findColumn(schema, each))
+      .map(({ name, nullable, collation }) => ({ name, nullable, collation }));
+  const starts = nodes.map(({ source, conditions }) => JSON.stringify([source.label, conditions.toSorted()]));
+  return {
+    digest: digest([starts.sort(), links.map((link) => JSON.stringify(endsOf(link))).sort()]),
+    tables: nodes.map((node) => ({
+      table: node.source.request.table,
+      options: node.source.request.options,
+      step: placements.get(node)?.step as SubsetTable["step"],
+      conditions: node.conditions,
+      ...keyOf(node, links),
+    })),
+    links: links.map(({ child, parent, columns, referencedColumns }) => ({
+      child: nodes.indexOf(child),
+      parent: nodes.indexOf(parent),
+      columns: describe(child, columns),
+      referencedColumns: describe(parent, referencedColumns),
+    })),
+  };
+}
+
+/** The shortest unique key without NULLs, or else the columns of the table's links. */
+function keyOf(node: Node, links: readonly Link[]): Pick<SubsetTable, "key" | "isUnique"> {
+  const columnsOf = (names: string[]): Column[] => names.map((name) => forTransit(findColumn(node.schema, name)));
+  const isUsable = (name: string) =>
+    node.schema.columns.some((column) => column.name === name && !column.nullable && !column.unsupported);
+  const usable = uniqueKeys(node.schema).filter((names) => names.every(isUsable));
+  const [shortest] = usable.sort((a, b) => a.length - b.length);
+  if (shortest) return { key: columnsOf(shortest), isUnique: true };
+  const linked = links.flatMap((link) => [
+    ...(link.child === node ? link.columns : []),
+    ...(link.parent === node ? link.referencedColumns : []),
+  ]);
+  return { key: columnsOf([...new Set(linked)]), isUnique: false };
+}

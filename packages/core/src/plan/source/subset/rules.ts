@@ -1,0 +1,93 @@
+// Matches a job's `subset` and `links` with its tables.
+
+import type { Dialect } from "@tableferry/sdk";
+import { spellOption, TableferryError, tableKey } from "@tableferry/sdk";
+import { invalidJob } from "../../../job/errors.js";
+import type { LinkRule, SubsetRule } from "../../../job/job.js";
+import { columnMatcher } from "../../../job/patterns.js";
+import { isOrdinary, listSome } from "../../../job/problems.js";
+import type { TableFinder } from "../table-finder.js";
+import type { Link, Node } from "./graph.js";
+
+/** What gives another result each time: random numbers and the clock. */
+const CHANGING = new RegExp(
+  [
+    "\\b(rand|random|randomblob|newid|uuid|uuidv4|uuidv7|gen_random_uuid|now|today|curdate|curtime|sysdate)\\s*\\(",
+    "\\b(get(utc)?date|sys(utc)?datetime|sysdatetimeoffset|(clock|statement|transaction)_timestamp)\\s*\\(",
+    "\\b(unix_timestamp|unixepoch)\\s*\\(\\s*\\)",
+    "\\b((current|utc)_(date|time|timestamp)|localtime|localtimestamp|tablesample)\\b",
+    "(?<=[(,]\\s*)'now'",
+  ].join("|"),
+  "i",
+);
+/** Strings and quoted names, apart from SQLite's word for the present. */
+const QUOTED = /'(?:[^']|'')*'|"[^"]*"|`[^`]*`/g;
+/** The items of a list of columns, whose names may have commas within quotes. */
+const LIST_ITEM = /(?:"[^"]*"|`[^`]*`|\[[^\]]*\]|[^,])+/g;
+
+export const placeOfStart = ({ table, where }: SubsetRule) => `${spellOption("subset")} '${table}=${where}'`;
+export const placeOfLink = ({ from, to }: LinkRule) => `${spellOption("links")} '${from}=${to}'`;
+
+/** Puts the rule in front of an error's message. */
+export function placed(place: string, error: unknown, hint?: string): unknown {
+  if (!isOrdinary(error)) return error;
+  const data = { ...error.toJSON(), message: `${place}: ${error.message}`, hint: hint ?? error.hint };
+  return TableferryError.fromJSON(data, error.cause);
+}
+
+/** The job's tables that a rule starts from. */
+export function startingTables({ table, where }: SubsetRule, nodes: ReadonlyMap<string, Node>, finder: TableFinder) {
+  const [changing] = CHANGING.exec(where.replace(QUOTED, (text) => (/^'now'$/i.test(text) ? text : "''"))) ?? [];
+  if (changing) {
+    const message = `${changing.replace(/\s*\(.*/s, "()")} changes, and every connection must find the same rows`;
+    throw invalidJob(message, "Write a fixed date, or for a sample a condition such as id % 100 = 0.");
+  }
+  const found = finder.find(table).flatMap((id) => nodes.get(tableKey(id)) ?? []);
+  if (found.length > 0) return found;
+  throw new TableferryError("TABLE_NOT_FOUND", `${table} isn't among the job's tables`, {
+    hint: "Add it to them. For a partition, name the table that it is a part of.",
+  });
+}
+
+/** The links that a rule declares: one for each table and column that its left side matches. */
+export function declaredLinks(rule: LinkRule, nodes: readonly Node[], dialect: Dialect): Link[] {
+  const children = matchColumns(rule.from, nodes, dialect);
+  const parents = matchColumns(rule.to, nodes, dialect);
+  const [parent] = parents as [Matched];
+  if (parents.length > 1) {
+    const names = parents.map(({ node, columns }) => `${node.source.label}.${columns}`);
+    throw new TableferryError("AMBIGUOUS_NAME", `${rule.to} could be ${listSome(names, 5)}`, { hint: "Name one." });
+  }
+  if (children[0]?.columns.length !== parent.columns.length) {
+    throw invalidJob("its sides have different numbers of columns", "Write it as lines.shop,sale=sales.shop,id.");
+  }
+  const others = children.filter(({ node, columns }) => node !== parent.node || `${columns}` !== `${parent.columns}`);
+  if (others.length === 0) throw invalidJob("it links a column only with itself", "Name the column that refers to it.");
+  return others.map(({ node, columns }) => ({
+    child: node,
+    parent: parent.node,
+    columns,
+    referencedColumns: parent.columns,
+    place: placeOfLink(rule),
+  }));
+}
+
+interface Matched {
+  node: Node;
+  columns: string[];
+}
+
+/** Matches `table.column`, or for a composite key `table.first,second`. Throws if nothing does. */
+function matchColumns(text: string, nodes: readonly Node[], dialect: Dialect): Matched[] {
+  const matchers = (text.match(LIST_ITEM) ?? []).map((item) => columnMatcher(dialect, item.trim()));
+  const found = nodes.flatMap((node) => {
+    const { id, columns } = node.schema;
+    const lists = matchers.map((matches) => columns.map(({ name }) => name).filter((name) => matches(id, name)));
+    if (lists.length === 1) return lists.flat().map((name) => ({ node, columns: [name] }));
+    return lists.length > 1 && lists.every((names) => names.length === 1) ? [{ node, columns: lists.flat() }] : [];
+  });
+  if (found.length > 0) return found;
+  throw new TableferryError("COLUMN_NOT_FOUND", `${text} matches no column of the job's tables`, {
+    hint: "Write the column that refers first, as in orders.customer_id=customers.id.",
+  });
+}

@@ -1,0 +1,113 @@
+import { returnMemory } from "../../batch/batch-memory.js";
+import type { BatchSchema, RowBatch } from "../../batch/row-batch.js";
+import type { Subset, SubsetLink, SubsetTable } from "../../contracts/subset.js";
+import { TableferryError } from "../../errors/error.js";
+import { type Quoting, quoting, type SqlSyntax } from "../syntax/syntax.js";
+import { KeyedTable } from "./keyed-table.js";
+
+export type ReadRows = (sql: string, schema: BatchSchema) => AsyncIterable<RowBatch>;
+
+/** One end of a link. */
+export type Side = "child" | "parent";
+
+/** Is called with a row's keys: one for each table that was asked for. */
+type Visit = (...keys: string[]) => void;
+
+/** Asks the server for the keys of a subset's rows. Each statement is a plain `SELECT` of one or two tables. */
+export class KeyQueries {
+  readonly #tables: KeyedTable[];
+  readonly #quote: Quoting;
+
+  constructor(
+    private readonly syntax: SqlSyntax,
+    private readonly read: ReadRows,
+    readonly subset: Subset,
+  ) {
+    this.#tables = subset.tables.map((table: SubsetTable) => new KeyedTable(syntax, table));
+    this.#quote = quoting(syntax);
+  }
+
+  table(at: number): KeyedTable {
+    return this.#tables[at] as KeyedTable;
+  }
+
+  /** The condition that a child meets if it refers to nothing, or nothing if none can. */
+  refersToNothing({ child, columns }: SubsetLink): string | undefined {
+    const nullable = columns.filter((column) => column.nullable);
+    const tests = nullable.map(({ name }) => this.table(child).isNull(this.#quote.name(name)));
+    return tests.length > 0 ? `(${tests.join(" OR ")})` : undefined;
+  }
+
+  /** Visits the rows of one table that meet the conditions. */
+  eachRow(table: KeyedTable, conditions: readonly string[], visit: Visit): Promise<void> {
+    return this.#visitAll(table.keyTexts, table.from(conditions), [table], visit);
+  }
+
+  /** Visits the linked pairs of rows whose `known` side has one of these keys, with the keys of the `wanted` sides. */
+  eachPair(link: SubsetLink, known: Side, keys: readonly string[], wanted: Side[], visit: Visit): Promise<void> {
+    const from = this.joined(link, known, this.table(link[known]).among(keys));
+    const tables = wanted.map((side) => this.table(link[side]));
+    const texts = wanted.flatMap((side) =>
+      this.table(link[side]).keyTexts.map((_, at) => this.#nameIn(side, `key${at}`)),
+    );
+    return this.#visitAll(texts, from, tables, visit).catch((error) => Promise.reject(withoutKeys(error)));
+  }
+
+  /** `FROM` both tables of a link. Each is a subquery of its own, so that a condition's names can mean only one. */
+  joined(link: SubsetLink, filtered: Side, condition: string): string {
+    const { name } = this.#quote;
+    const subquery = (side: Side, columns: SubsetLink["columns"]) => {
+      const table = this.table(link[side]);
+      const list = [
+        ...columns.map((column, at) => `${name(column.name)} AS ${name(`link${at}`)}`),
+        ...table.keyTexts.map((text, at) => `${text} AS ${name(`key${at}`)}`),
+      ];
+      return `(SELECT ${list.join(", ")} ${table.from(side === filtered ? [condition] : [])}) ${name(side)}`;
+    };
+    // As in a foreign key, the parent's collation decides. SQLite takes that of the left side.
+    const equal = link.columns.map(({ collation }, at) => {
+      const child = this.#collated(
+        this.#nameIn("child", `link${at}`),
+        collation,
+        link.referencedColumns[at]?.collation,
+      );
+      return `${this.#nameIn("parent", `link${at}`)} = ${child}`;
+    });
+    const parent = subquery("parent", link.referencedColumns);
+    return `FROM ${parent} JOIN ${subquery("child", link.columns)} ON ${equal.join(" AND ")}`;
+  }
+
+  #nameIn(side: Side, column: string): string {
+    return `${this.#quote.name(side)}.${this.#quote.name(column)}`;
+  }
+
+  #collated(value: string, own: string | undefined, wanted: string | undefined): string {
+    if (own === undefined || wanted === undefined || own === wanted) return value;
+    return this.syntax.canCollate?.(own, wanted) === false ? value : `${value} COLLATE ${wanted}`;
+  }
+
+  async #visitAll(texts: string[], from: string, tables: KeyedTable[], visit: Visit): Promise<void> {
+    const columns = tables.flatMap((table) => table.keyColumns).map((column, at) => ({ ...column, name: `_tf${at}` }));
+    const list = texts.map((text, at) => `${text} AS ${this.#quote.name(`_tf${at}`)}`);
+    const [first, second] = tables as [KeyedTable, KeyedTable?];
+    const secondColumn = first.keyTexts.length;
+    for await (const batch of this.read(`SELECT ${list.join(", ")} ${from}`, {
+      table: first.described.table,
+      columns,
+    })) {
+      for (let row = 0; row < batch.rowCount; row++) {
+        if (second) visit(first.keyIn(batch, row, 0), second.keyIn(batch, row, secondColumn));
+        else visit(first.keyIn(batch, row, 0));
+      }
+      returnMemory(batch);
+    }
+  }
+}
+
+/** A server may quote the statement that it rejects, with the keys in it. This cuts the message before any quote. */
+export function withoutKeys(error: unknown): unknown {
+  const mayQuote = error instanceof TableferryError && ["QUERY_FAILED", "BAD_VALUE"].includes(error.code);
+  if (!mayQuote || error.cause === undefined) return error;
+  const message = error.message.replace(/(\s["']|\n).*/s, " (the rest may hold keys, and is left out)");
+  return TableferryError.fromJSON({ ...error.toJSON(), message });
+}
