@@ -19,6 +19,7 @@ const CORE_LAYERS = [
   ["plan/target"],
   ["plan/definitions"],
   ["plan/source"],
+  ["plan/source/subset"],
   ["source"],
   ["ledger"],
   ["mapping"],

@@ -76,7 +76,9 @@ function createTable(table, links, clauses) {
 function valuesOf(table, { n, refers }) {
   const references = [...refers].flatMap(([{ parent }, row]) =>
     // One NULL is enough for a composite key to refer to nothing.
-    row ? parent.key.of(row.n) : parent.key.of(n).map((value, at) => (at === n % parent.key.types.length ? null : value)),
+    row
+      ? parent.key.of(row.n)
+      : parent.key.of(n).map((value, at) => (at === n % parent.key.types.length ? null : value)),
   );
   return [n, ...table.key.of(n), ...references];
 }
@@ -110,5 +112,7 @@ export function expectedRows({ tables, links, starts }) {
     size = kept.size;
     for (const row of others) if (!parentsOf(row).every((parent) => kept.has(parent))) kept.delete(row);
   }
-  return Object.fromEntries(tables.map(({ name, rows }) => [name, rows.filter((row) => kept.has(row)).map(({ n }) => n)]));
+  return Object.fromEntries(
+    tables.map(({ name, rows }) => [name, rows.filter((row) => kept.has(row)).map(({ n }) => n)]),
+  );
 }

@@ -51,7 +51,7 @@ function describeTable(table: TablePlan): string[] {
   const by = table.splits.length > 1 ? ` by ${table.splitBy.join(", ")}` : "";
   const notes = [
     `${size}${counted(table.splits.length, "split")}${by}`,
-    table.subset?.reason,
+    ...(table.subset?.reasons ?? []).map((reason) => `subset: ${reason}`),
     where !== undefined && `only rows that meet: ${where}`,
     between &&
       `only rows with ${between.column.name} from ${between.lower ?? "the lowest"} to ${between.upper ?? "the highest"}, inclusive`,

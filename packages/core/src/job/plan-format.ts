@@ -56,7 +56,7 @@ export interface TablePlan extends TableWork {
   /** For physical splits: the statements that empty the table for a reload if the snapshot is lost. */
   emptyAgain?: Statement[];
   /** In a job with a subset: why the table has the rows that it has, and whether it is linked with a starting table. */
-  subset?: { reason: string; isLinked: boolean };
+  subset?: { reasons: string[]; isLinked: boolean };
   /** What the source table has and the created one won't. */
   leftBehind: string[];
   /** Everything that is left behind, as items. It includes what `leftBehind` says. */

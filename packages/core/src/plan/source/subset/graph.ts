@@ -1,10 +1,20 @@
 // Sorts tables into the steps of a subset, by their links alone.
 
-import { groupBy, type TableSchema } from "@tableferry/sdk";
-import type { SourceTable } from "../source-tables.js";
+import { groupBy, type ReadRequest, type TableSchema } from "@tableferry/sdk";
+import type { TableEntry } from "../../../job/job.js";
+import type { TablePlan } from "../../../job/plan-format.js";
+
+/** What a subset needs to know of one of the job's tables. */
+export interface JobTable extends Pick<TablePlan, "subset"> {
+  label: string;
+  entry: TableEntry;
+  schema: TableSchema;
+  whole?: TableSchema;
+  request: ReadRequest;
+}
 
 export interface Node {
-  source: SourceTable;
+  source: JobTable;
   /** With the columns that aren't read too, since their links still count. */
   schema: TableSchema;
   /** The conditions of its starting rows. */
@@ -23,7 +33,7 @@ export interface Link {
 /** How a table comes into a subset. `whole` is for a linked table none of whose rows can refer to a missing one. */
 export interface Placement {
   step: 1 | 2 | 3 | "whole";
-  reason: string;
+  reasons: string[];
 }
 
 /** Places the tables that are linked with a starting table, however distantly. */
@@ -43,20 +53,18 @@ export function placeTables(nodes: readonly Node[], links: readonly Link[]): Map
   spread(3, children);
   spread("whole", (node) => [...children(node), ...parents(node)]);
 
-  function reasonFor(node: Node, step: Placement["step"]): string {
-    if (step === "whole") return "all rows, since it refers to no table that is cut down";
-    const inSteps = (others: Node[], ...wanted: number[]) =>
-      others.filter((other) => wanted.includes(steps.get(other) as number));
-    if (step === 3)
-      return `the rows whose references to ${labels(inSteps(parents(node), 2, 3), "and")} are in the subset`;
-    const referred = inSteps(parents(node), 1);
-    const referring = inSteps(children(node), 1, 2).filter((child) => !comesOnlyFrom(child, node));
-    const kinds = [
-      ...node.conditions.map((condition) => `meet: ${condition}`),
-      ...(referred.length > 0 ? [`belong to those of ${labels(referred, "or")}`] : []),
-      ...(referring.length > 0 ? [`are needed by those of ${labels(referring, "or")}`] : []),
+  function reasonsFor(node: Node, step: Placement["step"]): string[] {
+    if (step === "whole") return ["all rows, since it refers to no table that is cut down"];
+    const inSteps = (others: Node[], ...wanted: Placement["step"][]) =>
+      others.filter((other) => wanted.some((each) => each === steps.get(other)));
+    if (step === 3) return [`the rows whose references to ${labels(inSteps(parents(node), 2, 3), "and")} still hold`];
+    const owners = inSteps(parents(node), 1);
+    const needing = inSteps(children(node), 1, 2).filter((child) => !comesOnlyFrom(child, node));
+    return [
+      ...node.conditions.map((condition) => `the rows that meet: ${condition}`),
+      ...(owners.length > 0 ? [`the rows that belong to a row taken from ${labels(owners, "or")}`] : []),
+      ...(needing.length > 0 ? [`the rows needed by ${labels(needing, "or")}`] : []),
     ];
-    return `the rows that ${kinds.join("; and those that ")}`;
   }
 
   /** Such a child needs no row of the parent that the subset doesn't have already. */
@@ -66,7 +74,7 @@ export function placeTables(nodes: readonly Node[], links: readonly Link[]): Map
     return children(child).every((next) => comesOnlyFrom(next, child));
   }
 
-  return new Map([...steps].map(([node, step]) => [node, { step, reason: reasonFor(node, step) }]));
+  return new Map([...steps].map(([node, step]) => [node, { step, reasons: reasonsFor(node, step) }]));
 }
 
 function labels(nodes: readonly Node[], word: string): string {

@@ -1,25 +1,23 @@
-import type { Column, ForeignKey, Subset, SubsetSupport, SubsetTable } from "@tableferry/sdk";
+import type { Column, ForeignKey, Source, Subset, SubsetSupport, SubsetTable } from "@tableferry/sdk";
 import { spellOption, tableKey, uniqueKeys } from "@tableferry/sdk";
 import type { Context } from "../../../job/context.js";
 import { invalidJob, notSupported } from "../../../job/errors.js";
-import type { SubsetRule } from "../../../job/job.js";
+import type { SourceConfig, SubsetRule } from "../../../job/job.js";
 import { findColumn } from "../../../job/patterns.js";
 import type { Problems } from "../../../job/problems.js";
 import { digest } from "../../../ledger/format.js";
 import { forTransit } from "../../../mapping/map-columns.js";
-import type { OpenedSource } from "../select-tables.js";
-import type { SourceTable } from "../source-tables.js";
-import type { TableFinder } from "../table-finder.js";
-import { type Link, type Node, type Placement, placeTables } from "./graph.js";
-import { declaredLinks, placed, placeOfLink, placeOfStart, startingTables } from "./rules.js";
+import type { End } from "../../../source/connect.js";
+import { type JobTable, type Link, type Node, type Placement, placeTables } from "./graph.js";
+import { declaredLinks, type Finder, placed, placeOfLink, placeOfStart, startingTables } from "./rules.js";
 
 const CONDITION_HINT = "After TABLE= comes a condition in the source's SQL, as in customers=id < 100.";
 
 /** Checks the job's subset, and puts it on the requests of the tables that it cuts down. */
 export async function planSubset(
-  tables: readonly SourceTable[],
-  { source, config, dialect }: OpenedSource,
-  finder: TableFinder,
+  tables: readonly JobTable[],
+  { source, config, dialect }: End<SourceConfig> & { source: Source },
+  finder: Finder,
   context: Context,
   problems: Problems,
 ): Promise<void> {
@@ -68,14 +66,14 @@ export async function planSubset(
   for (const node of all) {
     const { source: table } = node;
     const placement = placements.get(node);
-    const reason = placement?.reason ?? "all rows, since it has no link with the subset's tables";
-    table.subset = { reason, isLinked: placement !== undefined };
+    const reasons = placement?.reasons ?? ["all rows, since it has no link with a starting table"];
+    table.subset = { reasons, isLinked: placement !== undefined };
     if (placement) await problems.attempt(() => checkUnfiltered(table), table.label);
     if (cut.includes(node)) table.request = { ...table.request, subset };
   }
 }
 
-function nodeOf(source: SourceTable): Node {
+function nodeOf(source: JobTable): Node {
   const schema = source.whole ?? source.schema;
   // A source whose types are only hints has found out by now which columns hold NULLs.
   const columns = schema.columns.map((old) => source.schema.columns.find(({ name }) => name === old.name) ?? old);
@@ -95,7 +93,7 @@ async function addStart({ where }: SubsetRule, nodes: readonly Node[], subsets: 
   return rows;
 }
 
-function checkUnfiltered({ request, entry }: SourceTable): void {
+function checkUnfiltered({ request, entry }: JobTable): void {
   const filters = { query: request.query, where: request.where, cursor: entry.cursor };
   const [option] = Object.entries(filters).find(([, value]) => value !== undefined) ?? [];
   if (!option) return;

@@ -1,13 +1,15 @@
 // Matches a job's `subset` and `links` with its tables.
 
-import type { Dialect } from "@tableferry/sdk";
-import { spellOption, TableferryError, tableKey } from "@tableferry/sdk";
+import { type Dialect, spellOption, TableferryError, type TableId, tableKey } from "@tableferry/sdk";
 import { invalidJob } from "../../../job/errors.js";
 import type { LinkRule, SubsetRule } from "../../../job/job.js";
 import { columnMatcher } from "../../../job/patterns.js";
 import { isOrdinary, listSome } from "../../../job/problems.js";
-import type { TableFinder } from "../table-finder.js";
 import type { Link, Node } from "./graph.js";
+
+export interface Finder {
+  find(path: string): TableId[];
+}
 
 /** What gives another result each time: random numbers and the clock. */
 const CHANGING = new RegExp(
@@ -36,7 +38,7 @@ export function placed(place: string, error: unknown, hint?: string): unknown {
 }
 
 /** The job's tables that a rule starts from. */
-export function startingTables({ table, where }: SubsetRule, nodes: ReadonlyMap<string, Node>, finder: TableFinder) {
+export function startingTables({ table, where }: SubsetRule, nodes: ReadonlyMap<string, Node>, finder: Finder) {
   const [changing] = CHANGING.exec(where.replace(QUOTED, (text) => (/^'now'$/i.test(text) ? text : "''"))) ?? [];
   if (changing) {
     const message = `${changing.replace(/\s*\(.*/s, "()")} changes, and every connection must find the same rows`;
