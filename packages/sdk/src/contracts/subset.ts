@@ -40,7 +40,7 @@ export interface SubsetSupport {
   partitionKeys(ids: readonly TableId[]): Promise<ForeignKey[]>;
   /** For each link, why following it would fail, if it would. */
   checkLinks(subset: Subset): Promise<(TableferryError | undefined)[]>;
-  /** How many of the table's rows meet the condition. */
+  /** How many of the table's rows meet the condition. It rejects one whose result changes with time or by chance. */
   countMatches(table: Pick<SubsetTable, "table" | "options">, condition: string): Promise<number>;
   /** How many of the table's rows are in the subset. */
   countRows(subset: Subset, table: TableId): Promise<number>;

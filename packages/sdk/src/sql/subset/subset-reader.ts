@@ -13,6 +13,7 @@ import { KeyQueries, type ReadRows, withoutKeys } from "./key-queries.js";
 import { KeySet } from "./key-set.js";
 import type { KeyedTable } from "./keyed-table.js";
 import { Scratch } from "./scratch.js";
+import { expectSteady } from "./steady-condition.js";
 
 /** Reads a subset on one connection. It finds all the keys at its first read, and keeps them for the other tables. */
 export class SubsetReader {
@@ -32,21 +33,21 @@ export class SubsetReader {
     return results.map((result) => (result instanceof TableferryError ? result : undefined));
   }
 
+  async countMatches({ table, options }: Pick<ReadRequest, "table" | "options">, where: string): Promise<number> {
+    expectSteady(this.syntax, where);
+    return this.#count(new Select(this.syntax, { table, options, where, columns: [] }).from());
+  }
+
   async countRows(subset: Subset, id: TableId): Promise<number> {
     const { table, set } = await this.#keysOf(subset, id);
     if (table.described.isUnique) return set.size;
     let count = 0;
     try {
-      for await (const condition of this.#conditions(table, set)) count += await this.count(table.from([condition]));
+      for await (const condition of this.#conditions(table, set)) count += await this.#count(table.from([condition]));
     } catch (error) {
       throw withoutKeys(error);
     }
     return count;
-  }
-
-  async count(from: string): Promise<number> {
-    const [row] = await this.client.query(`SELECT COUNT(*) AS ${quoteName(this.syntax, "n")} ${from}`);
-    return Number(fieldOf(row, "n"));
   }
 
   async *read(request: ReadRequest, subset: Subset, others: readonly string[]): AsyncGenerator<RowBatch> {
@@ -78,6 +79,11 @@ export class SubsetReader {
     this.#scratch?.close();
     this.#scratch = undefined;
     this.#found = undefined;
+  }
+
+  async #count(from: string): Promise<number> {
+    const [row] = await this.client.query(`SELECT COUNT(*) AS ${quoteName(this.syntax, "n")} ${from}`);
+    return Number(fieldOf(row, "n"));
   }
 
   async #keysOf(subset: Subset, id: TableId): Promise<{ table: KeyedTable; set: KeySet }> {

@@ -4,7 +4,6 @@ import type { Subset, SubsetSupport } from "../../contracts/subset.js";
 import type { SqlClient } from "../connection/client.js";
 import type { SqlDialectDefinition } from "../definition.js";
 import { readTextRows } from "../source/default-reader.js";
-import { Select } from "../source/select.js";
 import type { SubsetReader } from "./subset-reader.js";
 
 interface SqlSubsets {
@@ -31,8 +30,7 @@ export function sqlSubsets<Client extends SqlClient>(
     support: {
       partitionKeys: async (ids) => catalog.partitionKeys?.(client, ids) ?? [],
       checkLinks: async (subset) => (await reader()).checkLinks(subset),
-      countMatches: async ({ table, options }, where) =>
-        (await reader()).count(new Select(syntax, { table, options, where, columns: [] }).from()),
+      countMatches: async (table, condition) => (await reader()).countMatches(table, condition),
       countRows: async (subset, table) => (await reader()).countRows(subset, table),
     },
     async *read(request, subset, conditions) {

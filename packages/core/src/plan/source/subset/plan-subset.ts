@@ -1,5 +1,5 @@
 import type { Column, ForeignKey, Source, Subset, SubsetSupport, SubsetTable } from "@tableferry/sdk";
-import { spellOption, tableKey, uniqueKeys } from "@tableferry/sdk";
+import { spellOption, TableferryError, tableKey, uniqueKeys } from "@tableferry/sdk";
 import type { Context } from "../../../job/context.js";
 import { invalidJob, notSupported } from "../../../job/errors.js";
 import type { SourceConfig, SubsetRule } from "../../../job/job.js";
@@ -23,7 +23,7 @@ export async function planSubset(
 ): Promise<void> {
   const { subsets } = source;
   if (!subsets) {
-    const hint = "Copy it into a database first, such as sqlite:all.db, and take the subset from there.";
+    const hint = "Copy it into a database first, and take the subset from there.";
     return problems.add(notSupported(`a subset can't be taken from ${source.location.label}`, hint));
   }
   const nodes = new Map(tables.map((table) => [tableKey(table.request.table), nodeOf(table)]));
@@ -88,9 +88,15 @@ async function addStart({ where }: SubsetRule, nodes: readonly Node[], subsets: 
     conditions.push(where.trim());
     rows += await subsets
       .countMatches(source.request, where)
-      .catch((error) => Promise.reject(placed(`in ${source.label}`, error, CONDITION_HINT)));
+      .catch((error) => Promise.reject(placed(`in ${source.label}`, error, hintFor(error))));
   }
   return rows;
+}
+
+/** A server's usual hints are about tables and their values, and not about a condition. */
+function hintFor(error: unknown): string | undefined {
+  const { code } = TableferryError.from(error);
+  return ["QUERY_FAILED", "COLUMN_NOT_FOUND", "BAD_VALUE"].includes(code) ? CONDITION_HINT : undefined;
 }
 
 function checkUnfiltered({ request, entry }: JobTable): void {

@@ -11,19 +11,6 @@ export interface Finder {
   find(path: string): TableId[];
 }
 
-/** What gives another result each time: random numbers and the clock. */
-const CHANGING = new RegExp(
-  [
-    "\\b(rand|random|randomblob|newid|uuid|uuidv4|uuidv7|gen_random_uuid|now|today|curdate|curtime|sysdate)\\s*\\(",
-    "\\b(get(utc)?date|sys(utc)?datetime|sysdatetimeoffset|(clock|statement|transaction)_timestamp)\\s*\\(",
-    "\\b(unix_timestamp|unixepoch)\\s*\\(\\s*\\)",
-    "\\b((current|utc)_(date|time|timestamp)|localtime|localtimestamp|tablesample)\\b",
-    "(?<=[(,]\\s*)'now'",
-  ].join("|"),
-  "i",
-);
-/** Strings and quoted names, apart from SQLite's word for the present. */
-const QUOTED = /'(?:[^']|'')*'|"[^"]*"|`[^`]*`/g;
 /** The items of a list of columns, whose names may have commas within quotes. */
 const LIST_ITEM = /(?:"[^"]*"|`[^`]*`|\[[^\]]*\]|[^,])+/g;
 
@@ -38,12 +25,7 @@ export function placed(place: string, error: unknown, hint?: string): unknown {
 }
 
 /** The job's tables that a rule starts from. */
-export function startingTables({ table, where }: SubsetRule, nodes: ReadonlyMap<string, Node>, finder: Finder) {
-  const [changing] = CHANGING.exec(where.replace(QUOTED, (text) => (/^'now'$/i.test(text) ? text : "''"))) ?? [];
-  if (changing) {
-    const message = `${changing.replace(/\s*\(.*/s, "()")} changes, and every connection must find the same rows`;
-    throw invalidJob(message, "Write a fixed date, or for a sample a condition such as id % 100 = 0.");
-  }
+export function startingTables({ table }: SubsetRule, nodes: ReadonlyMap<string, Node>, finder: Finder) {
   const found = finder.find(table).flatMap((id) => nodes.get(tableKey(id)) ?? []);
   if (found.length > 0) return found;
   throw new TableferryError("TABLE_NOT_FOUND", `${table} isn't among the job's tables`, {
