@@ -50,6 +50,9 @@ importers:
       pg:
         specifier: 8.23.1
         version: 8.23.1
+      re2js:
+        specifier: 2.12.0
+        version: 2.12.0
       tedious:
         specifier: 19.2.2
         version: 19.2.2
@@ -261,6 +264,10 @@ importers:
         version: link:../sdk
 
   packages/expression:
+    dependencies:
+      re2js:
+        specifier: 2.12.0
+        version: 2.12.0
     devDependencies:
       '@tableferry/sdk':
         specifier: workspace:*
@@ -2448,6 +2455,10 @@ packages:
   rc@1.2.8:
     resolution: {integrity: sha512-y3bGgqKj3QBdxLbLkomlohkvsA8gdAiUQlSBJnBhfn+BPxg4bc62d8TcBW15wavDfgexCgccckhcZvywyQYPOw==}
     hasBin: true
+
+  re2js@2.12.0:
+    resolution: {integrity: sha512-8S7gr9MkhrcdWTW90sQ/Qr9tpe2yljKXRyLznvrTAjxyz1oa3ZJ21el3Sjiyt9noQ7C9AZnvsKsvACW8WOyGEw==}
+    engines: {node: '>=20.0.0'}
 
   readable-stream@2.3.8:
     resolution: {integrity: sha512-8p0AUk4XODgIewSi0l8Epjs+EVnWiK7NoDIEGU0HhE7+ZyY8D1IMY7odu5lRrFXGg71L15KG8QrPmum45RTtdA==}
@@ -4781,6 +4792,8 @@ snapshots:
       ini: 1.3.8
       minimist: 1.2.8
       strip-json-comments: 2.0.1
+
+  re2js@2.12.0: {}
 
   readable-stream@2.3.8:
     dependencies:

@@ -10,7 +10,7 @@ import { commonLimits, widest } from "./limits.js";
 import { folded, type Term, termOf } from "./term.js";
 
 /** Costs beyond any widening. */
-const COSTS = { parsedLiteral: 10, asText: 20 };
+const COSTS = { parsedLiteral: 10, cast: 20 };
 
 /** What each of so many arguments must be. */
 function slotsOf({ names, takes }: Definition, count: number): Slot[] {
@@ -20,23 +20,28 @@ function slotsOf({ names, takes }: Definition, count: number): Slot[] {
   });
 }
 
-function costOf(arg: Term, type: ValueType, mayBecomeText: boolean): number {
+/** Whether the argument is cast for this slot without being told to. */
+function passesFor(arg: Term, slot: Slot, type: ValueType, { gives }: Definition): boolean {
+  // Many databases keep JSON as text.
+  if (slot === "json") return ["text", "bytes", "array"].includes(arg.limits.kind);
+  // A UUID passes for text, but not in a comparison, where a misspelt literal would just be unequal.
+  const isCompared = slot === "T" && gives === "boolean";
+  return slot === "any" || (type === "text" && arg.type === "uuid" && !isCompared);
+}
+
+function costOf(arg: Term, slot: Slot, type: ValueType, definition: Definition): number {
   if (arg.type === type || (arg.isLiteral && arg.constant === null)) return 0;
   const steps = wideningSteps(arg.type, type);
   if (steps) return steps;
   if (readAs(arg, type)) return COSTS.parsedLiteral;
-  return type === "text" && mayBecomeText ? COSTS.asText : Infinity;
+  return passesFor(arg, slot, type, definition) ? COSTS.cast : Infinity;
 }
 
 function candidatesOf(definition: Definition, args: readonly Term[]) {
   const slots = slotsOf(definition, args.length);
   return (definition.over ?? ["other" as const]).map((generic) => {
     const types = slots.map((slot) => (slot === "T" ? generic : slot === "any" ? "text" : slot));
-    const costs = args.map((arg, at) => {
-      // A UUID passes for text, but not in a comparison, where a misspelt literal would just be unequal.
-      const isCompared = slots[at] === "T" && definition.gives === "boolean";
-      return costOf(arg, types[at] as ValueType, slots[at] === "any" || (arg.type === "uuid" && !isCompared));
-    });
+    const costs = args.map((arg, at) => costOf(arg, slots[at] as Slot, types[at] as ValueType, definition));
     return { definition, slots, types, cost: costs.reduce((sum, cost) => sum + cost, 0) };
   });
 }

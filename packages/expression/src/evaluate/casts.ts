@@ -150,7 +150,7 @@ export function readAs({ type, constant, isLiteral }: Term, to: ValueType): Term
   try {
     const value = fromText(to)(text);
     if (value instanceof Decimal) return decimalTerm(value);
-    return constantTerm(widest(to, /\.\d{7}/.test(text) ? 9 : MICROSECONDS), value);
+    return constantTerm(widest(to, /\.\d{7}|nanosecond/i.test(text) ? 9 : MICROSECONDS), value);
   } catch (error) {
     if (error instanceof EvaluationFailure) return undefined;
     throw error;
@@ -197,6 +197,11 @@ function rounder(type: LogicalType): Compute | undefined {
     case "instant":
       return (value: Moment) =>
         calendar.addNanoseconds(value, calendar.roundTime(value.time, type.precision) - value.time);
+    case "interval":
+      return (value: Interval) => {
+        const seconds = new Decimal(value.time, 9).toPlaces(type.precision);
+        return { ...value, time: seconds.toPlaces(9).units };
+      };
     default:
       return undefined;
   }

@@ -34,7 +34,8 @@ const REFUSED: Record<string, string> = {
   except: "EXCEPT",
   "over (": "OVER",
 };
-const KEYWORDS = "and or not is null in between like escape case when then else end cast as from".split(" ");
+const KEYWORDS =
+  "and or not is null distinct from in between like escape case when then else end cast as extract".split(" ");
 const ROW_BY_ROW = "A transform sees one row of one table at a time. Put this into the source's query.";
 
 const refused = (what: string, at: number) => unsupported(`a transform's query can't have ${what}`, at, ROW_BY_ROW);
@@ -78,6 +79,7 @@ function refuseClauses(tokens: readonly Nested[]): void {
   for (const [index, { key, at }] of tokens.entries()) {
     const next = tokens[index + 1];
     if (tokens[index - 1]?.key === ".") continue;
+    if (key === "count" && next?.key === "(") throw unsupported("count isn't supported", at, ROW_BY_ROW);
     if (key === "select" && index > 0) throw refused("a subquery", at);
     // Without a number after them, these may be columns.
     if (["limit", "offset", "top"].includes(key) && next?.kind === "number") throw refused(key.toUpperCase(), at);
@@ -169,7 +171,8 @@ class Query {
       const text = isKeyword(token) ? token.key.toUpperCase() : this.sql.slice(token.at, token.end);
       const before = tokens[index - 1];
       if (!before) return text;
-      const isCall = token.key === "(" && isName(before) && (!isKeyword(before) || before.key === "cast");
+      const isCall =
+        token.key === "(" && isName(before) && (!isKeyword(before) || ["cast", "extract"].includes(before.key));
       const followsSign = ["-", "+"].includes(before.key) && !endsValue(tokens[index - 2]);
       const isJoined = [")", ",", ".", "::"].includes(token.key) || ["(", ".", "::"].includes(before.key);
       return isCall || followsSign || isJoined ? text : ` ${text}`;

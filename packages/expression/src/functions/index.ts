@@ -7,27 +7,34 @@ import { entryOf } from "../template.js";
 import { ARITHMETIC } from "./arithmetic.js";
 import { CONDITIONS } from "./conditions.js";
 import type { Definition } from "./definition.js";
+import { HASHES } from "./hashes.js";
+import { JSON_FUNCTIONS } from "./json.js";
 import { MATCHING } from "./matching.js";
+import { MATH } from "./math.js";
 import { TEXT } from "./text.js";
 import { TIME_ARITHMETIC } from "./time-arithmetic.js";
 import { TIME_FIELDS } from "./time-fields.js";
+import { TIME_FORMATS } from "./time-formats.js";
 
 /** By the manual's headings. Where two definitions fit a call equally well, the earlier one is taken. */
 export const DEFINITIONS: Readonly<Record<string, readonly Definition[]>> = {
   "Conditions and NULL": CONDITIONS,
-  Numbers: [...ARITHMETIC],
+  Numbers: [...ARITHMETIC, ...MATH],
   Text: TEXT,
   Patterns: MATCHING,
-  Times: [...TIME_ARITHMETIC, ...TIME_FIELDS],
+  Times: [...TIME_ARITHMETIC, ...TIME_FIELDS, ...TIME_FORMATS],
+  JSON: JSON_FUNCTIONS,
+  "UUIDs, hashes and bytes": HASHES,
 };
 
 const ROW_BY_ROW = "An expression sees one row at a time. Compute this in the source's query.";
+const NO_SEED = "Rows are read in no fixed order, so a seed can't repeat a run. Leave it out, or hash a key.";
 const NO_DES = "DES is no longer safe. To hide a column's values, mask it.";
 
 /** What to do instead, by name, or by name and count of arguments. */
 export const REFUSED: Readonly<Record<string, string>> = {
-  "rand/1": "Rows are read in no fixed order, so a seed can't repeat a run. Leave it out, or hash a key.",
-  "random/1": "Rows are read in no fixed order, so a seed can't repeat a run. Leave it out, or hash a key.",
+  "rand/1": NO_SEED,
+  "random/1": NO_SEED,
   "log/1": "Databases differ on its base. Use ln or log10.",
   des_encrypt: NO_DES,
   des_decrypt: NO_DES,

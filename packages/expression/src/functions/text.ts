@@ -162,6 +162,7 @@ export const TEXT: Definition[] = [
     concatWithSeparator,
     WITH_SEPARATORS,
   ),
+  define("to_char", ["any"], "text", "Cast to text", strict(String), NO_LONGER),
   define("length, char_length", ["text"], "integer", "The number of characters", strict(lengthOf)),
   define("octet_length", ["T"], "integer", "The number of bytes, of UTF-8 for text", strict(byteLength), OF_BYTES),
   define(
