@@ -23,9 +23,12 @@ const CORE_LAYERS = [
   ["source"],
   ["ledger"],
   ["mapping"],
+  ["mapping/shape"],
+  ["mapping/masks", "mapping/rows"],
   ["mapping/fit"],
   ["mapping/types"],
   ["job"],
+  ["job/shape"],
 ];
 
 const packages = ["packages", "dialects"].flatMap((group) =>

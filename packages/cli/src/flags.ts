@@ -5,6 +5,12 @@ export interface Flags {
   exclude?: string[];
   excludeColumn?: string[];
   where?: string;
+  filter?: string[];
+  set?: string[];
+  rename?: string[];
+  mask?: string[];
+  maskAll?: boolean;
+  maxRejects?: number;
   query?: string;
   subset?: string[];
   link?: string[];
@@ -71,7 +77,7 @@ export const CHOICES = {
   definitions: ["basic", "full"],
   targetTriggers: ["fire", "off"],
   snapshot: ["auto", "required", "none"],
-  onBadValue: ["fail", "null", "nearest"],
+  onBadValue: ["fail", "null", "nearest", "skip"],
 } as const;
 
 const repeated = (value: string, earlier: string[] = []) => [...earlier, value];
@@ -81,6 +87,8 @@ function count(value: string): number {
   if (Number.isSafeInteger(number) && number > 0) return number;
   throw new InvalidArgumentError("It must be a whole number above 0.");
 }
+
+const countOrZero = (value: string) => (value === "0" ? 0 : count(value));
 
 function choice(flags: string, description: string, choices: readonly string[]): Option {
   return new Option(flags, description).choices(choices).argParser((value) => {
@@ -106,7 +114,7 @@ export function caughtUpFlag(): Option {
 }
 
 function retriesFlag(description: string): Option {
-  return new Option("--retries <n>", description).argParser((value) => (value === "0" ? 0 : count(value)));
+  return new Option("--retries <n>", description).argParser(countOrZero);
 }
 
 function formatFlag(): Option {
@@ -167,6 +175,16 @@ export function addSourceFlags(command: Command): Command {
     )
     .option("--visible-rows-only", "read a table even though row-level security hides some of its rows")
     .addOption(formatFlag())
+    .optionsGroup("Changing rows:")
+    .option("--filter <table=condition>", "keep only the rows for which it is true (repeatable)", repeated)
+    .option("--set <table.column=expression>", "replace a column, or add one (repeatable)", repeated)
+    .option("--rename <table.column=name>", "give a column another name (repeatable)", repeated)
+    .option(
+      "--mask <table.column=rule>",
+      "replace values, under TABLEFERRY_MASK_KEY, such as '*.email=email' (repeatable)",
+      repeated,
+    )
+    .option("--mask-all", "refuse a text, JSON or bytes column that has no --mask rule")
     .optionsGroup("How to read:")
     .option("--partition-column <name>", "split by this column in place of the key");
 }
@@ -227,7 +245,7 @@ export function addCopyFlags(
       ),
     )
     .option("--schema-only", "copy no rows")
-    .option("--strict", "exit with 4 if anything that changes behaviour is left behind")
+    .option("--strict", "exit with 4 if rows are rejected, or anything that changes behaviour is left behind")
     .optionsGroup("Recovery:")
     .option("--name <job>", "what the job goes by (default: its source, target and tables)")
     .addOption(restartFlag())
@@ -256,9 +274,10 @@ export function addCopyFlags(
     .option("--type <from=to>", "the target's type for a source type or a table.column (repeatable)", repeated)
     .option(
       "--on-bad-value <[column=]setting>",
-      "fail, null or nearest, for values that the target can't hold (repeatable)",
+      "fail, null, nearest or skip, for values that the target can't hold (repeatable)",
       repeated,
-    );
+    )
+    .option("--max-rejects <n>", "how many rows of a table skip may set aside (default: 1000)", countOrZero);
 }
 
 export function addReadFlags(command: Command): Command {
@@ -272,7 +291,7 @@ export function addReadFlags(command: Command): Command {
     .option("--restart", "with --name: start afresh, with the first copy")
     .addOption(retriesFlag("with --follow: tries after a lost connection (default: without end)"))
     .optionsGroup("Event time:")
-    .option("--event-time <column>", "the column with each record's time, or @commit for a change's commit time")
+    .option("--event-time <expression>", "each record's time: a column, an expression, or @commit for the commit time")
     .option("--max-out-of-orderness <time>", "how far an event time may lag without being late (default: 10s)")
     .option("--idleness <time>", "let the watermark go on without a table that is silent for this long");
 }

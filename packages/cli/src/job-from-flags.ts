@@ -1,5 +1,6 @@
 import { type BadValuePolicy, type Job, TableferryError } from "@tableferry/core";
 import { CHOICES, type Flags } from "./flags.js";
+import { shapeOptions } from "./shape-flags.js";
 import { linkRule, subsetRule } from "./subset-flags.js";
 
 export function jobFromFlags(source: string, target: string | undefined, tables: string[], flags: Flags): Job {
@@ -40,6 +41,7 @@ export function jobFromFlags(source: string, target: string | undefined, tables:
       partitionColumn,
       cursor,
       lookback,
+      ...shapeOptions(flags),
     },
     target:
       target === undefined
@@ -54,6 +56,7 @@ export function jobFromFlags(source: string, target: string | undefined, tables:
             excludeSchemaChanges: listed(flags.excludeSchemaChanges),
             types: flags.type && pairs(flags.type, "--type", "FROM=TO, such as 'tinyint(1)=boolean'"),
             onBadValue: flags.onBadValue && badValuePolicies(flags.onBadValue),
+            maxRejects: flags.maxRejects,
             mode,
             expand,
             schemaChanges,
@@ -114,7 +117,7 @@ export function badValuePolicies(texts: readonly string[]): Record<string, BadVa
       const policy = CHOICES.onBadValue.find((each) => each === text.slice(at + 1).toLowerCase());
       if (policy) return [at < 0 ? "*" : text.slice(0, at), policy];
       throw new TableferryError("INVALID_JOB", `--on-bad-value can't be ${text}`, {
-        hint: "Use fail, null or nearest, or set one for a column: orders.shipped=null.",
+        hint: "Use fail, null, nearest or skip, or set one for a column: orders.shipped=null.",
       });
     }),
   );

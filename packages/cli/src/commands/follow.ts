@@ -2,7 +2,7 @@ import { type Job, type JobEvent, type Options, type RunResult, run } from "@tab
 import { writeDocuments } from "../output/documents.js";
 import { printLeftBehind } from "../output/left-behind.js";
 import { printDifferences, verifiedNote } from "../output/print-differences.js";
-import { printSummary } from "../output/print-summary.js";
+import { printRejected, printSummary } from "../output/print-summary.js";
 import { Progress } from "../output/progress.js";
 import type { Terminal } from "../output/terminal.js";
 import { counted, duration, escapeControls } from "../output/text.js";
@@ -77,6 +77,7 @@ async function printEnd({ untilCaughtUp }: Job, result: RunResult, terminal: Ter
     alteredValues.map(({ column, count }) => `  ${escapeControls(`${source}.${column}: ${counted(count, "value")}`)}`),
   );
   if (altered.length > 0) terminal.say(["", "Changed by --on-bad-value:", ...altered].join("\n"), "yellow");
+  printRejected(terminal, result.tables);
   await printDifferences(terminal, result.verified ?? []);
   const changes = result.tables.reduce((sum, table) => sum + (table.changes ?? 0), 0);
   const verified = verifiedNote(result);

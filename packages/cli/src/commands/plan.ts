@@ -45,6 +45,19 @@ function statements(ddl: readonly string[]): string[] {
   return ddl.map((sql) => `${sql};`.replace(/^/gm, "    "));
 }
 
+function describeStage({ operations, filter, columns, appendOnly }: NonNullable<TablePlan["shape"]>["stages"][number]) {
+  return [
+    operations && `only changes of the kinds ${operations.join(", ")}`,
+    filter && `only rows for which this is true: ${filter.expression?.replaceAll("\n", "")}`,
+    ...columns.flatMap(({ column: { name }, expression, mask, reads: [from] }) => [
+      expression !== undefined && `${name} = ${expression}`,
+      expression === undefined && from !== name && `${from} becomes ${name}`,
+      mask && `${name} is masked with ${mask.rule}`,
+    ]),
+    appendOnly && "every change becomes a new row",
+  ];
+}
+
 function describeTable(table: TablePlan): string[] {
   const { where, between, since } = table.read;
   const size = table.estimatedRows === undefined ? "" : `about ${counted(table.estimatedRows, "row")} in `;
@@ -56,6 +69,8 @@ function describeTable(table: TablePlan): string[] {
     between &&
       `only rows with ${between.column.name} from ${between.lower ?? "the lowest"} to ${between.upper ?? "the highest"}, inclusive`,
     since && `only rows with ${since.column.name} at or past ${since.value}`,
+    ...(table.shape?.stages ?? []).flatMap(describeStage),
+    table.shape?.transform !== undefined && "each row passes through the job's function",
     ...(table.changedTypes ?? []).map(
       ({ column, from, to, why }) => why && `${column} is ${from} and becomes ${to}, since ${why}`,
     ),

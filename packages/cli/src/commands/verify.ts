@@ -9,12 +9,18 @@ import { alignColumns, counted, duration, grouped, shownName } from "../output/t
 export async function verifyJob(job: Job, terminal: Terminal, options: VerifyOptions): Promise<0 | 1 | 3> {
   const result = await verify(job, options);
   const tables = result.tables.toSorted((a, b) => (a.source < b.source ? -1 : 1));
-  const lines = tables.map(({ source, target, sourceRows, extra, status }) => [
-    shownName(source),
-    target,
-    grouped(sourceRows),
-    status === "same" && extra > 0 ? `same, with ${counted(extra, "extra row")}` : status,
-  ]);
+  const lines = tables.map(({ source, target, sourceRows, extra, rejected, status }) => {
+    const asides = [
+      status === "same" && extra > 0 && counted(extra, "extra row"),
+      rejected && counted(rejected, "rejected row"),
+    ].filter(Boolean);
+    return [
+      shownName(source),
+      target,
+      grouped(sourceRows),
+      asides.length > 0 ? `${status}, with ${asides.join(" and ")}` : status,
+    ];
+  });
   terminal.note(`${alignColumns([["Source", "Target", "Rows", ""], ...lines], [2]).join("\n")}\n`);
   await printDifferences(terminal, tables);
 

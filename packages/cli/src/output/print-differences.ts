@@ -13,10 +13,12 @@ export function verifiedNote({ verified }: RunResult): string {
   if (!verified?.every(({ status }) => status === "same")) return "";
   const withExtra = verified.filter(({ extra }) => extra > 0);
   const [first] = withExtra;
-  if (!first) return " Verified, with no differences.";
+  const rejected = verified.reduce((sum, table) => sum + (table.rejected ?? 0), 0);
+  const apart = rejected > 0 ? ` apart from ${counted(rejected, "rejected row")}` : "";
+  if (!first) return ` Verified, with no differences${apart}.`;
   const rows = withExtra.reduce((sum, { extra }) => sum + extra, 0);
   const place = withExtra.length === 1 ? escapeControls(first.target) : counted(withExtra.length, "table");
-  return ` Verified, with ${counted(rows, "extra row")} allowed in ${place} and no other differences.`;
+  return ` Verified, with ${counted(rows, "extra row")} allowed in ${place} and no other differences${apart}.`;
 }
 
 function describeTable(table: TableComparison): string[] {

@@ -1,4 +1,4 @@
-import type { Plan, RunResult } from "@tableferry/core";
+import type { Plan, RunResult, TableResult } from "@tableferry/core";
 import { writeDocuments } from "./documents.js";
 import { printLeftBehind } from "./left-behind.js";
 import { printDifferences, verifiedNote } from "./print-differences.js";
@@ -44,6 +44,7 @@ export function printSummary(terminal: Terminal, result: RunResult, resumable: b
     ),
   );
   if (changed.length > 0) terminal.say(["", "Changed by --on-bad-value:", ...changed].join("\n"), "yellow");
+  printRejected(terminal, tables);
 
   const done = tables.filter((table) => table.status === "done").length;
   const resumed = tables.reduce((sum, table) => sum + table.resumedRows, 0);
@@ -57,4 +58,12 @@ export function printSummary(terminal: Terminal, result: RunResult, resumable: b
       terminal.note("Tables that aren't done may hold part of their rows.");
     if (resumable) terminal.note("Run the same command again to go on.");
   }
+}
+
+export function printRejected(terminal: Terminal, tables: readonly TableResult[]): void {
+  const lines = tables.flatMap(({ source, rejected }) =>
+    rejected ? `  ${escapeControls(source)}: ${counted(rejected, "row")}` : [],
+  );
+  if (lines.length > 0)
+    terminal.say(["", "Rejected, and kept in the target's _tableferry_rejects:", ...lines].join("\n"), "yellow");
 }

@@ -5,6 +5,7 @@ import { storeErrors } from "../distributed/withhold.js";
 import { withContext } from "../job/call.js";
 import type { Options, RunResult } from "../job/events.js";
 import type { Job } from "../job/job.js";
+import { requireMaskKey } from "../job/mask-key.js";
 import type { Submission } from "../job/submission.js";
 import { validateJob } from "../job/validate-job.js";
 import { finisherOf } from "./finishing.js";
@@ -12,6 +13,11 @@ import { finisherOf } from "./finishing.js";
 /** Runs a job as `run` does, but has other machines copy its splits. */
 export async function lead(job: Job, submission: Submission, options: Options): Promise<RunResult> {
   const valid = validateJob(job);
+  requireMaskKey(
+    valid.pipelines,
+    "all workers must mask alike",
+    "Give every worker the same one. A job never carries it.",
+  );
   const verifier = valid.verify ? await import("../verify/verify-job.js") : undefined;
   const distribution: Distribution = {
     submission,

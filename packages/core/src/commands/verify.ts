@@ -1,6 +1,7 @@
 import { withContext } from "../job/call.js";
 import type { Options } from "../job/events.js";
 import type { Job } from "../job/job.js";
+import { requireMaskKey } from "../job/mask-key.js";
 import { secondsSince } from "../job/run-result.js";
 import { validateJob } from "../job/validate-job.js";
 import type { VerifyResult } from "../job/verify-result.js";
@@ -18,6 +19,11 @@ export interface VerifyOptions extends Options {
 export async function verify(job: Job, options: VerifyOptions = {}): Promise<VerifyResult> {
   const startedAt = performance.now();
   const valid = validateJob(job);
+  requireMaskKey(
+    valid.pipelines,
+    "masked values can't be compared without their key",
+    "Set it as it was for the copy.",
+  );
   const { verifyJob } = await import("../verify/verify-job.js");
   return withContext(options, async (context) => {
     const tables = await verifyJob(valid, context, () => options.allowExtra ?? false);

@@ -4,11 +4,13 @@ import { moment } from "@tableferry/sdk/internal";
 import type { StepOutcome } from "../job/plan-format.js";
 import { holdsJob } from "../ledger/find-jobs.js";
 import type { SnapshotTicket } from "../ledger/format.js";
+import { withoutOriginals } from "../mapping/describe-value.js";
 import { RowPipeline } from "../mapping/row-pipeline.js";
 import { type Ends, openSink, openSource } from "../source/connect.js";
 import { paced, type RateLimit } from "../source/rate-limit.js";
 import { LaneSource } from "./lane-source.js";
 import { guardSink } from "./sink-object.js";
+import { SplitRejects } from "./split-rejects.js";
 import type { OnRows, SplitTask, Task, TaskResult } from "./task.js";
 import { entriesOf, resultOf, withCompanions } from "./task.js";
 
@@ -89,7 +91,7 @@ export class LocalLane implements Lane {
     if (task.side === "target") return scanRows(await this.#openTargetReader(), task.scan);
     const source = await this.#sourceFor(task);
     const read: Source["read"] = (...what) => paced(source.read(...what), this.setup.limit, this.options.signal);
-    return scanRows({ read }, task.scan);
+    return scanRows({ read }, task.scan, this.setup.source.config);
   }
 
   async #copy(sink: Sink, source: Source, task: SplitTask, onRows: OnRows) {
@@ -124,21 +126,28 @@ export class LocalLane implements Lane {
 
   async #copyRows(source: Source, into: SinkTransaction, { work, split }: SplitTask, onRows: OnRows) {
     const { limit } = this.setup;
-    const pipeline = new RowPipeline(work);
+    const rejects = work.rejects && new SplitRejects(work, work.rejects);
+    const pipeline = await RowPipeline.open(work, this.setup.source.config, { onReject: rejects?.add });
     // A query on either side, or a rate limit, needs the rows as cells.
     const opaque = pipeline.passesUntouched && work.read.query === undefined && !work.query && !limit;
     const batches = work.skipsRows
       ? []
       : paced(source.read({ ...work.read, opaque }, split), limit, this.options.signal);
     let rows = 0;
-    for await (const read of batches) {
-      const batch = pipeline.apply(read);
-      await into.write(batch);
-      rows += batch.rowCount;
-      onRows(batch.rowCount);
-      moment("after-batch");
+    try {
+      for await (const read of batches) {
+        const batch = pipeline.apply(read);
+        if (batch.rowCount > 0) await into.write(batch);
+        if (rejects?.isFull) await rejects.writeTo(into);
+        rows += batch.rowCount;
+        onRows(batch.rowCount);
+        moment("after-batch");
+      }
+    } catch (error) {
+      throw withoutOriginals(error, work);
     }
-    return { rows, at: Date.now(), notes: pipeline.notes };
+    await rejects?.writeTo(into);
+    return { rows, at: Date.now(), notes: pipeline.notes, rejected: rejects?.count || undefined };
   }
 
   /** The result of an earlier attempt at the step, if that committed and this run still holds the job. */

@@ -4,11 +4,13 @@ import type { RunResult, SnapshotOutcome, TableResult } from "../job/events.js";
 import { itemOfNote } from "../job/left-behind.js";
 import { type Plan, type Step, type StepOutcome, sqlOf, type TablePlan } from "../job/plan-format.js";
 import { runResult, secondsSince } from "../job/run-result.js";
+import { tooManyRejects } from "../mapping/rejected-rows.js";
 import { addNotes, badValuesOf, noNotes } from "../mapping/value-notes.js";
 
 class TableState {
   openSteps = 0;
   committed = 0;
+  rejected = 0;
   /** Rows written, including those of splits that haven't committed yet. */
   written = 0;
   startedAt: number | undefined;
@@ -63,11 +65,13 @@ export class RunProgress {
   /** A `whole` outcome comes from reloading the table in one piece, and replaces those of its other splits. */
   succeeded(step: Step, outcome: StepOutcome & { whole?: boolean } = { rows: 0, at: 0 }): void {
     for (const state of this.#statesOf(step)) {
-      if (outcome.whole) Object.assign(state, { committed: 0, written: outcome.rows, notes: noNotes() });
+      if (outcome.whole) Object.assign(state, { committed: 0, rejected: 0, written: outcome.rows, notes: noNotes() });
       state.committed += outcome.rows;
+      state.rejected += outcome.rejected ?? 0;
       if (outcome.notes) addNotes(state.notes, outcome.notes);
       if (outcome.leftBehind) state.leftBehind.push(outcome.leftBehind);
     }
+    if (outcome.rejected) this.#checkRejects(step.tables[0] as number);
     this.#endStep(step);
   }
 
@@ -100,6 +104,13 @@ export class RunProgress {
     const tables = this.#states.map((state, table) => state.result ?? this.#tableResult(table));
     const { leftBehindItems = [] } = this.plan;
     return { ...runResult(tables, snapshot, this.startedAt, this.context), leftBehindItems };
+  }
+
+  /** A split knows only of its own rejects. */
+  #checkRejects(table: number): void {
+    const { source, rejects } = this.plan.tables[table] as TablePlan;
+    const count = this.#states[table]?.rejected ?? 0;
+    if (rejects && count > rejects.most) this.failTable(table, tooManyRejects(source, rejects.most));
   }
 
   #statesOf(step: Step): TableState[] {
@@ -141,6 +152,7 @@ export class RunProgress {
       resumedRows: discarded ? 0 : Math.min(resumedRows, state.committed),
       seconds: state.startedAt === undefined ? 0 : secondsSince(state.startedAt),
       alteredValues: badValuesOf(state.notes),
+      rejected: state.rejected || undefined,
       leftBehind: status === "done" ? [...leftBehind, ...srids, ...state.leftBehind] : [],
       leftBehindItems:
         status === "done" ? [...leftBehindItems, ...[...srids, ...state.leftBehind].map(itemOfNote)] : [],

@@ -3,6 +3,7 @@ import { type MessagePort, Worker } from "node:worker_threads";
 import { type ConnectOptions, type ErrorData, TableferryError } from "@tableferry/sdk";
 import { endpointOf } from "../job/endpoint.js";
 import type { Connection, SourceConfig } from "../job/job.js";
+import { hasShapeRules, transformsOf } from "../job/shape-options.js";
 import type { RateLimit } from "../source/rate-limit.js";
 import type { Lane, LaneSetup } from "./lane.js";
 import type { OnRows, Task, TaskResult } from "./task.js";
@@ -47,11 +48,12 @@ export interface Load {
 /** The set-up for a thread. Undefined if threads wouldn't pay off, or an end can't be opened from another thread. */
 export function threadSetup({ source, target, limit }: LaneSetup, load: Load): ThreadSetup | undefined {
   if ("sink" in target || !source.dialect.module || !target.dialect.module) return undefined;
-  const isHeavy = load.verifies || source.dialect.inProcess || target.dialect.inProcess;
+  if (transformsOf(source.config).some(Boolean)) return undefined;
+  const isHeavy = load.verifies || hasShapeRules(source.config) || source.dialect.inProcess || target.dialect.inProcess;
   if (load.bytes < THREAD_BYTES || (load.lanes <= LANES_ON_ONE_THREAD && !isHeavy)) return undefined;
-  const { visibleRowsOnly } = source.config;
+  const { visibleRowsOnly, maskKey } = source.config;
   return {
-    source: { module: source.dialect.module, config: { ...endpointOf(source.config), visibleRowsOnly } },
+    source: { module: source.dialect.module, config: { ...endpointOf(source.config), visibleRowsOnly, maskKey } },
     target: { module: target.dialect.module, config: endpointOf(target.config) },
     limit,
     passwords: { source: source.config.password, target: target.config.password },

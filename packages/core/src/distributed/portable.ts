@@ -3,6 +3,7 @@ import { notSupported } from "../job/errors.js";
 import type { Options } from "../job/events.js";
 import { findDialect } from "../job/find-dialect.js";
 import { type Connection, isSink, type Job, type SourceConfig, type TargetConfig } from "../job/job.js";
+import { transformsOf } from "../job/shape-options.js";
 import { validateJob } from "../job/validate-job.js";
 
 /** A job as JSON with no password, which any machine can run. */
@@ -33,7 +34,9 @@ export async function portable(job: Job, options: Options): Promise<PortableJob>
   const ends = pipelines.map(async ({ source, target }) => {
     if (!target || isSink(target))
       throw refusal("a job on many machines needs a database as its target, for its ledger");
-    return { source: await portableEnd(source), target: await portableEnd(target) };
+    if (transformsOf(source).some(Boolean)) throw refusal("a transform function can't be sent to other machines");
+    // Each worker has the mask key of its own, as it has the passwords.
+    return { source: await portableEnd({ ...source, maskKey: undefined }), target: await portableEnd(target) };
   });
   const { source: _, target: __, ...own } = settings as typeof settings & { source?: unknown; target?: unknown };
   return JSON.parse(JSON.stringify({ ...own, pipelines: await Promise.all(ends) }));

@@ -4,6 +4,7 @@ import type { Task } from "../copy/task.js";
 import { Context } from "../job/context.js";
 import type { Options } from "../job/events.js";
 import type { JobSettings, Pipeline } from "../job/job.js";
+import { withMaskKey } from "../job/mask-key.js";
 import type { StepOutcome, TableWork } from "../job/plan-format.js";
 import { DEFAULT_RETRIES, withRetries } from "../job/retry.js";
 import { encode, KEYS, type RangeEntry, type RangeReport, SPLITS_PER_ENTRY } from "../ledger/format.js";
@@ -32,7 +33,8 @@ export class RangeRunner {
    * undefined if this run no longer holds the job. It rejects only with errors that would stop any range.
    */
   async run(order: RangeOrder, options: Options): Promise<number | undefined> {
-    const setup = { ...(await endsOf(order, options)), limit: rateLimit(order) };
+    const pipeline = { source: withMaskKey(order.source), target: order.target };
+    const setup = { ...(await endsOf(pipeline, options)), limit: rateLimit(order) };
     const context = new Context(options);
     try {
       return await this.#pool.use(order.claim.run, setup, context, (lane) => copyRange(order, lane, context));

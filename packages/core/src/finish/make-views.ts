@@ -1,6 +1,8 @@
 // Makes the translated views, and keeps those that have the source's rows.
 
 import { TableferryError } from "@tableferry/sdk";
+import { skipsBadRows } from "../job/job.js";
+import { hasShapeRules } from "../job/shape-options.js";
 import type { Planning } from "../plan/target/planning.js";
 import type { FinishRequest } from "./request.js";
 import { type FinishPlan, type RunTasks, refusedAmong } from "./task.js";
@@ -42,7 +44,10 @@ async function whyRowsDiffer(
   { job, verify }: FinishRequest,
 ) {
   if (job.schemaOnly) return "its rows can't be compared, since none were copied";
-  if (from.config.subset?.length) return "its rows can't be compared, since only a subset was copied";
+  if (from.config.subset?.length || hasShapeRules(from.config) || skipsBadRows(config)) {
+    view.caveats.push("its rows weren't compared with the source's, since the job changes or leaves out rows");
+    return undefined;
+  }
   const { where, excludeColumns, exclude, partitionColumn, ...connection } = from.config;
   const { primaryKey, types, defaultTypes, onBadValue, routes, ...to } = config;
   const source = { ...connection, tables: [from.dialect.formatTablePath(view.source.id)] };

@@ -4,6 +4,7 @@ import type { ViewTable } from "@tableferry/expression";
 import { type Definition, type TableSchema, tableKey, type ViewRule } from "@tableferry/sdk";
 import { notSupported } from "../job/errors.js";
 import { leftBehind } from "../job/left-behind.js";
+import { type Shape, shapedName } from "../job/shape-format.js";
 import { isRefused, type Translator } from "../plan/definitions/translator.js";
 import type { Planning } from "../plan/target/planning.js";
 import { placeOf } from "../plan/target/route-tables.js";
@@ -20,7 +21,7 @@ export interface ViewTask extends FinishTask {
 
 export class ViewFinish {
   /** The tables, and the views that have been kept so far. */
-  readonly #readable: { source: TableSchema; target: TableSchema }[];
+  readonly #readable: { source: TableSchema; target: TableSchema; shape?: Shape }[];
   /** The views that have no task yet, with the reason. */
   readonly #waiting = new Map<View, string>();
 
@@ -30,7 +31,11 @@ export class ViewFinish {
     private readonly planning: Planning,
     private readonly translator: Translator | undefined,
   ) {
-    this.#readable = tables.map(({ source, target }) => ({ source: source.schema, target }));
+    this.#readable = tables.map(({ source, target }) => ({
+      source: source.unshaped ?? source.schema,
+      target,
+      shape: source.shape,
+    }));
     const reason = `nothing is translated from this source into ${planning.dialect.name}`;
     for (const each of definitions) if (each.rule?.form === "view") this.#waiting.set(each as View, reason);
   }
@@ -90,7 +95,10 @@ export class ViewFinish {
       inPlace.find(({ source }) => source.id.name === name) ??
       inPlace.find(({ source }) => source.id.name.toLowerCase() === name.toLowerCase());
     if (!found) throw notSupported(`it reads ${name}, which the target doesn't have`, "Add that to the job.");
-    const columnOf = (column: string) => this.planning.names.find(found.target.columns, column);
+    const columnOf = (column: string) => {
+      const name = shapedName(found.shape, column);
+      return name === undefined ? undefined : this.planning.names.find(found.target.columns, name);
+    };
     return { columns: found.source.columns, target: found.target.id, columnOf };
   }
 }

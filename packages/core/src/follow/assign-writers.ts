@@ -2,11 +2,12 @@ import { tableKey } from "@tableferry/sdk";
 import { connected, stronglyConnected } from "../plan/target/graph.js";
 import type { TableReplica } from "./apply/table-replica.js";
 
-/** Groups tables that the target's foreign keys or the source's cascades connect, and orders all with parents first. */
+/** Groups tables that are merged, or that foreign keys or cascades connect, and orders all with parents first. */
 export function linkedGroups(replicas: readonly TableReplica[]) {
   const byId = new Map(replicas.map((replica) => [tableKey(replica.target.id), replica]));
   const bySource = new Map(replicas.map((replica) => [tableKey(replica.source.id), replica]));
-  const parents = ({ targetKeys, source }: TableReplica) => [
+  const parents = ({ targetKeys, source, mergedWith }: TableReplica) => [
+    ...mergedWith.filter((sibling) => bySource.has(tableKey(sibling.source.id))),
     ...targetKeys.flatMap((key) => byId.get(tableKey(key.references)) ?? []),
     ...(source.cascades ?? []).flatMap((key) => bySource.get(tableKey(key.references)) ?? []),
   ];

@@ -7,10 +7,12 @@ import type { TableReplica } from "./apply/table-replica.js";
 /** A changelog names no key and may declare no types, so this takes them from the target table. */
 export function asTargetHasIt(replica: TableReplica, { config, ddl }: SchemaPolicy, { warn }: Context): LoggedTable {
   const { table, label } = replica.checkpoint;
-  const { target, rules } = replica;
+  const { target, rules, shape } = replica;
   const inTarget = (name: string) => replica.targetColumn(name);
   const columns = table.columns.map((column) =>
-    adoptType(column, inTarget(column.name)?.type, rules.policy(column), ddl),
+    shape?.inspected.includes(column.name)
+      ? column
+      : adoptType(column, inTarget(column.name)?.type, rules.policy(column), ddl),
   );
   const wanted = config.primaryKey?.map((name) => inTarget(name)?.name ?? name) ?? target.primaryKey ?? [];
   const key = wanted.flatMap((name) => columns.find((column) => inTarget(column.name)?.name === name)?.name ?? []);

@@ -7,6 +7,7 @@ import type { TableResult } from "../job/events.js";
 import type { SaveMode, TargetConfig } from "../job/job.js";
 import type { Plan, TablePlan } from "../job/plan-format.js";
 import { failureOf } from "../job/run-result.js";
+import { isAppendOnly } from "../job/shape-format.js";
 import type { ValidJob } from "../job/validate-job.js";
 import { type Checkpoint, storingCheckpoints } from "../ledger/checkpoint.js";
 import { encode, KEYS, type StoredTable } from "../ledger/format.js";
@@ -128,8 +129,10 @@ function copyJobOf(
 async function handOver(lease: JobLease, plan: Plan): Promise<void> {
   const history = await lease.refresh();
   const stored = new Map(history.tables.map((table) => [table.label, table]));
-  const checkpoints = plan.tables.map(({ source, target: label, action, keepsRows, native }): Checkpoint => {
+  const checkpoints = plan.tables.map(({ source, target: label, action, keepsRows, native, shape }): Checkpoint => {
     const { id, sources } = stored.get(label) as StoredTable;
+    const own = sources.filter((each) => each.label === source);
+    const outcomes = own.flatMap((each) => history.outcomes(each));
     const earlier = history.get<Checkpoint>(KEYS.checkpoint(source));
     const isDesigned = isNew({ action }) && !native;
     const ownOrigin = isDesigned || earlier?.origin === "created" ? "created" : "filled";
@@ -144,7 +147,9 @@ async function handOver(lease: JobLease, plan: Plan): Promise<void> {
       copiedAt: snapshot.position,
       start: { changes: 0, rows: 0 },
       applied: { changes: 0, rows: 0 },
-      leastRows: history.rows(sources),
+      leastRows: history.rows(own),
+      rejected: outcomes.reduce((sum, outcome) => sum + (outcome?.rejected ?? 0), 0) || undefined,
+      keepsRows: isAppendOnly(shape) || undefined,
       leftover: [],
       skipped: earlier?.skipped ?? [],
       unwritten: action === "swap" ? [] : (earlier?.unwritten ?? []),
@@ -179,16 +184,18 @@ function checkPlan({ tables }: Plan, { today, replicas }: FollowState, labels: r
   const planned = new Set(tables.map(({ source }) => source));
   const dropped = labels.find((label) => !planned.has(label));
   if (dropped) throw sourceChanged(`${dropped} has just been dropped`);
-  const sourceByTarget = new Map(replicas.map(({ checkpoint }) => [checkpoint.label, checkpoint.source]));
+  const streaming = replicas.filter(
+    ({ checkpoint }) => !planned.has(checkpoint.source) && checkpoint.origin !== "shared",
+  );
+  const sourceByTarget = new Map(streaming.map(({ checkpoint }) => [checkpoint.label, checkpoint.source]));
   for (const { source, target, read, write } of tables) {
     const fail = (message: string, hint: string) =>
       new TableferryError("NOT_SUPPORTED", `${source}: ${message}`, { table: source, hint });
     const logged = today.get(source);
     if (!logged) throw sourceChanged(`${source} has just been created`);
-    const other = sourceByTarget.get(target) ?? source;
-    const merged = `it goes into ${target} along with ${other}, and merged tables can't be followed`;
-    if (other !== source) throw fail(merged, "Give each its own target.");
-    sourceByTarget.set(target, source);
+    const other = sourceByTarget.get(target);
+    if (other && today.has(other))
+      throw fail(`it would become ${target}, as ${other} has`, "Give each its own target.");
     const unlogged = read.columns.find(({ name }) => !logged.columns.some((column) => column.name === name))?.name;
     if (unlogged) {
       const exclude = spellOption("excludeColumns", [`${read.table.name}.${unlogged}`]);

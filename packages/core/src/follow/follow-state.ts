@@ -2,7 +2,7 @@ import { randomBytes } from "node:crypto";
 import type { ChangeSupport, Ddl, LoggedTable, TableId } from "@tableferry/sdk";
 import { spellOption, TableferryError, tableKey } from "@tableferry/sdk";
 import type { Context } from "../job/context.js";
-import type { SourceConfig, TableEntry } from "../job/job.js";
+import type { SourceConfig } from "../job/job.js";
 import { pathMatcher } from "../job/patterns.js";
 import { Problems } from "../job/problems.js";
 import { isIncluded } from "../job/schema-change-kinds.js";
@@ -10,7 +10,9 @@ import type { Checkpoint, StreamEntry } from "../ledger/checkpoint.js";
 import { digest, KEYS, type StoredTable } from "../ledger/format.js";
 import type { History } from "../ledger/history.js";
 import type { JobLease } from "../ledger/job-lease.js";
+import type { ShapeRules } from "../mapping/shape/shape-rules.js";
 import { type OpenedSource, selectTables } from "../plan/source/select-tables.js";
+import { loadShapeRules } from "../plan/source/shape-tables.js";
 import { asSourceTable, type SourceTable } from "../plan/source/source-tables.js";
 import { tryParse } from "../plan/source/table-finder.js";
 import type { Planning } from "../plan/target/planning.js";
@@ -19,7 +21,9 @@ import { readsChangelog } from "../source/connect.js";
 import { streamNameOf } from "../source/source-log.js";
 import type { SchemaPolicy } from "./apply/evolve.js";
 import { TableReplica } from "./apply/table-replica.js";
+import { checkMasksRemain, checkShapes } from "./check-shapes.js";
 import { chooseKeyHandling, type KeyHandling, type WrittenTable } from "./foreign-key-handling.js";
+import { linkSiblings, markJoined } from "./merged-tables.js";
 
 /** The job's tables as the source, the target and the ledger have them now. Each is named by its source label. */
 export interface FollowState {
@@ -30,6 +34,8 @@ export interface FollowState {
   retired: WrittenTable[];
   /** The tables that have never been copied. */
   fresh: string[];
+  /** For each of those that goes into a followed table's target: that table. */
+  joining: ReadonlyMap<string, TableReplica>;
   /** The tables whose checkpoints are to be removed, because they have left the job or start afresh. */
   obsolete: string[];
   /** The unfinished copies of tables that the source no longer has. */
@@ -68,7 +74,23 @@ export async function loadFollowState(
   // A table that has left the source stays in the stream until the log says so.
   const inJob = checkpoints.filter(({ source }) => entries.has(source) || !finder.lookUp(source));
   for (const each of inJob) each.table = (await changes.upgrade?.(each.table, today.get(each.source))) ?? each.table;
-  const { replicas, retired, kept } = await loadReplicas(inJob, entries, today, planning);
+  const shapeRules = await loadShapeRules(from, context);
+  const tableOf = (label: string, { id, columns }: LoggedTable) =>
+    asSourceTable(label, entries.get(label) ?? {}, { id, columns });
+  const { replicas, retired, kept } = await loadReplicas(inJob, tableOf, today, shapeRules, planning);
+  if (shapeRules) {
+    const shapesOf = (label: string, logged: LoggedTable) => shapesFor(tableOf(label, logged), shapeRules, planning);
+    const appending = (await checkShapes(today, shapesOf, problems)).map(({ id }) => id);
+    for (const problem of appending.length > 0 ? await changes.check(appending, { wholeRows: true }) : [])
+      problems.add(problem);
+    for (const replica of replicas) {
+      const now = today.get(replica.checkpoint.source);
+      if (now) checkMasksRemain(replica, now, shapeRules, problems);
+    }
+    // The first copy checks this too. Later in a run, a rule's column may have been dropped.
+    const isResuming = checkpoints.length > 0 && checkpoints.every(({ producer }) => producer !== claim.run);
+    if (isResuming && problems.count === 0) shapeRules.checkUsed([...today.values()], problems);
+  }
   const isChangelog = readsChangelog(from);
   const keys = await chooseKeyHandling(isChangelog ? undefined : sink.changes, changes, [...replicas, ...retired]);
 
@@ -87,6 +109,11 @@ export async function loadFollowState(
   for (const problem of await changes.check(ids, { wholeRows: false })) problems.add(problem);
   problems.throwIfAny();
   const fresh = candidates.filter((label) => !skipped.has(label));
+  const joining = markJoined(
+    fresh.map((label) => tableOf(label, today.get(label) as LoggedTable)),
+    replicas,
+    planning,
+  );
   const obsolete = checkpoints.map(({ source }) => source).filter((label) => !kept.has(label));
   const matched = new Set(entries.keys());
   // A table may be dropped between the listing and its description.
@@ -100,6 +127,7 @@ export async function loadFollowState(
     replicas,
     retired,
     fresh,
+    joining,
     obsolete,
     abandonedCopies,
     matched,
@@ -113,13 +141,12 @@ export async function loadFollowState(
 /** Pairs checkpoints with their target tables. `kept` lists those whose checkpoints stay, dropped tables included. */
 async function loadReplicas(
   checkpoints: readonly Checkpoint[],
-  entries: ReadonlyMap<string, TableEntry>,
+  tableOf: (label: string, logged: LoggedTable) => SourceTable,
   today: FollowState["today"],
+  shapeRules: ShapeRules | undefined,
   planning: Planning,
 ) {
-  const tables = checkpoints.map(({ source, table: { id, columns } }) =>
-    asSourceTable(source, entries.get(source) ?? {}, { id, columns }),
-  );
+  const tables = checkpoints.map(({ source, table }) => tableOf(source, table));
   const routed = new Map(
     routeTables(tables, planning).flatMap(({ id, sources }) => sources.map(({ label }) => [label, id])),
   );
@@ -133,15 +160,27 @@ async function loadReplicas(
     if (!today.has(source) && (end?.kind === "dropped" || !target)) kept.add(source);
     if (target && kept.has(source)) retired.push({ checkpoint, target });
     if (!target || kept.has(source) || !sameTable(routed.get(source), checkpoint.target)) continue;
-    const rules = planning.rules.of(tables[at] as SourceTable);
-    const replica = new TableReplica(checkpoint, target, rules, planning.from.config.changesOnly === true);
+    const table = tables[at] as SourceTable;
+    const shapes = shapeRules && shapesFor(table, shapeRules, planning);
+    const replica = new TableReplica(
+      checkpoint,
+      target,
+      planning.rules.of(table),
+      planning.from.config.changesOnly === true,
+      shapes,
+    );
     if (end?.kind === "dropped") checkpoint.end = { kind: "recopy", reason: "it was dropped and created again" };
     else if (!end && today.has(source) && storedDigest !== "" && storedDigest !== replica.optionsDigest)
       checkpoint.end = { kind: "recopy", reason: "its options have changed", forced: true };
     kept.add(source);
     replicas.push(replica);
   }
+  linkSiblings(replicas);
   return { replicas, retired, kept };
+}
+
+function shapesFor(table: SourceTable, shapeRules: ShapeRules, { rules }: Planning) {
+  return shapeRules.following(rules.of(table), table.entry);
 }
 
 /** The tables that must have rows and have none. A cascade that isn't logged may have emptied one rightly. */
@@ -194,7 +233,10 @@ async function select(from: OpenedSource, checkpoints: readonly Checkpoint[], co
     if (!option) continue;
     const conflict = `${spellOption(option)} doesn't go with ${spellOption("follow")}`;
     const message = `${label}: ${conflict}, since the log has whole tables`;
-    problems.report("NOT_SUPPORTED", message, { table: label, hint: `Leave out ${spellOption(option)}.` });
+    problems.report("NOT_SUPPORTED", message, {
+      table: label,
+      hint: option === "where" ? `Use ${spellOption("filter")}.` : `Leave out ${spellOption(option)}.`,
+    });
   }
   problems.throwIfAny();
   return found;

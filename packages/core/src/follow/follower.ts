@@ -24,6 +24,8 @@ import { type FollowState, LEFT_THE_JOB, loadFollowState, selectionOf } from "./
 import type { FollowedPipeline } from "./followed-pipeline.js";
 import { keyWarnings } from "./foreign-key-handling.js";
 import { type KeyChange, KeyMirror } from "./foreign-key-mirror.js";
+import { oneForEachTarget } from "./merged-tables.js";
+import { openRejects } from "./open-rejects.js";
 import { prepareRecopy, recopyInstead, restartStream } from "./recopy.js";
 import { Stream } from "./stream.js";
 import { restoreSuspendedKeys, suspendKeys, takeOffKeys } from "./suspended-foreign-keys.js";
@@ -92,7 +94,7 @@ export class Follower {
   /** Takes the target's foreign keys off or puts them back, as the changes need. Returns false if it altered nothing. */
   async #prepareKeys({ replicas, retired, keys }: FollowState): Promise<boolean> {
     const { lease, context } = this.pipeline;
-    const tables = [...replicas, ...retired];
+    const tables = oneForEachTarget([...replicas, ...retired]);
     if (keys.mode !== "enforce") this.#hasRestoredKeys = false;
     if (keys.mode === "suspend") return suspendKeys(lease, tables, keys, context.warn);
     if (keys.mode === "bypass" || this.#hasRestoredKeys) return false;
@@ -188,6 +190,7 @@ export class Follower {
     const onProgress = () => {
       this.#failures = 0;
     };
+    await openRejects(this.pipeline, state.replicas);
     const startedAt = performance.now();
     try {
       const stream = new Stream(this.pipeline, state, this.#hints, untilCaughtUp, onProgress);
@@ -260,11 +263,11 @@ export class Follower {
   async results(): Promise<TableResult[]> {
     const { lease } = this.pipeline;
     const history = lease.isInLedger ? await lease.refresh() : lease.history;
-    return history.checkpoints.map(({ source, label, applied, skipped }) => {
+    return history.checkpoints.map(({ source, label, applied, skipped, rejected }) => {
       const notCopied = { rows: 0, resumedRows: 0, seconds: 0, leftBehind: [], leftBehindItems: [], alteredValues: [] };
       const copied: TableResult = this.#copied.get(source) ?? { source, target: label, status: "done", ...notCopied };
       const alteredValues = [...copied.alteredValues, ...badValuesOf(this.#notes.get(source) ?? noNotes())];
-      return { ...copied, alteredValues, changes: applied.rows, skipped };
+      return { ...copied, alteredValues, rejected, changes: applied.rows, skipped };
     });
   }
 }

@@ -2,6 +2,7 @@ import { isDeepStrictEqual } from "node:util";
 import type { ColumnChange, ForeignKey, TableSchema } from "@tableferry/sdk";
 import { foreignKeysWith, tableKey } from "@tableferry/sdk";
 import { isIncluded } from "../job/schema-change-kinds.js";
+import { isAppendOnly } from "../job/shape-format.js";
 import { asMadeKey, storingCheckpoints } from "../ledger/checkpoint.js";
 import { NameAllocator } from "../plan/target/name-allocator.js";
 import { hasUniqueKey } from "../plan/target/new-tables.js";
@@ -11,6 +12,7 @@ import type { SchemaPolicy } from "./apply/evolve.js";
 import type { TableReplica } from "./apply/table-replica.js";
 import type { FollowState } from "./follow-state.js";
 import type { FollowedPipeline } from "./followed-pipeline.js";
+import { oneForEachTarget } from "./merged-tables.js";
 import { addingKey, alterChild, dropIfInForce, refusalIn, restoreSuspendedKeys } from "./suspended-foreign-keys.js";
 
 /**
@@ -90,8 +92,8 @@ export class KeyMirror {
     const { behavior, config } = schemaPolicy;
     const altersTables = behavior !== "ignore" && behavior !== "exception";
     const hasKeys = config.foreignKeys !== false && !readsChangelog(source);
-    const children = replicas.filter(
-      (each) => hasKeys && isCreated(each) && (altersTables || each.checkpoint.lacksKeys),
+    const children = oneForEachTarget(replicas).filter(
+      (each) => hasKeys && isCreated(each) && !isAppendOnly(each.shape) && (altersTables || each.checkpoint.lacksKeys),
     );
     const ids = children.map((replica) => replica.source.id);
     const tables = ids.length > 0 ? await withSource(source, context, (each) => each.describeTables(ids)) : [];

@@ -1,7 +1,9 @@
 // Before a table is copied again, makes the target's columns hold the source's current ones.
 
 import { type Column, type SchemaChange, spellOption, TableferryError } from "@tableferry/sdk";
+import { outputsOf, type Shape } from "../job/shape-format.js";
 import type { Checkpoint, PlannedChange } from "../ledger/checkpoint.js";
+import type { LoggedColumns } from "../mapping/shape/table-shapes.js";
 import { evolve, type SchemaPolicy, stop } from "./apply/evolve.js";
 import type { TableReplica } from "./apply/table-replica.js";
 import type { FollowState } from "./follow-state.js";
@@ -38,7 +40,7 @@ export async function alterColumnsForRecopy(
   const ignores = behavior === "ignore" && !recopy.mayDiscard;
   const policy: SchemaPolicy = { ...state.schemaPolicy, behavior: ignores ? "ignore" : "lenient" };
   const retyped = changes.flatMap(
-    (change) => (change.kind === "retype" && replica.targetColumn(change.to.name)?.name) || [],
+    (change) => (change.kind === "retype" && inTarget(replica, change.to.name)?.name) || [],
   );
   const checkpoints = state.replicas.map((each) => each.checkpoint);
   if (!ignores) await takeOffKeys(lease, keysBlockingChange(state, replica, retyped), checkpoints, context.warn);
@@ -46,8 +48,9 @@ export async function alterColumnsForRecopy(
   // A refill would keep a column that the source has dropped.
   const mirrorsDrops = behavior === "evolve" || behavior === "try_evolve";
   for (const change of changes) {
-    const mirrors = change.kind === "drop" && mirrorsDrops && !isInKey(replica, change.name);
-    const planned = planChange(change, replica, mirrors ? state.schemaPolicy : policy, recopy);
+    const mirrors =
+      change.kind === "drop" && mirrorsDrops && replica.siblings.length === 0 && !isInKey(replica, change.name);
+    const planned = planForRecopy(change, replica, mirrors ? state.schemaPolicy : policy, recopy);
     if (!planned) continue;
     const { description, steps, outcome } = planned;
     if (outcome.skipped && change.kind === "add") checkpoint.unwritten = [...checkpoint.unwritten, change.column.name];
@@ -55,7 +58,7 @@ export async function alterColumnsForRecopy(
     const altering = alterTarget(pipeline, async (transaction) => {
       let { target } = replica;
       for (const step of steps) target = (await transaction.applySchemaChange(target.id, step)) ?? target;
-      replica.target = target;
+      for (const each of [replica, ...replica.mergedWith]) each.target = target;
     });
     await altering.catch((error) => {
       const refusal = refusalIn(error);
@@ -72,32 +75,40 @@ export async function alterColumnsForRecopy(
 function isInKey(replica: TableReplica, sourceName: string): boolean {
   const { primaryKey = [], referencedBy } = replica.target;
   const keyed = [...primaryKey, ...referencedBy.flatMap((key) => key.referencedColumns)];
-  return keyed.includes(replica.targetColumn(sourceName)?.name ?? "");
+  return keyed.includes(inTarget(replica, sourceName)?.name ?? "");
 }
 
+const inTarget = ({ rules, target }: TableReplica, name: string) => rules.names.find(target.columns, name);
+
+/** The changes to the columns that the job gives the target. */
 function changesSinceCheckpoint(replica: TableReplica, { today }: FollowState): SchemaChange[] {
   const { checkpoint, rules } = replica;
-  const before = checkpoint.table.columns;
-  const now = today.get(checkpoint.source)?.columns ?? [];
+  const logged = today.get(checkpoint.source) ?? { columns: [] };
+  const given = ({ columns }: LoggedColumns, shape: Shape | undefined) =>
+    shape
+      ? outputsOf(shape).map(({ column }) => column)
+      : columns.filter(({ name }) => !rules.isExcluded(name, columns));
+  const before = given(checkpoint.table, replica.shape);
+  const now = given(logged, replica.shapeAt(logged));
   const changes = now.flatMap((column): SchemaChange[] => {
     const from = before.find(({ name }) => name === column.name);
-    if (!from || !replica.targetColumn(column.name))
+    if (!from || !inTarget(replica, column.name))
       return [{ kind: "add", column: { ...column, default: undefined }, fill: null }];
     const isSame = from.nativeType === column.nativeType && from.nullable === column.nullable;
     return isSame ? [] : [{ kind: "retype", from, to: column }];
   });
-  const gone = before.filter(({ name }) => !now.some((column) => column.name === name) && !rules.isExcluded(name));
+  const gone = before.filter(({ name }) => !now.some((column) => column.name === name));
   return [...changes, ...gone.map(({ name }): SchemaChange => ({ kind: "drop", name }))];
 }
 
 /** Keeps the values that the target has where it can, since they are read until the copy ends. */
-function planChange(
+function planForRecopy(
   change: SchemaChange,
   replica: TableReplica,
   policy: SchemaPolicy,
   { mayDiscard, swaps, mayConvert }: RecopyOptions,
 ): PlannedChange | undefined {
-  const { checkpoint, target, rules } = replica;
+  const { checkpoint, target, shapedRules: rules } = replica;
   const table = { checkpoint: { ...checkpoint, leftover: [] }, target, rules };
   try {
     return evolve(change, table, policy);
@@ -106,7 +117,7 @@ function planChange(
     if (!mayDiscard || error.code !== "SCHEMA_CHANGED") throw error;
     if (swaps) return undefined;
     const column = newColumnOf(change);
-    const present = column && replica.targetColumn(column.name);
+    const present = column && inTarget(replica, column.name);
     const isSameKind = present?.type.kind === column?.type.kind;
     if (!column || !present || !(isSameKind || mayConvert)) throw changeByHand(checkpoint, error.message, error);
     // The rows that the target still has may hold NULLs.

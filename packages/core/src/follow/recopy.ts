@@ -98,7 +98,13 @@ export async function prepareRecopy(pipeline: FollowedPipeline, state: FollowSta
     }
   }
   await lease.update(storingCheckpoints(checkpoints));
-  return { labels: checkpoints.map(({ source }) => source), mode: first.replaces ? "replace" : "truncate" };
+  const joining = [...state.joining].flatMap(([label, { checkpoint }]) =>
+    checkpoints.includes(checkpoint) ? label : [],
+  );
+  return {
+    labels: [...checkpoints.map(({ source }) => source), ...joining],
+    mode: first.replaces ? "replace" : "truncate",
+  };
 }
 
 function checkMayEmpty(checkpoint: Checkpoint, mayDiscard: boolean, behavior: SchemaChangeBehavior): void {

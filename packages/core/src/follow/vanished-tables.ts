@@ -5,7 +5,8 @@ import { KEYS, type StoredTable } from "../ledger/format.js";
 import { keysOf, removing } from "../ledger/history.js";
 import { dropStagingTables } from "../ledger/teardown.js";
 import { CascadeGraph } from "./apply/cascade-graph.js";
-import { evolve, reachesTarget } from "./apply/evolve.js";
+import { reachesTarget } from "./apply/evolve.js";
+import { planChange, recopySiblings } from "./apply/plan-change.js";
 import type { TableReplica } from "./apply/table-replica.js";
 import type { FollowState } from "./follow-state.js";
 import { alterTarget, type FollowedPipeline } from "./followed-pipeline.js";
@@ -45,12 +46,14 @@ async function dropReplica(
   const children = passedCascadesOn ? new CascadeGraph(replicas).to(replica).map(({ child }) => child.checkpoint) : [];
   const due = children.filter(({ source, end }) => !end && today.has(source));
   for (const child of due) child.end = { kind: "recopy", reason: `cascades reached it through ${checkpoint.source}` };
-  const { steps, outcome } = evolve(DROP, replica, schemaPolicy);
+  const { steps, outcome } = planChange(DROP, replica, schemaPolicy);
+  due.push(...recopySiblings(replica, { outcome }).map((sibling) => sibling.checkpoint));
   await alterTarget(pipeline, async (transaction) => {
     for (const step of steps) await transaction.applySchemaChange(target.id, step);
   });
   const effect = `${checkpoint.label} may lack its last changes`;
   if (outcome.skipped) pipeline.context.warn(`Skipped in ${checkpoint.source}: ${outcome.skipped}. ${effect}.`);
   const skipped = checkpoint.skipped.concat(outcome.skipped ?? []);
-  await pipeline.lease.update(storingCheckpoints([...due, { ...checkpoint, ...outcome, skipped }]));
+  replica.checkpoint = { ...checkpoint, ...outcome, skipped };
+  await pipeline.lease.update(storingCheckpoints([...due, replica.checkpoint]));
 }

@@ -6,11 +6,13 @@ import type { Context } from "../job/context.js";
 import { isTransient } from "../job/retry.js";
 import { type PendingChange, storingCheckpoints } from "../ledger/checkpoint.js";
 import { digest } from "../ledger/format.js";
-import { evolve, refusedByTarget, type SchemaPolicy, type SourceChange } from "./apply/evolve.js";
+import { refusedByTarget, type SchemaPolicy, type SourceChange } from "./apply/evolve.js";
+import { IncomingRows } from "./apply/incoming-rows.js";
 import type { Interruption } from "./apply/interruption.js";
 import type { KeyEffects } from "./apply/net-changes.js";
 import { PendingCascades } from "./apply/pending-cascades.js";
 import { type BatchLimits, PendingChanges } from "./apply/pending-changes.js";
+import { planChange, recopySiblings } from "./apply/plan-change.js";
 import type { TableReplica } from "./apply/table-replica.js";
 import { renameInRecordedKeys } from "./suspended-foreign-keys.js";
 
@@ -65,11 +67,13 @@ export class Writer {
   #altered = false;
   readonly #changes: PendingChanges;
   readonly #cascades: PendingCascades;
+  readonly #incoming: Map<TableReplica, IncomingRows>;
 
   constructor(
     readonly replicas: readonly TableReplica[],
     private readonly writing: Writing,
   ) {
+    this.#incoming = new Map(replicas.map((replica) => [replica, new IncomingRows(replica)]));
     this.#cascades = new PendingCascades(replicas);
     this.#changes = new PendingChanges(() => this.#begin(), writing.keys, writing.hints.batchLimits, this.#cascades);
   }
@@ -159,7 +163,8 @@ export class Writer {
     if (!item && !repeat) throw new TableferryError("INTERNAL", "a table's changes came out of order");
     this.#touched.add(replica);
     this.#dirty.add(replica);
-    return item && this.#changes.add(replica, item);
+    const rows = item && this.#incoming.get(replica)?.take(item, transaction.time);
+    return rows && ("kind" in rows ? Promise.resolve(rows) : this.#changes.add(replica, rows));
   }
 
   async #redescribe(replica: TableReplica, schema: LoggedTable): Promise<Interruption | undefined> {
@@ -169,6 +174,7 @@ export class Writer {
     // Cascades don't count the rows that they delete.
     if (replica.source.cascades?.length) replica.leastRows = 0;
     replica.source = schema;
+    replica.altering = undefined;
     this.#touched.add(replica);
     this.#dirty.add(replica);
     return failed;
@@ -190,9 +196,10 @@ export class Writer {
     this.#cascades.reset();
     this.#touched.add(replica);
     if (change.kind === "truncate") replica.leastRows = 0;
-    const planned = evolve(change, replica, schemaPolicy);
+    const planned = planChange(change, replica, schemaPolicy);
     const { end } = planned.outcome;
     if (end?.kind === "recopy") return { ...end, source: replica.checkpoint.source };
+    for (const sibling of recopySiblings(replica, planned)) this.#dirty.add(sibling);
     replica.checkpoint.pending = { ...planned, digest: digest(change) };
     this.#dirty.add(replica);
     // Where DDL commits implicitly, it is recorded as pending before it runs, and as done before any later row.
@@ -218,6 +225,8 @@ export class Writer {
         moment("before-ddl");
         const transaction = await this.#begin();
         replica.target = (await transaction.applySchemaChange(replica.target.id, step)) ?? replica.target;
+        for (const sibling of replica.mergedWith) sibling.target = replica.target;
+        if (step.kind === "empty" || step.kind === "drop-table") replica.rejects?.clear();
         moment("after-ddl");
       }
     } catch (thrown) {
@@ -259,6 +268,7 @@ export class Writer {
         (replica) => [replica, replica.current(this.writing.claim.run)] as const,
       );
       const transaction = await this.#begin();
+      for (const { rejects } of this.#dirty) await rejects?.writeTo(transaction);
       moment("before-checkpoint");
       await transaction.commit(storingCheckpoints(checkpoints.map(([, checkpoint]) => checkpoint)));
       moment("after-checkpoint");

@@ -75,6 +75,8 @@ export interface TableResult {
   seconds: number;
   /** Values that were replaced under `onBadValue`, by column. */
   alteredValues: { column: string; count: number; example: string }[];
+  /** The rows that the setting `skip` has set aside, in the target's `_tableferry_rejects`. Absent if there are none. */
+  rejected?: number;
   leftBehind: string[];
   /** Everything that is left behind, as items. It includes what `leftBehind` says. */
   leftBehindItems?: LeftBehindItem[];

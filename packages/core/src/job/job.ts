@@ -1,4 +1,5 @@
 import type { Dialect, Endpoint, Row, Sink, Value } from "@tableferry/sdk";
+import type { RowTransform, ShapeOptions } from "./shape-options.js";
 
 /** One pipeline, or several that run one after another. */
 export type Job = JobSettings & (Pipeline | { pipelines: Pipeline[] });
@@ -28,7 +29,7 @@ export interface JobSettings {
   parallelism?: number;
   rowsPerSecond?: number;
   bytesPerSecond?: number;
-  /** For `read`: a column, `@commit` for a change's commit time, or a function. A number is epoch milliseconds. */
+  /** For `read`: a column or an expression, `@commit` for the commit time, or a function. A number is epoch milliseconds. */
   eventTime?: string | ((row: Row, table: string) => Date | Value);
   /** How far an event time may lag without being late: milliseconds, or a time such as `10s`, which is the default. */
   maxOutOfOrderness?: number | string;
@@ -75,6 +76,8 @@ export interface TableOptions {
   cursor?: string;
   /** How far before that value to start: a whole number, or a time such as `15m`. */
   lookback?: string;
+  /** Gets each row after all other rules, masks included. */
+  transform?: RowTransform;
 }
 
 /** A table or a query, with options of its own. */
@@ -86,7 +89,7 @@ export interface TableEntry extends TableOptions {
 }
 
 /** A database to read, and what to read from it. */
-export interface SourceConfig extends Connection, TableOptions {
+export interface SourceConfig extends Connection, TableOptions, ShapeOptions {
   /** With neither this nor `query`, every table of the database. */
   tables?: (string | TableEntry)[];
   exclude?: string[];
@@ -122,7 +125,7 @@ export interface LinkRule {
 /** What to do with a target table that exists. */
 export type SaveMode = "create" | "replace" | "truncate" | "append" | "upsert";
 /** What to do with a value that the target can't hold. */
-export type BadValuePolicy = "fail" | "null" | "nearest";
+export type BadValuePolicy = "fail" | "null" | "nearest" | "skip";
 /** Whether an existing table's columns are checked, or added and widened, before the load. */
 export type ExpansionMode = "disabled" | "check" | "try_expand" | "expand";
 /** How a job handles schema changes. `ignore` and `exception` turn expansion off. */
@@ -159,6 +162,8 @@ export interface TargetConfig extends Connection {
   defaultTypes?: Record<string, string>;
   /** One setting, or one for each `table.column` pattern, with `*` for the rest. */
   onBadValue?: BadValuePolicy | Record<string, BadValuePolicy>;
+  /** How many rows of a table the setting `skip` may set aside before the table fails. The default is 1,000. */
+  maxRejects?: number;
   expand?: ExpansionMode;
   schemaChanges?: SchemaChangeBehavior;
   /** The kinds of schema change to follow, such as `add.column` or `column`. The default is all. */
@@ -175,6 +180,13 @@ export function isSink(target: TargetConfig | Sink): target is Sink {
   return "begin" in target;
 }
 
+/** Whether the policy puts another value in a bad one's place, so that its column may have to take NULL. */
+export const replacesValues = (policy: BadValuePolicy) => policy === "null" || policy === "nearest";
+
 export function usesCursor(source: SourceConfig | undefined): boolean {
   return [source, ...(source?.tables ?? [])].some((each) => typeof each === "object" && each.cursor !== undefined);
+}
+
+export function skipsBadRows({ onBadValue = {} }: Pick<TargetConfig, "onBadValue">): boolean {
+  return (typeof onBadValue === "string" ? [onBadValue] : Object.values(onBadValue)).includes("skip");
 }

@@ -22,13 +22,21 @@ export function pathMatcher(path: TablePath): (id: TableId) => boolean {
   return (id) => name(id.name) && schema(id.schema) && database(id.database);
 }
 
-/** Matches `column`, `table.column` or `schema.table.column`. */
-export function columnMatcher(dialect: Dialect, pattern: string): (table: TableId, column: string) => boolean {
+/** Reads `column`, `table.column` or `schema.table.column`. */
+export function parseColumnPattern(dialect: Dialect, pattern: string) {
   const [, table, column = ""] = /^(?:(.*?)\.)?("(?:[^"]|"")*"|`(?:[^`]|``)*`|\[[^\]]*\]|[^.]*)$/s.exec(pattern) ?? [];
-  const matchesTable = table ? pathMatcher(dialect.parseTablePath(table)) : () => true;
-  const matchesColumn = partMatcher(dialect.parseTablePath(column).name);
+  const matchesTable: (id: TableId) => boolean = table ? pathMatcher(dialect.parseTablePath(table)) : () => true;
+  return { matchesTable, column: dialect.parseTablePath(column).name };
+}
+
+export function columnMatcher(dialect: Dialect, pattern: string): (table: TableId, column: string) => boolean {
+  const { matchesTable, column } = parseColumnPattern(dialect, pattern);
+  const matchesColumn = partMatcher(column);
   return (id, name) => matchesColumn(name) && matchesTable(id);
 }
+
+/** Of two patterns that match, the one with more characters besides `*` is meant. */
+export const specificity = (pattern: string) => pattern.replaceAll("*", "").length;
 
 /** The items named exactly `wanted`, or if there are none, those that match it ignoring case. */
 export function closestByCase<Item>(

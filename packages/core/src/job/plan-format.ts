@@ -1,6 +1,7 @@
 import type { BatchSchema, ForeignKey, ReadRequest, Split, Statement, TableId, TriggersOff } from "@tableferry/sdk";
 import type { BadValuePolicy } from "./job.js";
 import type { LeftBehindItem } from "./left-behind.js";
+import type { Shape } from "./shape-format.js";
 
 /** What a job would do, as JSON with no secret in it. Everything that runs a job consumes this. */
 export interface Plan {
@@ -74,12 +75,36 @@ export interface ColumnMapping {
   /** The source table's label. */
   source: string;
   read: Pick<ReadRequest, "table" | "columns">;
-  /** Its columns pair with those of `read`, by position. With a `key`, a copy into a table upserts the rows. */
+  /** What the job's filters, computed columns and masks make of the rows. */
+  shape?: MappedShape;
+  /** Its columns pair with `mappedColumns`, by position. With a `key`, a copy into a table upserts the rows. */
   write: BatchSchema;
   /** The bad-value policy of each column. */
   onBadValue: BadValuePolicy[];
   /** The columns that identify a row in messages. */
   rowKey: string[];
+}
+
+/** A shape within a `ColumnMapping`. */
+export interface MappedShape extends Shape {
+  /** The result's columns that are written. */
+  columns: Column[];
+  /** The policy for a value that can't be computed, by the column's name. That of filters is under the empty name. */
+  onBadValue: Record<string, BadValuePolicy>;
+}
+
+/** The columns that are written, as they are before their values are fitted. */
+export const mappedColumns = ({ shape, read }: ColumnMapping) => shape?.columns ?? read.columns;
+
+/** Where a table's rejected rows go. */
+export interface RejectsPlan {
+  write: BatchSchema;
+  /** The label of the table that they were meant for. */
+  target: string;
+  /** The table fails if it has more. */
+  most: number;
+  /** Removes them all. */
+  clear: Statement[];
 }
 
 /** Everything needed to copy one split of a table. */
@@ -91,6 +116,7 @@ export interface TableWork extends ColumnMapping {
   /** Only the table's schema or its changes are wanted. */
   skipsRows?: boolean;
   triggersOff?: TriggersOff;
+  rejects?: RejectsPlan;
 }
 
 /** A unit of work that one lane runs from start to end. */
@@ -142,6 +168,8 @@ export interface StepOutcome {
   /** When the step ended, in epoch milliseconds. */
   at: number;
   notes?: ValueNotes;
+  /** How many rows were set aside. */
+  rejected?: number;
   /** For an optional step that failed: what is missing, and why. */
   leftBehind?: string;
 }

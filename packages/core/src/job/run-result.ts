@@ -68,9 +68,16 @@ export function strictFailure(result: RunResult): TableferryError | undefined {
   const names = allItems(result).flatMap(({ kind, name, affects }) =>
     affects === "behaviour" ? `${kind} ${name}` : [],
   );
-  if (names.length === 0) return undefined;
+  if (names.length === 0) return rejectsFailure(result);
   const message = `the rows are there, but the target will behave differently without: ${listSome(names, 5)}`;
   return new TableferryError("LEFT_BEHIND", message, { hint: "Add what the application needs to the target by hand." });
+}
+
+function rejectsFailure({ tables }: RunResult): TableferryError | undefined {
+  const counts = tables.flatMap(({ source, rejected }) => (rejected ? `${rejected} of ${source}` : []));
+  if (counts.length === 0) return undefined;
+  const hint = "They are in the target's _tableferry_rejects, with their reasons. The other rows are there.";
+  return new TableferryError("LEFT_BEHIND", `rows were rejected: ${listSome(counts, 5)}`, { hint });
 }
 
 export function secondsSince(start: number): number {

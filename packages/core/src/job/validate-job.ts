@@ -4,9 +4,19 @@ import { didYouMean } from "@tableferry/sdk/internal";
 import * as z from "zod";
 import { millisecondsOf } from "./duration.js";
 import { invalidJob } from "./errors.js";
-import { isSink, type Job, type JobSettings, type Pipeline, type SnapshotMode, usesCursor } from "./job.js";
+import {
+  isSink,
+  type Job,
+  type JobSettings,
+  type Pipeline,
+  type SnapshotMode,
+  skipsBadRows,
+  usesCursor,
+} from "./job.js";
+import { randomMaskKey, withMaskKey } from "./mask-key.js";
 import { DEFAULT_RETRIES } from "./retry.js";
 import { CHANGE_NAMES } from "./schema-change-kinds.js";
+import { MASK_RULES, OPERATION_NAMES } from "./shape-options.js";
 
 /** A job whose options are checked, with its defaults filled in. */
 export interface ValidJob extends JobSettings {
@@ -34,7 +44,7 @@ const changeWords = new Set(CHANGE_NAMES.flatMap((name) => [name, ...name.split(
 const changeNames = z.array(z.enum([...changeWords])).optional();
 const duration = (least: number, message: string) =>
   z.custom((value) => (millisecondsOf(value) ?? -1) >= least, `must be a time such as 10s, and ${message}`).optional();
-const policy = z.enum(["fail", "null", "nearest"]);
+const policy = z.enum(["fail", "null", "nearest", "skip"]);
 const isPassword = (value: unknown) => typeof value === "string" || typeof value === "function";
 
 const connection = {
@@ -63,6 +73,7 @@ const tableOptions = {
   splitSize: count,
   cursor: text,
   lookback: text,
+  transform: z.custom((value) => typeof value === "function", "must be a function").optional(),
 };
 const isPattern = (source: string) => {
   try {
@@ -73,12 +84,44 @@ const isPattern = (source: string) => {
 };
 const pattern = z.string().refine(isPattern, "must be a regular expression").optional();
 const match = options({ database: pattern, schema: pattern, table: pattern }).optional();
+const byName = z.record(z.string().min(1), z.string().min(1)).optional();
+const nameChange = options({
+  case: z.enum(["lower", "upper"]).optional(),
+  replace: z.array(options({ from: pattern.unwrap(), to: z.string() })).optional(),
+  prefix: z.string().optional(),
+  suffix: z.string().optional(),
+});
+const stage = options({
+  name: text,
+  match: pattern,
+  operations: z.array(z.enum(OPERATION_NAMES)).optional(),
+  filter: text,
+  select: z
+    .array(z.union([z.string().min(1), options({ name: z.string().min(1), expression: z.string().min(1) })]))
+    .min(1)
+    .optional(),
+  set: byName,
+  drop: texts,
+  rename: byName,
+  names: nameChange.optional(),
+  appendOnly: flag,
+});
+const shapeOptions = {
+  filter: z.record(z.string().min(1), z.union([z.string().min(1), z.array(z.string().min(1)).min(1)])).optional(),
+  set: byName,
+  rename: byName,
+  mask: z.record(z.string().min(1), z.enum(MASK_RULES)).optional(),
+  maskAll: flag,
+  maskKey: text,
+  stages: z.array(stage).optional(),
+};
 const entry = options({ path: text, match, ...tableOptions });
 const slotName = z.string().regex(/^[a-z\d_]{1,63}$/, "must be lower-case letters, digits and _");
 const pathOrEntry = z.preprocess((value) => (typeof value === "string" ? { path: value } : value), entry);
 const source = options({
   ...connection,
   ...tableOptions,
+  ...shapeOptions,
   tables: z.array(pathOrEntry).min(1).optional(),
   exclude: texts,
   excludeColumns: texts,
@@ -112,6 +155,7 @@ const target = options({
   onBadValue: z
     .preprocess((value) => (typeof value === "string" ? { "*": value } : value), z.record(z.string(), policy))
     .optional(),
+  maxRejects: z.int().nonnegative().optional(),
   expand: z.enum(["disabled", "check", "try_expand", "expand"]).optional(),
   schemaChanges: z.enum(["lenient", "evolve", "try_evolve", "ignore", "exception"]).optional(),
   includeSchemaChanges: changeNames,
@@ -134,7 +178,7 @@ const settings = {
   parallelism: z.int().positive().max(1024).optional(),
   rowsPerSecond: count,
   bytesPerSecond: count,
-  eventTime: z.custom(isEventTime, "must be a column or a function").optional(),
+  eventTime: z.custom(isEventTime, "must be a column, an expression or a function").optional(),
   maxOutOfOrderness: duration(0, "not negative"),
   idleness: duration(Number.MIN_VALUE, "above 0"),
 };
@@ -162,7 +206,9 @@ export function validateJob(job: Job): ValidJob {
   if (usesEventTime && pipelines.some(({ target }) => target))
     throw invalidJob("event time has no effect on a job with a target", "Use read.");
   for (const each of pipelines) checkPipeline(each, job);
-  return { ...job, parallelism, snapshot, retries, pipelines: pipelines.map(withCursorMode) };
+  const fallbackKey = randomMaskKey();
+  const keyed = pipelines.map(({ source, target }) => ({ source: withMaskKey(source, fallbackKey), target }));
+  return { ...job, parallelism, snapshot, retries, pipelines: keyed.map(withCursorMode) };
 }
 
 function checkPipeline({ source, target }: Pipeline, { follow, verify, schemaOnly }: JobSettings): void {
@@ -181,6 +227,7 @@ function checkPipeline({ source, target }: Pipeline, { follow, verify, schemaOnl
     [spellOption("verify")]: verify,
     [spellOption("definitions", "full")]: target.definitions === "full",
     "a cursor": usesCursor(source),
+    [spellOption("onBadValue", "skip")]: skipsBadRows(target),
     "a save mode": (mode ?? "append") !== "append" || customSql !== undefined,
     "schema expansion": expand !== "disabled",
   };

@@ -23,6 +23,8 @@ export interface TableComparison {
   missing: number;
   extra: number;
   changed: number;
+  /** The source's rows that a copy sets aside under `onBadValue: "skip"`. They aren't among `sourceRows`, and aren't missing. */
+  rejected?: number;
   /** A few rows for each kind of difference. */
   examples: RowDifference[];
   /** A table or columns that the target lacks, or whose type can't hold the source's. */

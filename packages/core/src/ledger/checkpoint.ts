@@ -62,6 +62,10 @@ export interface Checkpoint {
   keepsRows?: boolean;
   /** The target has at least this many rows, unless something outside the log has deleted them. */
   leastRows?: number;
+  /** How many of its rows the target has in its table of rejects. */
+  rejected?: number;
+  /** The columns that are masked only as references to another, each with that one's pattern. */
+  inheritedMasks?: Record<string, string>;
   /** The target table's foreign keys that the job has taken off, and must put back and check. */
   suspended?: ForeignKey[];
   /** The target table's foreign keys that the job has made. It drops no others. */

@@ -10,8 +10,9 @@ import type {
 } from "@tableferry/sdk";
 import { didYouMean } from "@tableferry/sdk/internal";
 import type { BadValuePolicy, SourceConfig, TableOptions, TargetConfig } from "../job/job.js";
-import { columnMatcher, unquoted } from "../job/patterns.js";
+import { columnMatcher, specificity, unquoted } from "../job/patterns.js";
 import type { Problems } from "../job/problems.js";
+import type { Shape } from "../job/shape-format.js";
 import { TargetNames } from "./target-names.js";
 
 /** Type names that the `types` option accepts for any target that has no type of that name. */
@@ -42,7 +43,9 @@ export interface TableRules {
   /** Whether it is excluded or not listed. `among` are the table's columns, if they have changed. */
   isExcluded(name: string, among?: readonly Column[]): boolean;
   chosenType(column: Column): Partial<DraftColumn> | undefined;
-  policy(column: Column): BadValuePolicy;
+  policy(column: Pick<Column, "name">): BadValuePolicy;
+  /** Set if the columns that these rules are asked about are a shape's result. It has left out the excluded ones. */
+  shape?: Shape;
 }
 
 /** The job's options about columns: `excludeColumns`, `names`, `types` and `onBadValue`. */
@@ -81,7 +84,17 @@ export class ColumnRules {
     }
   }
 
-  of({ label, entry, schema }: { label: string; entry: TableOptions; schema: TableSchema }): TableRules {
+  of({
+    label,
+    entry,
+    schema,
+    shape,
+  }: {
+    label: string;
+    entry: TableOptions;
+    schema: TableSchema;
+    shape?: Shape;
+  }): TableRules {
     const { id } = schema;
     const listed = entry.columns?.map(unquoted);
     const matchesExclusion = (name: string) => this.#exclusions.some(({ matches }) => matches(id, name));
@@ -90,9 +103,11 @@ export class ColumnRules {
       id,
       names: this.names,
       matchesExclusion,
-      isExcluded: (name, among = schema.columns) => matchesExclusion(name) || !isListed(name, listed ?? [name], among),
+      isExcluded: (name, among = schema.columns) =>
+        !shape && (matchesExclusion(name) || !isListed(name, listed ?? [name], among)),
+      shape,
       chosenType: (column) => closest(this.#types, id, column),
-      policy: (column) => closest(this.#policies, id, column) ?? "fail",
+      policy: (column) => closest(this.#policies, id, column as Column) ?? "fail",
     };
   }
 
@@ -129,7 +144,7 @@ export class ColumnRules {
   /** Scores a column pattern: above any type pattern, and higher the more characters it has besides `*`. */
   #byColumn(pattern: string): Rule<unknown>["closeness"] {
     const matches = columnMatcher(this.dialect, pattern);
-    return (table, column) => (matches(table, column.name) ? 4 + pattern.replaceAll("*", "").length : 0);
+    return (table, column) => (matches(table, column.name) ? 4 + specificity(pattern) : 0);
   }
 }
 

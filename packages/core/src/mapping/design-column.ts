@@ -3,6 +3,9 @@ import { withoutCharset } from "./fit/charset.js";
 import { compileFit } from "./fit/compile-fit.js";
 import { Misfit } from "./fit/value-fit.js";
 
+/** Whether a source column's `nativeType` is in the target's terms. That of a computed column is in nobody's. */
+export const isNative = (column: DraftColumn, sameDialect: boolean) => sameDialect && column.native !== false;
+
 /** Drops an expression default. Any other default loses its source SQL, unless the column keeps its native type. */
 export function withPortableDefault(column: DraftColumn): DraftColumn {
   if (column.default?.kind === "expression") return { ...column, default: undefined };

@@ -1,14 +1,13 @@
 // The pipeline stage that converts values to the destination's types, and applies the bad-value policy.
 
-import { isAscii } from "node:buffer";
-import { type Column, isBinary, NULL_CELL, type RowBatch, spellOption, TableferryError } from "@tableferry/sdk";
-import { unlessFollowing } from "../job/errors.js";
+import { type Column, NULL_CELL, type RowBatch, spellOption, TableferryError } from "@tableferry/sdk";
 import type { BadValuePolicy } from "../job/job.js";
-import type { ColumnMapping, ValueNotes } from "../job/plan-format.js";
-import { charsetOf, textEnd } from "./fit/charset.js";
+import { type ColumnMapping, mappedColumns, type ValueNotes } from "../job/plan-format.js";
+import { inTheRow, showValue } from "./describe-value.js";
 import { columnFit } from "./fit/compile-fit.js";
 import { Misfit, type ValueFit } from "./fit/value-fit.js";
 import type { RowStage, RowVerdicts } from "./row-stage.js";
+import { noteBadValue } from "./value-notes.js";
 
 interface ColumnCheck {
   at: number;
@@ -22,7 +21,7 @@ interface ColumnCheck {
 
 /** Returns undefined if the types prove that every value fits unchanged. */
 export function fitStage(mapping: ColumnMapping, notes: ValueNotes): RowStage | undefined {
-  const all = mapping.read.columns.map((source, at): ColumnCheck => {
+  const all = mappedColumns(mapping).map((source, at): ColumnCheck => {
     const target = mapping.write.columns[at] as Column;
     const fit = columnFit(source, target) ?? undefined;
     const checksNull = !target.nullable && (source.nullable || source.unchecked === true);
@@ -67,10 +66,13 @@ class FitStage implements RowStage {
 
   #badValue(batch: RowBatch, row: number, check: ColumnCheck, misfit: Misfit, verdicts: RowVerdicts): void {
     const { at, source, target, policy } = check;
-    const describe = () => `${this.#describeRow(batch, row)}${show(batch.cell(row, at), source)} ${misfit.reason}`;
-    const note = this.notes.bad[source.name] ?? { count: 0, example: describe() };
-    note.count++;
-    this.notes.bad[source.name] = note;
+    const fault = () => `the value ${showValue(batch.cell(row, at), source)} ${misfit.reason}`;
+    if (policy === "skip") {
+      verdicts.reject(row, at, fault());
+      return;
+    }
+    const describe = () => inTheRow(batch, row, mappedColumns(this.mapping), this.mapping.rowKey) + fault();
+    noteBadValue(this.notes, source.name, describe);
 
     const replacement = policy === "nearest" ? (misfit.nearest ?? null) : null;
     if (policy !== "fail" && (replacement !== null || target.nullable)) batch.set(row, at, replacement);
@@ -84,22 +86,13 @@ class FitStage implements RowStage {
     const orNull = misfit.nearest === undefined ? "" : " (or null)";
     const retype = spellOption("types", { [path]: misfit.heldBy ?? "TYPE" });
     const allowNull = this.mapping.write.key?.includes(target.name) ? "" : ", or allow NULL there";
-    const filter = unlessFollowing(`leave the row out with ${spellOption("where")}`);
+    const skip = `${spellOption("onBadValue", "skip")} sets such rows aside.`;
     const hint =
       policy === "fail" && !isNull
-        ? `Correct the value, or pass ${replace}${orNull}, or give the column another type with ${retype}.`
-        : `The target's column takes no NULL. Correct the value${allowNull}. ${filter}`;
+        ? `Correct the value, or pass ${replace}${orNull}, or give the column another type with ${retype}. ${skip}`
+        : `The target's column takes no NULL. Correct the value${allowNull}. ${skip}`;
     const message = `${table}: column ${source.name} doesn't fit ${target.nativeType}: ${description}`;
     return new TableferryError("BAD_VALUE", message, { table, column: source.name, hint });
-  }
-
-  #describeRow(batch: RowBatch, row: number): string {
-    const { columns } = this.mapping.read;
-    const parts = this.mapping.rowKey.map((name) => {
-      const at = columns.findIndex((column) => column.name === name);
-      return `${name} = ${show(batch.cell(row, at), columns[at] as Column)}`;
-    });
-    return parts.length > 0 ? `in the row with ${parts.join(", ")}, the value ` : "the value ";
   }
 
   #noteSrids(batch: RowBatch, { at, source }: ColumnCheck): void {
@@ -110,14 +103,4 @@ class FitStage implements RowStage {
     }
     this.notes.srids[source.name] = [...srids];
   }
-}
-
-/** Formats a value for a message, truncated to 60 bytes. */
-function show(cell: Buffer | null, { type, verbatim, asStored }: Column): string {
-  if (cell === null) return "NULL";
-  const more = cell.length > 60 ? "..." : "";
-  if (isBinary(type) && !(asStored && isAscii(cell))) return `0x${cell.toString("hex", 0, 60)}${more}`;
-  const text = cell.toString("utf8", 0, Math.min(60, charsetOf(type) ? textEnd(cell) : 60)) + more;
-  const bare = ["integer", "decimal", "float", "boolean"].includes(type.kind) || (verbatim && text.startsWith("'"));
-  return bare ? text : JSON.stringify(text);
 }

@@ -1,6 +1,8 @@
 // Decides which source column goes where. Copy, follow, read and verify differ only in what they do about a problem.
 import type { Column, TableId, TableSchema } from "@tableferry/sdk";
+import { replacesValues } from "../job/job.js";
 import type { ColumnMapping } from "../job/plan-format.js";
+import { policiesOf, type Shape, untouchedOrigin } from "../job/shape-format.js";
 import type { TableRules } from "./column-rules.js";
 import { charsetOf } from "./fit/charset.js";
 import { columnFit } from "./fit/compile-fit.js";
@@ -33,10 +35,7 @@ export function mapColumns(
   rowKey: readonly string[] = [],
 ): { mapping: ColumnMapping; fates: ColumnFate[] } {
   const { table, key } = destination;
-  const fates = columns.map(
-    (from): ColumnFate =>
-      rules.isExcluded(from.name, columns) ? { from, kind: "excluded" } : fateOf(from, destination),
-  );
+  const fates = fatesOf(rules, columns, destination);
   const pairs = fates.flatMap((fate) => (fate.kind === "mapped" || fate.kind === "incompatible" ? fate : []));
   const read = pairs.map(({ from, verbatim, stored }) => ({ ...(stored ? asStored : forTransit)(from), verbatim }));
   const write = pairs.map(({ to, verbatim, stored }) => {
@@ -51,7 +50,36 @@ export function mapColumns(
     onBadValue: pairs.map(({ from }) => rules.policy(from)),
     rowKey: rowKey.every((name) => read.some((column) => column.name === name)) ? [...rowKey] : [],
   };
-  return { mapping, fates };
+  return { mapping: rules.shape ? withShape(mapping, rules.shape, rules) : mapping, fates };
+}
+
+function fatesOf(rules: TableRules, columns: readonly Column[], destination: Destination): ColumnFate[] {
+  const { shape } = rules;
+  const canonical = { table: destination.table, columnFor: destination.columnFor, takesStored: () => false };
+  const fates = columns.map((from): ColumnFate => {
+    if (rules.isExcluded(from.name, columns)) return { from, kind: "excluded" };
+    return fateOf(from, !shape || untouchedOrigin(shape, from.name) !== undefined ? destination : canonical);
+  });
+  const written = fates.flatMap((fate) => (fate.kind === "mapped" ? fate : []));
+  const mayBeBad = shape || written.some(({ from, to, verbatim }) => !verbatim || (from.nullable && !to.nullable));
+  const mayReject =
+    mayBeBad && ["", ...columns.map(({ name }) => name)].some((name) => rules.policy({ name }) === "skip");
+  // A rejected row is shown whole, and so needs every value in its canonical form.
+  const asCanonical = (fate: ColumnFate) => (fate.to && fate.verbatim ? fateOf(fate.from, canonical) : fate);
+  return mayReject ? fates.map(asCanonical) : fates;
+}
+
+/** Puts the shape between what is read and the mapping's columns. */
+function withShape(mapping: ColumnMapping, shape: Shape, rules: TableRules): ColumnMapping {
+  const onBadValue = policiesOf(shape, rules);
+  const passed = new Map(mapping.read.columns.map((column) => [untouchedOrigin(shape, column.name), column]));
+  const read = shape.inputs.map((input) => ({ ...(passed.get(input.name) ?? forTransit(input)), name: input.name }));
+  const givesNull = Object.values(onBadValue).some(replacesValues);
+  const columns = mapping.read.columns.map((column) => {
+    if (shape.transform !== undefined) return { ...column, unchecked: true };
+    return givesNull && untouchedOrigin(shape, column.name) === undefined ? { ...column, nullable: true } : column;
+  });
+  return { ...mapping, read: { ...mapping.read, columns: read }, shape: { ...shape, columns, onBadValue } };
 }
 
 function fateOf(from: Column, destination: Destination): ColumnFate {

@@ -1,4 +1,4 @@
-import { ABSENT_CELL, type Column, RowBatch } from "@tableferry/sdk";
+import { ABSENT_CELL, type Column, OPERATIONS, RowBatch } from "@tableferry/sdk";
 
 type Rows = Pick<RowBatch, "schema" | "data" | "cells" | "byteLength" | "operations">;
 
@@ -32,4 +32,60 @@ export function completeUpdate({ cells, schema }: RowBatch, before: number): voi
     cells[at] = cells[old] as number;
     cells[at + 1] = cells[old + 1] as number;
   }
+}
+
+/** The rows with the columns at the indexes `places`, where -1 gives absent cells. It takes over the batch's bytes. */
+export function withColumns(batch: RowBatch, columns: readonly Column[], places: readonly number[]): RowBatch {
+  const { schema, cells: old, rowCount } = batch;
+  const stride = 2 * schema.columns.length;
+  const isSame = places.length === schema.columns.length && places.every((place, at) => place === at);
+  const cells = isSame ? old : new Int32Array(2 * rowCount * places.length);
+  for (let first = 0, at = 0; !isSame && at < cells.length; first += stride) {
+    for (const place of places) {
+      cells[at++] = place < 0 ? ABSENT_CELL : (old[first + 2 * place] as number);
+      cells[at++] = place < 0 ? 0 : (old[first + 2 * place + 1] as number);
+    }
+  }
+  const result = new RowBatch({ ...schema, columns }, batch.data, cells, rowCount, batch.byteLength);
+  result.operations = batch.operations;
+  return result;
+}
+
+/** Only the rows that pass the test. It takes over the batch. */
+export function keepRows(batch: RowBatch, test: (row: number) => boolean): RowBatch {
+  const { schema, cells, operations } = batch;
+  const stride = 2 * schema.columns.length;
+  let kept = 0;
+  for (let row = 0; row < batch.rowCount; row++) {
+    if (!test(row)) continue;
+    if (kept < row) cells.copyWithin(kept * stride, row * stride, (row + 1) * stride);
+    if (operations) operations[kept] = operations[row] as number;
+    kept++;
+  }
+  const result = new RowBatch(schema, batch.data, cells, kept, batch.byteLength);
+  result.operations = operations?.subarray(0, kept);
+  return result;
+}
+
+/** A copy of some changes with bytes of its own, so that setting a cell doesn't copy the rest of a large batch. */
+export function copyChanges(batch: RowBatch, first: number, count: number): RowBatch {
+  const stride = 2 * batch.schema.columns.length;
+  const cells = batch.cells.slice(first * stride, (first + count) * stride);
+  let size = 0;
+  for (let at = 0; at < cells.length; at += 2)
+    if ((cells[at] as number) >= 0) size += (cells[at + 1] as number) - (cells[at] as number);
+  const data = Buffer.allocUnsafe(size + 64);
+  let length = 0;
+  for (let at = 0; at < cells.length; at += 2) {
+    const start = cells[at] as number;
+    if (start < 0) continue;
+    cells[at] = length;
+    length += batch.data.copy(data, length, start, cells[at + 1]);
+    cells[at + 1] = length;
+  }
+  const copy = new RowBatch(batch.schema, data, cells, count, length);
+  copy.operations = batch.operations?.slice(first, first + count);
+  for (let row = 0; row < count; row++)
+    if (copy.operations?.[row] === OPERATIONS.UPDATE_BEFORE) completeUpdate(copy, row);
+  return copy;
 }

@@ -1,4 +1,4 @@
-import type { Column, TargetLimits } from "@tableferry/sdk";
+import type { Column, Ddl, TableId, TargetLimits } from "@tableferry/sdk";
 import type { TargetConfig } from "../job/job.js";
 
 /** Truncates a name to the target's length limit, less `spare`. */
@@ -47,4 +47,11 @@ export class TargetNames {
     const wanted = this.keyOfSource(sourceName);
     return columns.find((column) => this.key(column.name) === wanted);
   }
+}
+
+/** Where a table goes whose name says nothing of its place. */
+export function defaultNamespace({ location, limits }: Pick<Ddl, "location" | "limits">): Omit<TableId, "name"> {
+  if (!limits.namespace) return {};
+  const { database, searchPath } = location;
+  return limits.namespace === "schema" ? { database, schema: searchPath?.[0] } : { database };
 }

@@ -3,6 +3,13 @@ import type { ValueNotes } from "../job/plan-format.js";
 
 export const noNotes = (): ValueNotes => ({ bad: Object.create(null), srids: Object.create(null) });
 
+/** Counts a bad value. Only the column's first is described. */
+export function noteBadValue({ bad }: ValueNotes, column: string, describe: () => string): void {
+  const note = bad[column] ?? { count: 0, example: describe() };
+  note.count++;
+  bad[column] = note;
+}
+
 /** Merges `more` into `total`, and returns `total`. */
 export function addNotes(total: ValueNotes, more: ValueNotes): ValueNotes {
   for (const [column, { count, example }] of Object.entries(more.bad)) {

@@ -125,7 +125,7 @@ export class JobPlanner {
       : await planSplits(source, sources, plan.parallelism, context, splitChoices(job, source, targets, resume));
     assemble(plan, from, sink, splits, targets, resume, skipsRows);
     if (!targets) addKeys(plan.tables.slice(first), sources);
-    if (scope.scan) for (const table of plan.tables.slice(first)) table.badValues = await findBadValues(source, table);
+    if (scope.scan) for (const table of plan.tables.slice(first)) table.badValues = await findBadValues(from, table);
     if (history && targets && sink.ddl) await this.#reconcile(at, identity, targets, resume, sink.ddl);
     return targets;
   }

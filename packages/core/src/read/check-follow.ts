@@ -2,6 +2,7 @@ import { type ChangeSupport, type Dialect, type LoggedTable, spellOption, tableK
 import type { Context } from "../job/context.js";
 import { invalidJob } from "../job/errors.js";
 import { Problems } from "../job/problems.js";
+import { shapedName } from "../job/shape-format.js";
 import { type SourceTable, sourceTables } from "../plan/source/source-tables.js";
 import { changesRows } from "../source/source-log.js";
 import type { Subscription } from "./subscription.js";
@@ -61,10 +62,11 @@ function warnOfCascades(tables: readonly SourceTable[], { logsCascades }: Change
 
 /** The table without the columns that the log lacks, so that a row looks the same from the copy and from the log. */
 export function asLogged(table: SourceTable, logged: LoggedTable, { warn }: Context): SourceTable {
-  const columns = table.request.columns.filter(({ name }) => {
-    const carried = logged.columns.some((column) => column.name === name);
-    if (!carried) warn(`${table.label}: the log doesn't carry the column ${name}, so the records leave it out.`);
-    return carried;
-  });
-  return { ...table, request: { ...table.request, columns } };
+  const { label, request, schema, shape } = table;
+  const unlogged = request.columns.filter(({ name }) => !logged.columns.some((column) => column.name === name));
+  for (const { name } of unlogged)
+    warn(`${label}: the log doesn't carry the column ${name}, so the records leave it out.`);
+  const left = unlogged.map(({ name }) => shapedName(shape, name));
+  const columns = schema.columns.filter(({ name }) => !left.includes(name));
+  return { ...table, schema: { ...schema, columns }, request: shape ? request : { ...request, columns } };
 }

@@ -4,14 +4,16 @@ import type { Context } from "../job/context.js";
 import { millisecondsOf } from "../job/duration.js";
 import { invalidJob } from "../job/errors.js";
 import type { JobSettings } from "../job/job.js";
-import { findColumn } from "../job/patterns.js";
+import { closestByCase, findColumn } from "../job/patterns.js";
 import { fromIso, fromMilliseconds, toIso } from "./epoch-time.js";
 import type { Piece, Records, Stamp } from "./pieces.js";
+import { TimeExpression } from "./time-expression.js";
 import { Watermarks } from "./watermarks.js";
 
 const COMMIT_TIME = "@commit";
 const DEFAULT_OUT_OF_ORDERNESS = 10_000;
 const TIME_KINDS = ["instant", "timestamp", "date", "integer", "decimal", "float", "text"];
+const TIME_HINT = "Choose a timestamp, a date, or a number of epoch milliseconds.";
 /** True for numbers that as epoch seconds lie between 1973 and 5138, and as milliseconds before March 1973. */
 const looksLikeSeconds = (time: bigint) => time >= 10n ** 11n && time < 10n ** 14n;
 
@@ -29,6 +31,7 @@ export class EventTime {
   /** The clock for idleness: time spent waiting for the source, so that a slow consumer makes no partition idle. */
   #waited = 0;
   #announced: bigint | undefined;
+  #expression: TimeExpression | undefined;
 
   /** Returns undefined unless the job uses event time. */
   static of(job: JobSettings, context: Context): EventTime | undefined {
@@ -50,14 +53,24 @@ export class EventTime {
     this.watermarks = new Watermarks(BigInt(Math.round(allowance * 1000)), millisecondsOf(idleness));
   }
 
+  /** Call it before anything else. */
+  async load(): Promise<void> {
+    const { source } = this;
+    if (typeof source === "string" && source !== COMMIT_TIME) this.#expression ??= await TimeExpression.load(source);
+  }
+
   /** The exact name of the column that has the event time, if a column has it. */
   columnAmong(columns: Column[]): string | undefined {
     if (typeof this.source !== "string" || this.source === COMMIT_TIME) return undefined;
+    if (this.#expression && closestByCase(columns, ({ name }) => name, this.source).length === 0) {
+      const { kind } = this.#expression.compile(columns).type;
+      if (TIME_KINDS.includes(kind)) return undefined;
+      throw invalidJob(`${spellOption("eventTime")} gives ${kind}, which is no event time`, TIME_HINT);
+    }
     const { name, type, nativeType } = findColumn({ columns }, this.source);
     if (TIME_KINDS.includes(type.kind)) return name;
     const message = `${name} has the type ${nativeType}, which is no event time`;
-    const hint = "Choose a timestamp, a date, or a number of epoch milliseconds.";
-    throw new TableferryError("UNSUPPORTED_TYPE", message, { column: name, hint });
+    throw new TableferryError("UNSUPPORTED_TYPE", message, { column: name, hint: TIME_HINT });
   }
 
   start(partition: object): void {
@@ -107,11 +120,18 @@ export class EventTime {
       return Array(typeof content === "string" ? 1 : content.rowCount).fill(time);
     }
     if (typeof content === "string") return undefined;
-    const values =
-      typeof source === "function"
-        ? Array.from(content.rows(), (row) => callerTime(() => source(row, table)))
-        : valuesOf(content, timeColumn as string, table);
+    const values = this.#values(content, table, timeColumn);
     return values.map((value, row) => this.#time(value, table, timeColumn, () => describeRow(content, row)));
+  }
+
+  #values(batch: RowBatch, table: string, column: string | undefined): unknown[] {
+    const { source } = this;
+    if (typeof source === "function") return Array.from(batch.rows(), (row) => callerTime(() => source(row, table)));
+    if (column !== undefined) return valuesOf(batch, column, table);
+    return (this.#expression as TimeExpression).valuesOf(batch, (row, reason) => {
+      const message = `${table}: ${describeRow(batch, row)}the event time ${reason}`;
+      throw new TableferryError("BAD_VALUE", message, { table, hint: "Guard the expression with CASE." });
+    });
   }
 
   #time(value: unknown, table: string, column: string | undefined, place: () => string): bigint {

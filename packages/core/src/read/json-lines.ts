@@ -1,5 +1,6 @@
 import { escapeJsonControls, jsonValue } from "@tableferry/sdk/internal";
-import { OPERATION_NAMES, type Piece, type Records, type Stamp } from "./pieces.js";
+import { OPERATION_NAMES } from "../job/shape-options.js";
+import type { Piece, Records, Stamp } from "./pieces.js";
 
 /** A line for each record: `{"table":"public.customers","input":{"id":1}}`. */
 export function jsonLines(pieces: readonly Piece[]): string {

@@ -20,9 +20,6 @@ export interface Stamp {
   watermark?: string;
 }
 
-/** In the order of the SDK's `OPERATIONS`. */
-export const OPERATION_NAMES = ["INSERT", "UPDATE_BEFORE", "UPDATE_AFTER", "DELETE"] as const;
-
 /** Holds back the latest records until it is known whether they end a transaction, and so must carry its position. */
 export class Outbox {
   readonly #pieces: Piece[] = [];

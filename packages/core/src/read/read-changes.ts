@@ -1,7 +1,9 @@
 import type { ChangeEvent, LoggedTable, Position, TableId } from "@tableferry/sdk";
 import { spellOption, TableferryError, tableKey } from "@tableferry/sdk";
 import type { ValidJob } from "../job/validate-job.js";
-import { ColumnRules } from "../mapping/column-rules.js";
+import { ColumnRules, type TableRules } from "../mapping/column-rules.js";
+import type { ShapeRules } from "../mapping/shape/shape-rules.js";
+import { loadShapeRules } from "../plan/source/shape-tables.js";
 import type { SourceTable } from "../plan/source/source-tables.js";
 import { asLogged, checkFollow } from "./check-follow.js";
 import { describeLogged, openFirstCopy, type Start } from "./first-copy.js";
@@ -29,7 +31,8 @@ export async function* readChanges(
     start = await (bookmark
       ? resume(bookmark, subscription, wanted, reader)
       : openFirstCopy(subscription, wanted, reader));
-    yield* new ChangeReader(start, subscription, reader, goal).pieces();
+    const shapeRules = await loadShapeRules(subscription, reader.context);
+    yield* new ChangeReader(start, subscription, reader, goal, shapeRules).pieces();
   } catch (error) {
     reader.context.throwIfAborted();
     throw error;
@@ -66,13 +69,21 @@ class ChangeReader {
     private readonly subscription: Subscription,
     private readonly reader: TableReader,
     private readonly goal: Position | undefined,
+    shapeRules: ShapeRules | undefined,
   ) {
     const rules = new ColumnRules(subscription.dialect, subscription.config);
     for (const table of start.tables) {
-      const { table: id, columns } = table.request;
+      const { columns } = table.schema;
       const timeColumn = reader.eventTime?.columnAmong(columns);
-      const changes = new TableChanges(rules.of(table), table.schema.primaryKey ?? [], timeColumn);
-      this.#tables.set(tableKey(id), changes);
+      const schema = table.unshaped ?? table.schema;
+      const shapesOf = shapeRules && ((own: TableRules) => shapeRules.following(own, table.entry));
+      const changes = new TableChanges(
+        rules.of({ ...table, schema, shape: undefined }),
+        schema.primaryKey ?? [],
+        timeColumn,
+        shapesOf,
+      );
+      this.#tables.set(tableKey(table.request.table), changes);
       reader.eventTime?.watermarks.add(changes);
     }
   }
@@ -115,7 +126,8 @@ class ChangeReader {
         return;
       case "rows": {
         const table = this.#table(event.batch.schema.table);
-        this.#add(table, table.rows(event.batch, event.first, event.count));
+        const rows = table.rows(event.batch, event.first, event.count, this.#commitTime);
+        if (rows.rowCount > 0) this.#add(table, rows);
         return;
       }
       case "schema":

@@ -1,5 +1,6 @@
 import type { Position, Row } from "@tableferry/sdk";
-import { OPERATION_NAMES, type Piece, type Records } from "./pieces.js";
+import { OPERATION_NAMES } from "../job/shape-options.js";
+import type { Piece, Records } from "./pieces.js";
 
 interface Positioned {
   /**

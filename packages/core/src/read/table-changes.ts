@@ -1,39 +1,63 @@
 import type { BatchSchema, RowBatch, SchemaChange } from "@tableferry/sdk";
 import { OPERATIONS, spellOption, TableferryError } from "@tableferry/sdk";
+import { isAppendOnly, type Shape, shapedName } from "../job/shape-format.js";
 import type { TableRules } from "../mapping/column-rules.js";
-import type { RowPipeline } from "../mapping/row-pipeline.js";
-import { completeUpdate, rowRange } from "../mapping/slice-batch.js";
-import { recordPipeline } from "./map-to-records.js";
+import { RowPipeline } from "../mapping/row-pipeline.js";
+import type { RowShaper } from "../mapping/shape/row-shaper.js";
+import { NO_OPERATION, rewriteOperations } from "../mapping/shape/shape-changes.js";
+import type { TableShapes } from "../mapping/shape/table-shapes.js";
+import { completeUpdate, copyChanges, keepRows, rowRange } from "../mapping/slice-batch.js";
+import { recordMapping } from "./map-to-records.js";
+
+/** How the batches of one schema become records. `places` has the index of each column that is needed. */
+interface Route {
+  schema: BatchSchema;
+  places: number[];
+  shaping?: { shape: Shape; shaper: RowShaper };
+  pipeline: RowPipeline;
+}
 
 /** Turns a table's logged changes into whole rows of the selected columns, as columns come, go and are renamed. */
 export class TableChanges {
   readonly label: string;
   /** For each renamed column, whether it is excluded. A rename must not bring a hidden column into view. */
   readonly #renamed = new Map<string, boolean>();
-  #current: { schema: BatchSchema; pipeline: RowPipeline } | undefined;
+  readonly #rules: TableRules;
+  readonly #shapes: TableShapes | undefined;
+  #route: Route | undefined;
 
   constructor(
-    private readonly rules: TableRules,
+    rules: TableRules,
     private readonly key: readonly string[],
     public timeColumn: string | undefined,
+    shapesOf?: (rules: TableRules) => TableShapes,
   ) {
     this.label = rules.label;
+    this.#rules = { ...rules, isExcluded: (name) => this.#renamed.get(name) ?? rules.isExcluded(name) };
+    this.#shapes = shapesOf?.(this.#rules);
   }
 
   alter(changes: readonly SchemaChange[]): void {
+    const rules = this.#rules;
     for (const change of changes) {
       if (change.kind !== "rename") continue;
-      this.#renamed.set(change.to, this.#isExcluded(change.from) || this.rules.matchesExclusion(change.to));
-      this.#renamed.delete(change.from);
-      if (this.timeColumn === change.from) this.timeColumn = change.to;
+      const { from, to } = change;
+      if (this.#shapes?.isMasked(from) && !this.#shapes.maskOf(to)) {
+        const hint = `Give ${to} a rule too, with ${spellOption("mask")}.`;
+        throw new TableferryError("SCHEMA_CHANGED", `the masked column ${from} was renamed to ${to}`, { hint }).about(
+          this.label,
+        );
+      }
+      this.#renamed.set(to, rules.isExcluded(from) || rules.matchesExclusion(to));
+      this.#renamed.delete(from);
+      if (this.timeColumn === from) this.timeColumn = to;
     }
   }
 
-  rows(batch: RowBatch, first: number, count: number): RowBatch {
-    const { schema } = batch;
-    if (this.#current?.schema !== schema) this.#current = { schema, pipeline: this.#pipelineFor(schema) };
-    const { pipeline } = this.#current;
-    const places = pipeline.placesIn(schema);
+  /** The result has fewer rows if the job's rules leave some out. */
+  rows(batch: RowBatch, first: number, count: number, commitTime: number): RowBatch {
+    if (this.#route?.schema !== batch.schema) this.#route = this.#routeFor(batch.schema);
+    const { places, shaping, pipeline } = this.#route;
     const rows = rowRange(first, count);
     for (const row of rows) {
       if (batch.operations?.[row] === OPERATIONS.UPDATE_AFTER) {
@@ -42,23 +66,38 @@ export class TableChanges {
       }
       if (places.some((place) => batch.isAbsent(row, place))) throw this.#notWhole();
     }
-    return pipeline.applyToRows(batch, rows);
+    if (!shaping) return pipeline.applyToRows(batch, rows);
+    const { batch: shaped, fates } = shaping.shaper.apply(copyChanges(batch, first, count), { commitTime });
+    const operations = shaped.operations as Uint8Array;
+    rewriteOperations(operations, fates, { appendsOnly: isAppendOnly(shaping.shape) });
+    return pipeline.apply(keepRows(shaped, (row) => operations[row] !== NO_OPERATION));
   }
 
-  #isExcluded(name: string): boolean {
-    return this.#renamed.get(name) ?? this.rules.isExcluded(name);
-  }
-
-  #pipelineFor({ columns }: BatchSchema): RowPipeline {
-    const rules = { ...this.rules, isExcluded: (name: string) => this.#isExcluded(name) };
-    const { name, nativeType } = columns.find((column) => column.unsupported && !rules.isExcluded(column.name)) ?? {};
+  #routeFor(schema: BatchSchema): Route {
+    const rules = this.#rules;
+    const shape = this.#shapeOf(schema);
+    const needed = shape?.inputs ?? schema.columns.filter((column) => !rules.isExcluded(column.name));
+    const { name, nativeType } = needed.find((column) => column.unsupported) ?? {};
     if (name !== undefined) {
       throw new TableferryError("UNSUPPORTED_TYPE", `${name} has the type ${nativeType}, which can't be read exactly`, {
         column: name,
         hint: `Leave it out with ${spellOption("excludeColumns", [`${rules.id.name}.${name}`])}.`,
       }).about(this.label);
     }
-    return recordPipeline(rules, columns, this.key);
+    const places = needed.map((column) => schema.columns.indexOf(column));
+    const shaper = shape && this.#shapes?.shaperFor(shape, this.key);
+    if (!shape || !shaper) return { schema, places, pipeline: new RowPipeline(recordMapping(rules, needed, this.key)) };
+    const key = this.key.map((each) => shapedName(shape, each) ?? each);
+    const mapping = recordMapping({ ...rules, isExcluded: () => false }, shaper.columns, key);
+    return { schema, places, shaping: { shape, shaper }, pipeline: new RowPipeline(mapping) };
+  }
+
+  #shapeOf(schema: BatchSchema): Shape | undefined {
+    try {
+      return this.#shapes?.of(schema);
+    } catch (error) {
+      throw TableferryError.from(error).about(this.label);
+    }
   }
 
   #notWhole(): TableferryError {

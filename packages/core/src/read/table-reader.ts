@@ -1,14 +1,16 @@
-import { type ReadRequest, type Source, type Split, TableferryError } from "@tableferry/sdk";
+import type { ReadRequest, Source, Split } from "@tableferry/sdk";
 import type { Context } from "../job/context.js";
 import type { Problems } from "../job/problems.js";
 import { ColumnRules } from "../mapping/column-rules.js";
+import { withoutOriginals } from "../mapping/describe-value.js";
+import { RowPipeline } from "../mapping/row-pipeline.js";
 import { planSplits } from "../plan/source/plan-splits.js";
 import type { OpenedSource } from "../plan/source/select-tables.js";
 import type { SourceTable } from "../plan/source/source-tables.js";
 import { rowKey } from "../plan/source/split-key.js";
 import { paced, type RateLimit } from "../source/rate-limit.js";
 import type { EventTime } from "./event-time.js";
-import { recordPipeline } from "./map-to-records.js";
+import { recordMapping } from "./map-to-records.js";
 import type { Piece } from "./pieces.js";
 
 /** One split to read, which is also a partition for event time. */
@@ -27,8 +29,9 @@ export class TableReader {
   ) {}
 
   async check(tables: readonly SourceTable[], problems: Problems): Promise<void> {
-    for (const { request, label } of tables)
-      await problems.attempt(() => this.eventTime?.columnAmong(request.columns), label);
+    await this.eventTime?.load();
+    for (const { schema, label } of tables)
+      await problems.attempt(() => this.eventTime?.columnAmong(schema.columns), label);
   }
 
   /** Tables are split only with event time, where each split is a partition. */
@@ -44,17 +47,18 @@ export class TableReader {
     for (const part of parts) eventTime?.watermarks.add(part);
     for (const part of parts) {
       const { table, request, split } = part;
-      const pipeline = recordPipeline(rules.of(table), request.columns, rowKey(table));
-      const origin = { partition: part, timeColumn: eventTime?.columnAmong(request.columns), commitTime };
+      const mapping = recordMapping(rules.of(table), table.schema.columns, rowKey(table));
+      const pipeline = await RowPipeline.open(mapping, config);
+      const origin = { partition: part, timeColumn: eventTime?.columnAmong(table.schema.columns), commitTime };
       try {
         for await (const batch of paced(source.read(request, split), this.limit, context.signal)) {
-          if (batch.rowCount === 0) continue;
           const records = { table: table.label, content: pipeline.apply(batch) };
+          if (records.content.rowCount === 0) continue;
           yield eventTime?.stamp(records, origin) ?? records;
         }
       } catch (error) {
         context.throwIfAborted();
-        throw TableferryError.from(error).about(table.label);
+        throw withoutOriginals(error, table).about(table.label);
       }
       const moved = eventTime?.finish(part);
       if (moved) yield moved;

@@ -1,13 +1,16 @@
 import { NULL_CELL, type RowBatch } from "@tableferry/sdk";
 import { type OnBadRow, RowPipeline } from "../mapping/row-pipeline.js";
+import type { ShapeSecrets } from "../mapping/shape/row-shaper.js";
 import { type NormalForm, normalForm, UNUSUAL } from "./normal-form.js";
 import type { ComparedColumn, TableRead } from "./verify-plan.js";
 
 /** Rewrites batches so that equal values have equal bytes. A source's rows first go through the copy's pipeline. */
-export function batchNormalizer(
+export async function batchNormalizer(
   { mapping, places }: Pick<TableRead, "mapping" | "places">,
   columns: readonly ComparedColumn[],
-): (batch: RowBatch) => RowBatch {
+  secrets: ShapeSecrets,
+  onReject: () => void,
+): Promise<(batch: RowBatch) => RowBatch> {
   const forms = columns.flatMap(({ form: type }, column) => {
     const at = places[column] as number;
     const form = type && normalForm(type);
@@ -20,7 +23,7 @@ export function batchNormalizer(
     refused.set(column, (refused.get(column) ?? new Set<number>()).add(offset));
     return "keep";
   };
-  const pipeline = mapping && new RowPipeline(mapping, keep);
+  const pipeline = mapping && (await RowPipeline.open(mapping, secrets, { onBadRow: keep, onReject }));
   return (read) => {
     refused.clear();
     const batch = pipeline?.apply(read) ?? read;

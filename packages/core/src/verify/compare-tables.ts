@@ -57,7 +57,9 @@ function* digestScans(all: readonly Progress[], scanner: Scanner): Generator<[Ta
     let left = tasks.length;
     for (const task of tasks) {
       const scan = async () => {
-        balance.add(task.side, (await scanner.scan(task)) as ResultOf<"digest">);
+        const digest = (await scanner.scan(task)) as ResultOf<"digest">;
+        balance.add(task.side, digest);
+        if (digest.rejected) result.rejected = (result.rejected ?? 0) + digest.rejected;
         left--;
         if (left > 0) return;
         result.sourceRows = balance.rows("source");

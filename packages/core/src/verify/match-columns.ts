@@ -1,6 +1,7 @@
 import { type Column, groupBy, type LogicalType, type TableSchema, uniqueKeys } from "@tableferry/sdk";
 import { findColumn } from "../job/patterns.js";
 import type { ColumnMapping } from "../job/plan-format.js";
+import { outputsOf } from "../job/shape-format.js";
 import {
   asStored,
   type ColumnFate,
@@ -29,8 +30,10 @@ export function matchColumns(sources: readonly SourceTable[], table: TableSchema
   const label = planning.dialect.formatTablePath(table.id);
   // A column that both sides compute must come out the same.
   const isComputedInSource = ({ name }: Column) =>
-    sources.every(({ schema }) =>
-      schema.columns.some((each) => each.generated && names.keyOfSource(each.name) === names.key(name)),
+    sources.every(
+      ({ schema, shape }) =>
+        !(shape && outputsOf(shape).some(({ isChanged }) => isChanged)) &&
+        schema.columns.some((each) => each.generated && names.keyOfSource(each.name) === names.key(name)),
     );
   const comparable = table.columns.map((column) =>
     planning.config.definitions === "full" && isComputedInSource(column) ? { ...column, generated: false } : column,
@@ -39,6 +42,10 @@ export function matchColumns(sources: readonly SourceTable[], table: TableSchema
   const fates = sources.flatMap((source) => mapColumns(rules.of(source), source.schema.columns, destination).fates);
   const matched = new Map<string, ComparedColumn>();
   const schemaDifferences: string[] = [];
+  const outputs = sources.flatMap(({ shape }) => (shape ? outputsOf(shape) : []));
+  const volatile = new Set(
+    outputs.flatMap(({ column, isVolatile }) => (isVolatile ? names.keyOfSource(column.name) : [])),
+  );
 
   // With merged tables, a target column may be supplied by only some of the sources.
   for (const [name, feeding] of groupBy(fates, ({ from }) => names.keyOfSource(from.name))) {
@@ -49,7 +56,9 @@ export function matchColumns(sources: readonly SourceTable[], table: TableSchema
     else if (to.generated || (feeding.length < sources.length && (to.default || to.identity))) {
       const rows = to.generated ? "" : " for the sources that lack it";
       planning.context.warn(`${label} fills ${to.name} itself${rows}, so it isn't compared.`);
-    } else if (incompatible) {
+    } else if (volatile.has(name))
+      planning.context.warn(`${label} gets other values of ${to.name} each time, so it isn't compared.`);
+    else if (incompatible) {
       const { nativeType } = incompatible.from;
       schemaDifferences.push(`the target's ${to.name} is ${to.nativeType}, which can't hold ${nativeType}`);
     } else {

@@ -102,7 +102,7 @@ async function pairTables(all: readonly SourceTable[], target: Source, planning:
     const described = existing.columns.length > 0 ? existing : schema;
     const match = await problems.attempt(() => matchColumns(sources, described, planning), label);
     if (!match) continue;
-    const comparable = match.mappings.every(({ read }) => read.columns.length > 0);
+    const comparable = match.mappings.every(({ write }) => write.columns.length > 0);
     if (!comparable && match.schemaDifferences.length === 0) {
       const message = `${label} fills every column itself, so none can be compared`;
       const hint = `Leave the table out with ${spellOption("exclude")}.`;

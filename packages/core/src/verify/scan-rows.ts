@@ -1,5 +1,7 @@
-import { type RowBatch, type Source, type Split, TableferryError } from "@tableferry/sdk";
+import type { RowBatch, Source, Split } from "@tableferry/sdk";
 import { returnMemory } from "@tableferry/sdk/internal";
+import { withoutOriginals } from "../mapping/describe-value.js";
+import type { ShapeSecrets } from "../mapping/shape/row-shaper.js";
 import { batchNormalizer } from "./batch-normalizer.js";
 import { RowCounts } from "./row-counts.js";
 import { HASH_WORDS, KEY_HASH, ROW_HASH, RowHasher } from "./row-hasher.js";
@@ -17,7 +19,7 @@ export type ScanGoal =
 
 export type ScanResult =
   /** For each bucket: its row count, and the sums of both halves of its rows' hashes. Row order doesn't matter. */
-  | { kind: "digest"; counts: Float64Array; sums: Int32Array }
+  | { kind: "digest"; counts: Float64Array; sums: Int32Array; rejected?: number }
   /** The packed `RowCounts` of the chosen buckets. */
   | { kind: "hashes"; packed: Int32Array }
   /** For each row that was asked for, its compared values, if the split has it. */
@@ -35,9 +37,14 @@ interface Collector {
 }
 
 /** `connection` is to the task's `side`. If this fails, the connection can only be closed. */
-export async function scanRows(connection: Pick<Source, "read">, task: ScanTask): Promise<ScanResult> {
+export async function scanRows(
+  connection: Pick<Source, "read">,
+  task: ScanTask,
+  secrets: ShapeSecrets = {},
+): Promise<ScanResult> {
   const { goal, places } = task;
-  const normalize = batchNormalizer(task, task.columns);
+  let rejected = 0;
+  const normalize = await batchNormalizer(task, task.columns, secrets, () => rejected++);
   const hasher = new RowHasher(places, task.keyLength);
   const collector = collectorFor(goal, places);
   try {
@@ -47,9 +54,10 @@ export async function scanRows(connection: Pick<Source, "read">, task: ScanTask)
       returnMemory(read);
     }
   } catch (error) {
-    throw TableferryError.from(error).about(task.label);
+    throw withoutOriginals(error, task.mapping ?? {}).about(task.label);
   }
-  return collector.result();
+  const result = collector.result();
+  return result.kind === "digest" ? { ...result, rejected } : result;
 }
 
 function collectorFor(goal: ScanGoal, places: readonly number[]): Collector {

@@ -3,7 +3,7 @@ import { dirname } from "node:path";
 import { type Ddl, type Statement, spellOption, TableferryError, type TableId } from "@tableferry/sdk";
 import { formatTablePath } from "../table-path.js";
 import { designTable, formatOf, manifestFor, PARQUET_DECIMAL, resolveType } from "./design.js";
-import { isStaging } from "./layout.js";
+import { isRejects, isStaging } from "./layout.js";
 import { TableChange, type Work } from "./table-change.js";
 import { describeTables, hasRows } from "./tables.js";
 import type { Target } from "./target.js";
@@ -37,7 +37,13 @@ export function fileDdl(target: Target): Ddl {
     resolveType: async (name) => resolveType(name),
     design: (draft) => ({ table: designTable(draft, url), leftBehind: [] }),
     async prerequisites(tables) {
-      const several = layout.isOneFile && tables.filter(({ id }) => !isStaging(id.name)).length > 1;
+      const several =
+        layout.isOneFile && tables.filter(({ id }) => !isStaging(id.name) && !isRejects(id.name)).length > 1;
+      if (layout.isOneFile && !several && tables.some(({ id }) => isRejects(id.name))) {
+        const message = `${url.path} is one file, and has no room for rejected rows`;
+        const hint = `Write to a folder, or choose another ${spellOption("onBadValue")}.`;
+        return { statements: [], problems: [new TableferryError("NOT_SUPPORTED", message, { hint })] };
+      }
       return { statements: several ? [statement(`make the folder ${url.path}`, { kind: "root" })] : [], problems: [] };
     },
 

@@ -41,6 +41,8 @@ export class TargetLayout {
   /** The folder that takes a table's parts. */
   folderOf(table: string): string {
     if (isStaging(table)) return join(this.work, table);
+    // The underscore keeps readers of the folder from taking it for a table.
+    if (isRejects(table)) return join(this.path, `_${folderName(table.slice(1))}`);
     return this.isOneFile ? this.pending : join(this.path, folderName(table));
   }
 }
@@ -50,6 +52,9 @@ const isFile = (path: string) => unlessMissing(() => statSync(path))?.isFile() =
 
 /** Whether this is a staging table, which core loads to replace another. */
 export const isStaging = (table: string) => STAGING.test(table);
+
+/** Whether this table takes the rows that a job rejects of another. */
+export const isRejects = (table: string) => table.startsWith("_tableferry_rejects_");
 
 /** A table's name as one safe path segment: never `..` or a manifest's name, and different for every table. */
 export function folderName(table: string): string {

@@ -57,6 +57,8 @@ export interface DdlStatements {
   dropStagingTable?(id: TableId): Statement[];
   /** Removes all rows of tables that may refer to each other. An `undoable` removal can be rolled back. */
   emptyTables(tables: readonly ExistingTable[], options: { undoable: boolean }): Statement[];
+  /** Removes the rows that have this text in the column. With it, all tables' rejected rows share one table. */
+  deleteRows?(table: TableId, column: string, text: string): Statement[];
   /** Inserts all rows of `from` into the columns of the same names. */
   copyRows(from: TableSchema, to: TableSchema): Statement[];
   /** Replaces each old table with its staged one, under the names of `final`, all at once. */

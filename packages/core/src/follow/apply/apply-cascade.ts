@@ -57,6 +57,27 @@ function unchangedFor(lower: Link, link: Link, effect: Exclude<Effect, "delete">
   return link.collated && values && set.length === all.length ? { set, values } : undefined;
 }
 
+/** Why the job's rules keep the target from telling what the cascade did, if they do. */
+function whyRulesInterfere(link: Link, effect: Effect, { below }: Cascading): string | undefined {
+  const { child, key } = link;
+  const { shape } = child;
+  if (child.siblings.length > 0) return "a cascade reached it, and its target has the rows of other tables too";
+  const goesOn = below(link).some((lower) =>
+    effect === "delete" ? effectOfDelete(lower) : effectOfUpdate(lower, effect),
+  );
+  if (goesOn && child.dropsRows) return "a cascade may have gone on through rows that the job leaves out";
+  const stages = shape?.stages ?? [];
+  const seesAll = shape?.transform !== undefined || stages.some(({ operations }) => operations);
+  const others = stages.flatMap(({ filter, columns }) => [
+    filter ?? [],
+    columns.filter((each) => each.expression ?? !each.origin),
+  ]);
+  const usesKey = others.flat().some(({ sources }) => key.columns.some((name) => sources.includes(name)));
+  return seesAll || (usesKey && effect !== "delete")
+    ? "a cascade changed rows to which the job's rules apply"
+    : undefined;
+}
+
 /**
  * Applies the effect to the child rows that have the values of `heldColumns` in `held`. If it can't be sure of a table's
  * rows, it returns that table's link and the reason.
@@ -68,6 +89,8 @@ export async function applyCascade(
   cascading: Cascading,
 ): Promise<{ link: Link; reason: string } | undefined> {
   const { related } = cascading;
+  const unsure = whyRulesInterfere(link, effect, cascading);
+  if (unsure) return { link, reason: unsure };
   const columns = link.columns as Column[];
   const match = { table: link.child.target, columns, collated: link.collated, ...parents };
   const next = [];
@@ -89,8 +112,8 @@ export async function applyCascade(
     const reason = lower.columns && lower.parentColumns ? cascading.recopyReason(lower) : MISSING_COLUMN;
     if (reason) return { link: lower, reason };
     const heldColumns = lower.parentColumns?.map(({ name }) => name) ?? [];
-    const unsure = await applyCascade(lower, lowerEffect, { held, heldColumns }, cascading);
-    if (unsure) return unsure;
+    const unsureBelow = await applyCascade(lower, lowerEffect, { held, heldColumns }, cascading);
+    if (unsureBelow) return unsureBelow;
   }
   return undefined;
 }

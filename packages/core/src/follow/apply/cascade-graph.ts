@@ -1,4 +1,5 @@
 import { type Column, type ForeignKey, groupBy, type Reference, tableKey } from "@tableferry/sdk";
+import { isAppendOnly, isComputed, shapedName } from "../../job/shape-format.js";
 import type { TableReplica } from "./table-replica.js";
 
 /** One of the source's cascading foreign keys, with what it stands for in the target. */
@@ -14,17 +15,21 @@ export interface Link {
   collated: boolean;
   /** The source may take two spellings for one value, as with `US` and `us`, where the target doesn't. */
   sourceFoldsText: boolean;
+  /** Its text is masked, which hides that two spellings are one value. */
+  isMasked: boolean;
 }
 
 const overlap = (a: readonly string[], b: readonly string[]) =>
   a.some((name) => b.some((other) => other.toLowerCase() === name.toLowerCase()));
 
 function targetColumns(replica: TableReplica, names: readonly string[]): Column[] | undefined {
-  const { source, rules, checkpoint } = replica;
+  const { source, rules, checkpoint, shape } = replica;
   const columns = names.flatMap((name) => {
     const own = source.columns.find((column) => overlap([column.name], [name]))?.name;
-    const isWritten =
-      own !== undefined && !rules.isExcluded(own, source.columns) && !checkpoint.unwritten.includes(own);
+    const shaped = own && shapedName(shape, own);
+    const isLeftOut =
+      own === undefined || (shape ? !shaped || isComputed(shape, shaped) : rules.isExcluded(own, source.columns));
+    const isWritten = !isLeftOut && !checkpoint.unwritten.includes(shaped ?? "");
     return (isWritten && replica.targetColumn(own)) || [];
   });
   return columns.length === names.length ? columns : undefined;
@@ -43,7 +48,7 @@ export class CascadeGraph {
   readonly #byChild: Map<TableReplica, Link[]>;
 
   constructor(all: readonly TableReplica[]) {
-    const replicas = all.filter(({ checkpoint }) => checkpoint.end?.kind !== "dropped");
+    const replicas = all.filter(({ checkpoint, shape }) => checkpoint.end?.kind !== "dropped" && !isAppendOnly(shape));
     const bySource = new Map(replicas.map((replica) => [tableKey(replica.source.id), replica]));
     this.links = replicas.flatMap((child) =>
       (child.source.cascades ?? []).map((key): Link => {
@@ -52,12 +57,13 @@ export class CascadeGraph {
           ({ name, type }) => type.kind === "text" && key.columns.includes(name),
         );
         const inTarget = ({ name }: Column) => child.targetColumn(name);
-        const collated = texts.every((column) => inTarget(column)?.collation === column.collation);
+        const isMasked = texts.some(({ name }) => child.shapes?.isMasked(name));
+        const collated = !isMasked && texts.every((column) => inTarget(column)?.collation === column.collation);
         const sourceFoldsText =
           !collated && texts.some((column) => /^(text|bytes)$/.test(inTarget(column)?.type.kind ?? ""));
         const columns = targetColumns(child, key.columns);
         const parentColumns = parent && targetColumns(parent, key.referencedColumns);
-        return { key, child, parent, columns, parentColumns, collated, sourceFoldsText };
+        return { key, child, parent, columns, parentColumns, collated, sourceFoldsText, isMasked };
       }),
     );
     this.#byParent = groupBy(this.links, ({ parent }) => parent);

@@ -2,11 +2,11 @@
 
 import type { Column, Ddl, ExistingTable, SchemaChange, TargetChange } from "@tableferry/sdk";
 import { spellOption, TableferryError } from "@tableferry/sdk";
-import type { SchemaChangeBehavior, TargetConfig } from "../../job/job.js";
+import { replacesValues, type SchemaChangeBehavior, type TargetConfig } from "../../job/job.js";
 import { type ChangeName, isIncluded } from "../../job/schema-change-kinds.js";
 import type { ChangeOutcome, Checkpoint, PlannedChange } from "../../ledger/checkpoint.js";
 import type { TableRules } from "../../mapping/column-rules.js";
-import { designColumn, fitDefault, withPortableDefault } from "../../mapping/design-column.js";
+import { designColumn, fitDefault, isNative, withPortableDefault } from "../../mapping/design-column.js";
 import { wideEnough } from "../../mapping/types/wide-enough.js";
 import { widest } from "../../mapping/types/widest.js";
 
@@ -72,7 +72,7 @@ function affectedColumns(change: SourceChange): string[] {
   return change.kind === "drop" ? [change.name] : [];
 }
 
-function describeChange(change: SourceChange): string {
+export function describeChange(change: SourceChange): string {
   switch (change.kind) {
     case "add":
       return `the column ${change.column.name} was added`;
@@ -180,7 +180,7 @@ class ColumnEvolver {
       return same ? [] : [{ kind: "change", from: column, to: { ...column, type, nativeType, nullable, collation } }];
     };
     const keyed = this.table.target.primaryKey?.includes(column.name);
-    const keepsNullable = column.nullable && (this.#lenient || this.table.rules.policy(to) !== "fail");
+    const keepsNullable = column.nullable && (this.#lenient || replacesValues(this.table.rules.policy(to)));
     const nullable = !keyed && (to.nullable || keepsNullable);
     const sameType = JSON.stringify(from.type) === JSON.stringify(to.type);
     // A fixed length pads, and so changes values even as it grows.
@@ -243,8 +243,8 @@ class ColumnEvolver {
       throw this.#stopError(`whose type ${source.nativeType} can't be read exactly`, hint);
     }
     const name = rules.names.fromSource(source.name);
-    const native = keepNativeType && sameDialect;
-    const nullable = source.nullable || rules.policy(source) !== "fail";
+    const native = keepNativeType && isNative(source, sameDialect);
+    const nullable = source.nullable || replacesValues(rules.policy(source));
     const plain = { ...source, name, native, nullable, identity: undefined, generated: undefined };
     const draft = withPortableDefault({ ...plain, ...rules.chosenType(source) });
     return designColumn(ddl, target, draft, this.#find(source.name));

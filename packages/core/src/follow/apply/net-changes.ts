@@ -92,6 +92,25 @@ export class NetChanges {
     return absent;
   }
 
+  has(key: string): boolean {
+    return this.#nets.has(key);
+  }
+
+  /** Whether the target has a row with this one's key. Earlier changes must have been flushed. */
+  async isInTarget({ related }: ChangeTransaction, batch: RowBatch, row: number): Promise<boolean> {
+    if (!related) return false;
+    const { columns } = this.#keyPipeline.mapping.write;
+    const held = await related.hold(this.#keyPipeline.applyToRows(batch, [row]));
+    const match = {
+      table: this.replica.target,
+      columns,
+      held,
+      heldColumns: columns.map(({ name }) => name),
+      collated: true,
+    };
+    return (await related.holdMatching(match, columns)).rows > 0;
+  }
+
   insert(key: string, batch: RowBatch, row: number): void {
     const { origin, keepsRows = false } = this.replica.checkpoint;
     if (this.schema.key) this.#put(key, batch, row, 1, origin === "shared" || keepsRows);
@@ -163,13 +182,19 @@ export class NetChanges {
     return [...rowsByBatch(nets)].map(([batch, rows]) => pipeline.applyToRows(batch, rows));
   }
 
-  /** Updates one row in place, perhaps changing its key. The old row is at `before`, and the new one follows it. */
-  async move(transaction: ChangeTransaction, batch: RowBatch, before: number): Promise<void> {
-    const absent = this.absentIn(batch, before + 1);
-    const newRow = () => this.#pipelineWithout(absent).applyToRows(batch, [before + 1]);
+  /** Updates one row in place, perhaps changing its key. `before` and `after` are the same if there is no old row. */
+  async move(
+    transaction: ChangeTransaction,
+    batch: RowBatch,
+    before: number,
+    after: number,
+    mayBeMissing = false,
+  ): Promise<void> {
+    const absent = this.absentIn(batch, after);
+    const newRow = () => this.#pipelineWithout(absent).applyToRows(batch, [after]);
     await transaction.move(this.#keyPipeline.applyToRows(batch, [before]), newRow());
     if (!this.schema.key) return;
-    if (this.replica.mayLackRows && absent === "") await transaction.upsert(newRow());
+    if ((this.replica.mayLackRows || mayBeMissing) && absent === "") await transaction.upsert(newRow());
     else if (this.movedByCascade) await transaction.update(newRow());
   }
 

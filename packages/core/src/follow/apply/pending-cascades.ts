@@ -85,7 +85,9 @@ export class PendingCascades {
       return false;
 
     if (!link.columns) this.#unsure ??= { link, reason: MISSING_COLUMN };
-    if (this.#orphans.get(link)?.mayRespell(textsOf(batch, row))) this.#unsure ??= { link, reason: RESPELT };
+    const orphans = this.#orphans.get(link);
+    if (link.isMasked ? orphans?.isEmpty === false : orphans?.mayRespell(textsOf(batch, row)))
+      this.#unsure ??= { link, reason: RESPELT };
     this.#mustFlushNext = operation !== OPERATIONS.DELETE || reach.orderMatters;
     const last = this.#lastBatches.get(link);
     if (last?.batch === batch && !this.#mustFlushNext) last.rows.push(row);

@@ -1,5 +1,7 @@
-import { type ChangeTransaction, OPERATIONS, type RowBatch, TableferryError } from "@tableferry/sdk";
+import { type ChangeTransaction, OPERATIONS, TableferryError } from "@tableferry/sdk";
+import { NO_OPERATION } from "../../mapping/shape/shape-changes.js";
 import { completeUpdate } from "../../mapping/slice-batch.js";
+import { PARTIAL_ROW } from "./incoming-rows.js";
 import type { Interruption } from "./interruption.js";
 import { type KeyEffects, NetChanges } from "./net-changes.js";
 import type { PendingCascades } from "./pending-cascades.js";
@@ -51,13 +53,19 @@ export class PendingChanges {
     const batchLimits = this.batchLimits.get(replica.checkpoint.source);
     if (done === 0) this.#bytes += item.bytes;
     for (let at = done; at < count; ) {
+      if (batch.operations?.[first + at] === NO_OPERATION) {
+        at++;
+        continue;
+      }
       const width = batch.operations?.[first + at] === OPERATIONS.UPDATE_BEFORE ? 2 : 1;
       const limit = batchLimits ? limitAt(batchLimits, ordinal + at) : MOST_ROWS;
       const full = this.#rows >= Math.min(limit, this.#limit) || (this.#rows > 0 && this.#bytes >= MOST_BYTES);
       const verdict = full ? "wait" : this.#addRow(replica, item, first + at, ordinal + at);
       if (verdict === "wait") return this.flush().then((failed) => failed ?? this.add(replica, item, at));
       if (verdict === "move")
-        return this.#move(replica, batch, first + at).then((failed) => failed ?? this.add(replica, item, at + width));
+        return this.#move(replica, item, first + at, first + at + width - 1).then(
+          (failed) => failed ?? this.add(replica, item, at + width),
+        );
       this.#limit = Math.min(limit, this.#limit);
       this.#rows++;
       at += width;
@@ -80,6 +88,14 @@ export class PendingChanges {
     if (this.#rows > 0 && (deletingFrom !== this.#deletingFrom || (isUpdate && table.inTurn.updates))) return "wait";
 
     const key = table.nameOf(batch, row);
+    const after = operation === OPERATIONS.UPDATE_BEFORE ? row + 1 : row;
+    if (after > row) completeUpdate(batch, row);
+    const newKey = after > row ? table.nameOf(batch, after) : key;
+    // A row may pass from one merged table to another.
+    for (const sibling of replica.mergedWith) {
+      const pending = this.#tables.get(sibling)?.table;
+      if (pending?.has(key) || pending?.has(newKey)) return "wait";
+    }
     if (operation === OPERATIONS.INSERT) {
       table.insert(key, batch, row);
       replica.leastRows++;
@@ -87,9 +103,7 @@ export class PendingChanges {
       table.delete(key, batch, row);
       replica.leastRows = Math.max(0, replica.leastRows - 1);
     } else {
-      const after = operation === OPERATIONS.UPDATE_BEFORE ? row + 1 : row;
-      if (after > row) completeUpdate(batch, row);
-      const newKey = after > row ? table.nameOf(batch, after) : key;
+      if (item.mayBeMissing && table.absentIn(batch, after) !== "") return "move";
       if (newKey === key) {
         if (batch.schema.key && !table.update(key, batch, after)) return "wait";
       } else if (table.rewritable && !table.movedByCascade && table.absentIn(batch, after) === "") {
@@ -104,15 +118,24 @@ export class PendingChanges {
     return undefined;
   }
 
-  async #move(replica: TableReplica, batch: RowBatch, before: number): Promise<Interruption | undefined> {
+  async #move(replica: TableReplica, item: RowsItem, before: number, after: number): Promise<Interruption | undefined> {
+    const { batch } = item;
+    const { source } = replica.checkpoint;
     const failed = await this.flush();
     if (failed) return failed;
     const transaction = await this.transaction();
     this.cascades.noteUncheckedRows(replica);
-    await new NetChanges(replica, batch.schema, this.keys)
-      .move(transaction, batch, before)
-      .then(() => transaction.flush())
-      .catch((error) => Promise.reject(TableferryError.from(error).about(replica.checkpoint.source)));
+    const table = new NetChanges(replica, batch.schema, this.keys);
+    try {
+      // A part of a row can't be inserted.
+      const isPartial = item.mayBeMissing && table.absentIn(batch, after) !== "";
+      if (isPartial && !(await table.isInTarget(transaction, batch, before)))
+        return { kind: "recopy", source, reason: PARTIAL_ROW };
+      await table.move(transaction, batch, before, after, item.mayBeMissing);
+      await transaction.flush();
+    } catch (error) {
+      throw TableferryError.from(error).about(source);
+    }
     return undefined;
   }
 

@@ -1,18 +1,30 @@
 import type { BatchSchema, Column, ExistingTable, ForeignKey, LoggedTable, Position, RowBatch } from "@tableferry/sdk";
-import { spellOption } from "@tableferry/sdk";
+import { spellOption, TableferryError } from "@tableferry/sdk";
 import type { ValueNotes } from "../../job/plan-format.js";
+import { isOrdinary } from "../../job/problems.js";
+import { dropsRows, outputsOf, type Shape, shapedName, shapeFacts } from "../../job/shape-format.js";
 import type { ChangeOutcome, Checkpoint } from "../../ledger/checkpoint.js";
 import { digest } from "../../ledger/format.js";
 import type { TableRules } from "../../mapping/column-rules.js";
 import { mapColumns, tableDestination } from "../../mapping/map-columns.js";
-import { RowPipeline } from "../../mapping/row-pipeline.js";
+import { type Rejection, RowPipeline } from "../../mapping/row-pipeline.js";
+import type { Failure } from "../../mapping/shape/row-fates.js";
+import type { LoggedColumns, TableShapes } from "../../mapping/shape/table-shapes.js";
 import { type SourceChange, stop } from "./evolve.js";
 import { Gate, type GateChange, type GateRows } from "./gate.js";
+import type { TableRejects } from "./table-rejects.js";
 
 const MOST_SKIPPED = 100;
 
 /** `first` is the index in the batch of the row whose ordinal is `origin`. Their transaction begins at `position`. */
-export type RowsItem = GateRows & { batch: RowBatch; first: number; origin: number; position: Position };
+export interface RowsItem extends GateRows {
+  batch: RowBatch;
+  first: number;
+  origin: number;
+  position: Position;
+  /** The job's rules may have kept the rows' earlier versions out of the target. */
+  mayBeMissing?: boolean;
+}
 export type ChangeItem = GateChange & { change: SourceChange };
 
 /** One followed table while a stream is open: its gate, its checkpoint, and how its rows fit the target. */
@@ -26,6 +38,16 @@ export class TableReplica {
   leastRows: number;
   /** The value notes of each of its row pipelines. */
   readonly notes: ValueNotes[] = [];
+  /** The other tables that go into the same target table. */
+  mergedWith: TableReplica[] = [];
+  /** Set if the job may reject its rows, or has done so. */
+  rejects: TableRejects | undefined;
+  /** The source's columns while the changes of one event are applied. */
+  altering: Column[] | undefined;
+  /** The schemas of batches that have been shaped, and the rules for their columns. */
+  readonly shapedSchemas = new WeakSet<BatchSchema>();
+  readonly shapedRules: TableRules;
+  #found: Rejection[] = [];
   #pipelines = new WeakMap<BatchSchema, Map<string, RowPipeline>>();
   #target: ExistingTable;
 
@@ -35,7 +57,11 @@ export class TableReplica {
     readonly rules: TableRules,
     /** The job copied no rows, so the target may lack one that an update names. */
     readonly mayLackRows: boolean,
+    /** Set if the job has rules for rows. */
+    readonly shapes?: TableShapes,
   ) {
+    this.shapedRules = { ...rules, isExcluded: () => false };
+    if (shapes) this.notes.push(shapes.notes);
     this.gate = new Gate(checkpoint.applied);
     this.source = checkpoint.table;
     this.leastRows = checkpoint.leastRows ?? 0;
@@ -51,6 +77,39 @@ export class TableReplica {
     this.#pipelines = new WeakMap();
   }
 
+  /** The merged tables that the source still has. */
+  get siblings(): TableReplica[] {
+    return this.mergedWith.filter(({ checkpoint }) => checkpoint.end?.kind !== "dropped");
+  }
+
+  /** What the job's rules make of the table as it is now. Undefined also if they have changed, and no longer fit it. */
+  get shape(): Shape | undefined {
+    return this.#fittingShape(this.source) ?? undefined;
+  }
+
+  /** Whether the target may lack one of the source's rows because of the job's rules. */
+  get dropsRows(): boolean {
+    return dropsRows(this.shape) || Boolean(this.rejects?.count);
+  }
+
+  /** Like `shape`, but it stops the job if the rules don't go with these columns. */
+  shapeAt(logged: LoggedColumns): Shape | undefined {
+    try {
+      return this.shapes?.of(logged);
+    } catch (error) {
+      throw TableferryError.from(error).about(this.checkpoint.source);
+    }
+  }
+
+  #fittingShape(logged: LoggedColumns): Shape | undefined | null {
+    try {
+      return this.shapes?.of(logged);
+    } catch (error) {
+      if (!isOrdinary(error)) throw error;
+      return null;
+    }
+  }
+
   /** The target table's foreign keys, in force or suspended. */
   get targetKeys(): ForeignKey[] {
     const { suspended = [] } = this.checkpoint;
@@ -59,7 +118,8 @@ export class TableReplica {
   }
 
   targetColumn(sourceName: string): Column | undefined {
-    return this.rules.names.find(this.target.columns, sourceName);
+    const name = shapedName(this.shape, sourceName);
+    return name === undefined ? undefined : this.rules.names.find(this.target.columns, name);
   }
 
   /** The pipeline for the columns that identify a row: its key, or all if it has none. */
@@ -69,9 +129,10 @@ export class TableReplica {
     return this.#pipeline({ schema, key }, "key", keyColumns);
   }
 
-  /** The pipeline for the named columns alone. */
+  /** The pipeline for these columns of the source alone. */
   columnsPipeline(schema: BatchSchema, names: readonly string[]): RowPipeline {
-    const columns = () => schema.columns.filter(({ name }) => names.includes(name));
+    const columns = () =>
+      schema.columns.filter(({ name }) => names.some((each) => shapedName(this.shape, each) === name));
     return this.#pipeline({ schema, key: undefined }, JSON.stringify(names), columns);
   }
 
@@ -81,6 +142,19 @@ export class TableReplica {
     return this.#pipeline({ schema, key: schema.key }, absent.join(), columns);
   }
 
+  /** Which of these rows have a value that `skip` applies to: anywhere, or in their key. */
+  findRejects(batch: RowBatch, rows: readonly number[], part: "row" | "key"): Failure[] {
+    const { schema } = batch;
+    const isChecked = ({ name }: Column) =>
+      this.rules.policy({ name }) === "skip" && (part === "row" || schema.key?.includes(name));
+    const pipeline = this.#pipeline({ schema, key: schema.key }, `rejects ${part}`, () =>
+      schema.columns.filter(isChecked),
+    );
+    this.#found = [];
+    if (rows.length > 0 && pipeline.checksValues) pipeline.applyToRows(batch, rows);
+    return this.#found.map(({ row, column, reason }) => ({ row: rows[row] as number, column, reason }));
+  }
+
   #pipeline(
     { schema, key }: { schema: BatchSchema; key: BatchSchema["key"] },
     name: string,
@@ -88,14 +162,15 @@ export class TableReplica {
   ): RowPipeline {
     const cache = this.#pipelines.get(schema) ?? new Map<string, RowPipeline>();
     this.#pipelines.set(schema, cache);
-    const pipeline = cache.get(name) ?? this.#newPipeline(columns(), key);
+    const pipeline = cache.get(name) ?? this.#newPipeline(schema, columns(), key);
     cache.set(name, pipeline);
     return pipeline;
   }
 
-  #newPipeline(columns: readonly Column[], sourceKey: readonly string[] | undefined): RowPipeline {
-    const { rules, checkpoint, target } = this;
-    const key = sourceKey?.map((name) => this.targetColumn(name)?.name ?? name);
+  #newPipeline(schema: BatchSchema, columns: readonly Column[], sourceKey: BatchSchema["key"]): RowPipeline {
+    const { checkpoint, target } = this;
+    const rules = this.shapedSchemas.has(schema) ? this.shapedRules : this.rules;
+    const key = sourceKey?.map((name) => rules.names.find(target.columns, name)?.name ?? name);
     // The log gives values in their canonical form, so none is verbatim.
     const destination = { ...tableDestination(target, rules.names, false), key };
     const { mapping, fates } = mapColumns(rules, columns, destination, sourceKey);
@@ -110,7 +185,7 @@ export class TableReplica {
         throw stop(checkpoint, `${checkpoint.label} takes no column ${from.name}`, hint);
       }
     }
-    const pipeline = new RowPipeline(mapping);
+    const pipeline = new RowPipeline(mapping, { onReject: (rejection) => this.#found.push(rejection) });
     this.notes.push(pipeline.notes);
     return pipeline;
   }
@@ -134,14 +209,21 @@ export class TableReplica {
   /** The checkpoint to commit along with everything that has passed the gate. */
   current(producer: string): Checkpoint {
     const { checkpoint, gate, leastRows } = this;
-    return { ...checkpoint, producer, applied: { ...gate.passed }, leastRows, print: this.optionsDigest };
+    const rejected = this.rejects ? this.rejects.count || undefined : checkpoint.rejected;
+    const ofRules = { print: this.optionsDigest, inheritedMasks: this.shapes?.inheritedMasks(checkpoint.table) };
+    return { ...checkpoint, producer, applied: { ...gate.passed }, leastRows, rejected, ...ofRules };
   }
 
   /** A digest of the options that decide the table's values. If it changes, the table is copied again. */
   get optionsDigest(): string {
     const { names, isExcluded, chosenType } = this.rules;
     const { columns } = this.checkpoint.table;
-    const included = columns.filter(({ name }) => !isExcluded(name, columns));
-    return digest(included.map((column) => [names.fromSource(column.name), chosenType(column)?.nativeType]).sort());
+    const shape = this.#fittingShape(this.checkpoint.table);
+    if (shape === null) return "rules for other columns";
+    const included = shape
+      ? outputsOf(shape).map(({ column }) => column)
+      : columns.filter(({ name }) => !isExcluded(name, columns));
+    const written = included.map((column) => [names.fromSource(column.name), chosenType(column)?.nativeType]).sort();
+    return digest(shape ? [written, shapeFacts(shape)] : written);
   }
 }

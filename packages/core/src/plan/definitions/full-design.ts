@@ -10,6 +10,7 @@ import {
   tableKey,
 } from "@tableferry/sdk";
 import { type LeftBehindItem, leftBehind } from "../../job/left-behind.js";
+import { outputsOf } from "../../job/shape-format.js";
 import type { TargetNames } from "../../mapping/target-names.js";
 import { wideEnough } from "../../mapping/types/wide-enough.js";
 import type { SourceTable } from "../source/source-tables.js";
@@ -29,9 +30,16 @@ export interface Designing {
 /** The types that an application expects, by table and source column. A key's two ends get the same one. */
 export async function applicationTypes(source: Source, tables: readonly SourceTable[]) {
   const types = new Map<string, Map<string, Column["type"]>>();
-  for (const { whole } of tables) {
+  for (const { whole, shape } of tables) {
     const found = (whole && (await source.definitions?.applicationTypes?.(whole))) ?? [];
-    if (whole) types.set(tableKey(whole.id), new Map(found.map(({ column, type }) => [column, type])));
+    // They were found from the source's values, and say nothing of others.
+    const kept = found.flatMap(({ column, type }) => {
+      const output = shape && outputsOf(shape).find(({ origin }) => origin === column);
+      return output?.isChanged || shape?.transform !== undefined
+        ? []
+        : [[output?.column.name ?? column, type] as const];
+    });
+    if (whole) types.set(tableKey(whole.id), new Map(kept));
   }
   const ends = tables.flatMap(({ schema }) =>
     (schema.foreignKeys ?? []).flatMap((key) =>
@@ -104,7 +112,8 @@ export async function designInFull(
   for (const definition of definitions) {
     const { rule } = definition;
     const from = rule?.form === "generated" && table.schema.columns.find(({ name }) => name === rule.column);
-    if (!from) continue;
+    // A rule may have given the column values of its own.
+    if (!from || (table.shape && !from.generated)) continue;
     const refusal = await generate(from, rule.expression, { table, final }, designing);
     if (refusal) items.push(leftBehind(definition, `${refusal.reason}. Its values arrive in a plain column`));
   }
@@ -122,7 +131,9 @@ async function generate(
   const result = await translator.translate(expression, { source: table, columnOf }, { as: from });
   if (isRefused(result)) return result;
   if (result.isVolatile) return { reason: "its value changes with the time" };
-  const other = table.schema.columns.find(({ name, generated }) => generated && result.columns.includes(name));
+  const other = (table.unshaped ?? table.schema).columns.find(
+    ({ name, generated }) => generated && result.columns.includes(name),
+  );
   if (other) return { reason: `it uses ${other.name}, which is generated too` };
   if (translator.typeOf(to) !== result.type) return { reason: `its type becomes ${to.nativeType}` };
   const reason = target.refuseGenerated({ ...to, computedAs: result.sql }, final);

@@ -3,6 +3,7 @@
 import { type Definition, groupBy, type Source, spellOption, tableKey } from "@tableferry/sdk";
 import type { SourceConfig } from "../../job/job.js";
 import { itemOfNote, type LeftBehindItem, leftBehind } from "../../job/left-behind.js";
+import { type Shape, shapedName } from "../../job/shape-format.js";
 import type { SourceTable } from "../source/source-tables.js";
 
 export interface DefinitionList {
@@ -22,10 +23,29 @@ export async function listDefinitions(
   const schemas = tables.flatMap((table) => table.whole ?? []);
   const own = schemas.length > 0 ? ((await definitions?.ofTables(schemas)) ?? []) : [];
   const byTable = groupBy(own, ({ table }) => (table ? tableKey(table) : ""));
+  const shapes = new Map(tables.map(({ schema, shape }) => [tableKey(schema.id), shape]));
+  const renamed = (definition: Definition) => withNewNames(definition, shapes);
   return {
-    ofTable: ({ whole }) => (whole && byTable.get(tableKey(whole.id))) ?? [],
-    ofDatabase: whole ? ((await definitions?.ofDatabase()) ?? []) : [],
+    ofTable: ({ whole }) => (whole && byTable.get(tableKey(whole.id)))?.map(renamed) ?? [],
+    ofDatabase: whole ? ((await definitions?.ofDatabase())?.map(renamed) ?? []) : [],
   };
+}
+
+/** Follows renamed columns where a rule names them. Its expressions stay in the source's own words. */
+function withNewNames(definition: Definition, shapes: ReadonlyMap<string, Shape | undefined>): Definition {
+  const { rule, table } = definition;
+  const renamed = <Part extends { column: string }>(part: Part, id = table) => {
+    const column = id && shapedName(shapes.get(tableKey(id)), part.column);
+    return { ...part, column: column ?? part.column };
+  };
+  if (rule?.form === "sequence")
+    return { ...definition, rule: { ...rule, columns: rule.columns.map((each) => renamed(each, each.table)) } };
+  if (rule?.form === "index")
+    return {
+      ...definition,
+      rule: { ...rule, parts: rule.parts.map((part) => ("column" in part ? renamed(part) : part)) },
+    };
+  return rule && "column" in rule ? { ...definition, rule: renamed(rule) } : definition;
 }
 
 /** The notes about a table that no definition stands for: all of them, for a dialect that lists none. */

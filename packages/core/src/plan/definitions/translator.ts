@@ -4,6 +4,8 @@ import type { Expression, Printing, Reading, TranslatedView, ValueType, ViewOpti
 import { type Column, type Expressions, quoting, type Source, spellOption, TableferryError } from "@tableferry/sdk";
 import { notSupported } from "../../job/errors.js";
 import { isOrdinary } from "../../job/problems.js";
+import { maskedSources } from "../../job/shape-format.js";
+import { asDeclared } from "../source/shape-tables.js";
 import type { SourceTable } from "../source/source-tables.js";
 import { disagreement, type Row, sampleRows, trialRows } from "./trial.js";
 
@@ -62,13 +64,13 @@ export class Translator {
   ): Promise<Translation | Refusal> {
     const { parseExpression, printExpression, valueTypeOf } = this.library;
     const isCondition = as === "condition";
-    const { columns } = pair.source.schema;
+    const { columns, columnOf } = isOurs ? { ...pair.source.schema, ...pair } : asDeclared(pair.source, pair.columnOf);
     const reading = isOurs ? undefined : (this.source.reading as Reading);
     const printing = this.target.printing as Printing;
     try {
       const type = isCondition ? "boolean" : as && valueTypeOf(as.type);
       const { expression, caveats } = parseExpression(text, { columns, reading, type });
-      const printed = printExpression(expression, { printing, columnOf: pair.columnOf, isCondition });
+      const printed = printExpression(expression, { printing, columnOf, isCondition });
       const parts = partsOf(expression);
       const translation: Translation = {
         sql: printed.sql,
@@ -106,11 +108,14 @@ export class Translator {
 
   /** Why the two servers disagree on it, if they do. */
   async #try(text: string, translation: Translation, parts: Expression[], pair: TablePair, isCondition: boolean) {
-    const { source: table, columnOf } = pair;
-    const from = table.schema.columns.filter(({ name }) => translation.columns.includes(name));
+    const table = pair.source;
+    const { columns, columnOf } = asDeclared(table, pair.columnOf);
+    const from = columns.filter(({ name }) => translation.columns.includes(name));
     const to = from.map(({ name }) => columnOf(name) as Column);
     if (from.length > 0 && !this.#samples.has(table)) this.#samples.set(table, sampleRows(this.connection, table));
-    const sample = from.length > 0 ? ((await this.#samples.get(table)) ?? []) : [];
+    // Trial values are sent to the target, and shown if the two sides disagree.
+    const isSecret = from.some(({ name }) => maskedSources(table.shape).includes(name));
+    const sample = from.length > 0 && !isSecret ? ((await this.#samples.get(table)) ?? []) : [];
     const literals = parts.flatMap((part) => (part.kind === "literal" && part.value !== null ? part.value : []));
     const rows = trialRows(from, to, sample, literals);
     const { type } = translation;

@@ -1,5 +1,6 @@
 import { type LedgerChanges, tableKey } from "@tableferry/sdk";
 import type { Plan, Step, TablePlan } from "../../job/plan-format.js";
+import { shapeFacts } from "../../job/shape-format.js";
 import { digest, encode, KEYS, SPLITS_PER_ENTRY, type StoredTable } from "../../ledger/format.js";
 import type { ResumeView } from "../target/resume-view.js";
 import { isNew, type TargetTable } from "../target/target-table.js";
@@ -38,10 +39,11 @@ export function storedTableOf({ target, tables, steps }: PlannedTarget, resume: 
     );
     return key && tableKey(key.references);
   };
-  const read = tables.map(({ source, read, write, skipsRows }) => [
+  const read = tables.map(({ source, read, write, skipsRows, shape }) => [
     [source, read.query, read.where, read.between?.lower, read.between?.upper, write.key],
-    read.columns.map(({ name, nativeType }, at) => [name, nativeType, write.columns[at]?.name]),
+    (shape?.columns ?? read.columns).map(({ name, nativeType }, at) => [name, nativeType, write.columns[at]?.name]),
     ...(skipsRows && !resume.follows ? ["no rows"] : []),
+    ...(shape ? [shapeFacts(shape)] : []),
     ...(read.version === undefined ? [] : [read.version]),
     ...(read.subset ? [read.subset.digest] : []),
   ]);

@@ -74,12 +74,12 @@ export async function selectTables(
 
 function entriesOf(config: SourceConfig, context: Context): Entry[] {
   const { query, where, columns, regex, cursor, lookback, partitionColumn, partitionCount, splitSize } = config;
-  const { partitionLowerBound, partitionUpperBound } = config;
+  const { partitionLowerBound, partitionUpperBound, transform } = config;
   const shared = { cursor, lookback, query, where, columns, regex, partitionColumn, partitionCount, splitSize };
   return (config.tables ?? [{}]).map((given) => {
     const own: TableEntry = typeof given === "string" ? { path: given } : given;
     const set = Object.entries(own).filter(([, value]) => value !== undefined);
-    const entry: Entry = { ...shared, ...Object.fromEntries(set) };
+    const entry: Entry = { ...shared, transform, ...Object.fromEntries(set) };
     if (own.splitSize !== undefined && own.partitionCount === undefined) entry.partitionCount = undefined;
     const isTopLevel = typeof given === "string" || !config.tables;
     const filters = isTopLevel && query !== undefined && partitionColumn !== undefined;

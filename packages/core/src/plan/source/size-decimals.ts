@@ -1,13 +1,13 @@
 import { type Column, decimalDigits, NULL_CELL, type Source, type TargetLimits } from "@tableferry/sdk";
 import { MINUS, NINE, POINT, ZERO } from "../../mapping/fit/numbers.js";
-import { type SourceTable, setColumns } from "./source-tables.js";
+import { type SourceTable, setColumns, untouchedColumns } from "./source-tables.js";
 
 /** The precision to give where possible, which leaves room for later rows. */
 const ROOMY_PRECISION = 38;
 
 /** For decimals wider than the target allows, scans the values and picks a precision and scale that hold them. */
 export async function sizeDecimals(source: Source, table: SourceTable, limit: TargetLimits["decimal"]): Promise<void> {
-  const tooWide = table.request.columns.filter(({ type }) => {
+  const tooWide = [...untouchedColumns(table).keys()].filter(({ type }) => {
     if (!limit || type.kind !== "decimal") return false;
     const digits = decimalDigits(type);
     return !digits || digits.fraction > limit.scale || digits.whole + digits.fraction > limit.precision;

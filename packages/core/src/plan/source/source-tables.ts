@@ -6,19 +6,24 @@ import type { TableEntry } from "../../job/job.js";
 import { findColumn } from "../../job/patterns.js";
 import type { TablePlan } from "../../job/plan-format.js";
 import { Problems } from "../../job/problems.js";
+import { type Shape, untouchedOrigin } from "../../job/shape-format.js";
 import { ColumnRules } from "../../mapping/column-rules.js";
 import { tableHasGone } from "../../source/source-log.js";
 import { describeQuery } from "./query-schema.js";
 import { keepColumns } from "./restrict-schema.js";
 import { type OpenedSource, selectTables } from "./select-tables.js";
 import type { Selected } from "./selected.js";
+import { loadShapeRules, renameReferences, shapeTable } from "./shape-tables.js";
 
 /** A table or a query, described and known to be readable. */
 export interface SourceTable {
   label: string;
   entry: TableEntry;
-  /** What is read: its columns, and the keys and indexes that lie within them. */
+  /** What the job gets: its columns, and the keys and indexes that lie within them. */
   schema: TableSchema;
+  /** If the job's rules change the table: how, and `schema` as it would be without them. */
+  shape?: Shape;
+  unshaped?: TableSchema;
   /** The table with all its columns. A query has none. */
   whole?: TableSchema;
   /** The schema with every column that a split may use, including those that aren't read. */
@@ -44,7 +49,7 @@ export async function sourceTables(
   const described = await source.describeTables(existing.map((table) => table.id));
   const schemas = new Map(existing.map((table, at) => [table, described[at]]));
   const rules = new ColumnRules(dialect, config);
-  const unfiltered: TableSchema[] = [];
+  const unfiltered = new Map<string, TableSchema>();
   const keys = new Map<string, string[]>();
   for (const [path, columns] of Object.entries(config.primaryKeys ?? {})) {
     const ids = from.wanted ? [finder.lookUp(path) ?? []].flat() : await problems.attempt(() => finder.find(path));
@@ -60,7 +65,7 @@ export async function sourceTables(
         : await describeQuery(from, finder, table, whole);
     if (!schema) throw tableHasGone();
 
-    unfiltered.push(schema);
+    unfiltered.set(label, schema);
     const tableRules = rules.of({ label, entry, schema });
     const included = keepColumns(schema, ({ name }) => !tableRules.matchesExclusion(name));
     const listed = entry.columns?.map((name) => findColumn(schema, name).name);
@@ -88,7 +93,8 @@ export async function sourceTables(
     const result = await problems.attempt(() => describe(table), table.label);
     if (result) tables.push(result);
   }
-  if (tables.length === selected.length && !from.wanted) rules.checkExclusions(unfiltered, problems);
+  const known = from.wanted ? undefined : [...unfiltered.values()];
+  if (known && tables.length === selected.length) rules.checkExclusions(known, problems);
 
   const failures = (await source.check?.(tables.map((table) => table.request))) ?? [];
   const readable = tables.filter((table, at) => {
@@ -96,7 +102,8 @@ export async function sourceTables(
     if (failure) problems.add(failure.about(table.label));
     return !failure;
   });
-  for (const table of inspect && source.inspect ? readable : []) {
+  const shapeRules = await problems.attempt(() => loadShapeRules(from, context, known));
+  for (const table of source.inspect && (inspect || shapeRules) ? readable : []) {
     const columns = await problems.attempt(() => source.inspect?.(table.request), table.label);
     if (columns) setColumns(table, columns);
   }
@@ -104,17 +111,39 @@ export async function sourceTables(
     const { planSubset } = await import("./subset/plan-subset.js");
     await planSubset(readable, from, finder, context, problems);
   }
-  return readable;
+  if (!shapeRules) return readable;
+
+  const shaped: SourceTable[] = [];
+  for (const table of readable) {
+    const applyRules = () => {
+      shapeTable(table, unfiltered.get(table.label) as TableSchema, shapeRules);
+      checkColumns({ ...table.schema, columns: table.request.columns });
+      shaped.push(table);
+    };
+    await problems.attempt(applyRules, table.label);
+  }
+  if (known && shaped.length === selected.length) shapeRules.checkUsed(known, problems);
+  renameReferences(shaped);
+  return shaped;
+}
+
+/** The columns that are read and pass on untouched, each with its name in `schema`. Only these may be retyped. */
+export function untouchedColumns({ request, schema, shape }: SourceTable): Map<Column, string> {
+  const names = new Map(schema.columns.map(({ name }) => [shape ? untouchedOrigin(shape, name) : name, name]));
+  return new Map(
+    request.columns.flatMap((column) => (names.has(column.name) ? [[column, names.get(column.name) as string]] : [])),
+  );
 }
 
 /** Replaces the columns that are read with retyped ones. A primary key that turns out to hold NULLs becomes unique. */
 export function setColumns(table: SourceTable, columns: Column[]): void {
   table.request = { ...table.request, columns };
-  table.schema = { ...table.schema, columns };
+  const given = new Map([...untouchedColumns(table)].map(([column, name]) => [name, { ...column, name }]));
+  table.schema = { ...table.schema, columns: table.schema.columns.map((column) => given.get(column.name) ?? column) };
   const retyped = table.splittable.columns.map((old) => columns.find(({ name }) => name === old.name) ?? old);
   table.splittable = { ...table.splittable, columns: retyped };
   const { primaryKey, indexes = [], id } = table.schema;
-  if (primaryKey && columns.some((column) => column.nullable && primaryKey.includes(column.name))) {
+  if (primaryKey && [...given.values()].some((column) => column.nullable && primaryKey.includes(column.name))) {
     const unique = { name: `${id.name}_key`, columns: primaryKey, unique: true };
     const extras = [...(table.schema.extras ?? []), "the primary key, which holds NULLs and so becomes a unique key"];
     table.schema = { ...table.schema, primaryKey: undefined, indexes: [unique, ...indexes], extras };

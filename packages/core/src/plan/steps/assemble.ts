@@ -1,5 +1,5 @@
 import type { Sink, Statement } from "@tableferry/sdk";
-import { type ColumnMapping, type Plan, sqlOf, type TablePlan, tableOf } from "../../job/plan-format.js";
+import { type ColumnMapping, mappedColumns, type Plan, sqlOf, type TablePlan, tableOf } from "../../job/plan-format.js";
 import { ColumnRules } from "../../mapping/column-rules.js";
 import { forTransit, mapColumns } from "../../mapping/map-columns.js";
 import type { SplitPlan } from "../source/plan-splits.js";
@@ -56,6 +56,7 @@ export function assemble(
       native: target?.native === undefined ? undefined : true,
       changedTypes: target && changedTypes(source, mapping, target),
       triggersOff: target?.staged ? undefined : target?.triggersOff,
+      rejects: target?.rejects,
       read: { ...request, columns: mapping.read.columns, splitKey: request.splitKey?.map(forTransit) },
 
       checkReferences: !(target && checkedLate?.has(target)),
@@ -79,14 +80,10 @@ export function assemble(
   });
 }
 
-function changedTypes(
-  { schema }: SourceTable,
-  { read, write }: ColumnMapping,
-  target: TargetTable,
-): TablePlan["changedTypes"] {
-  return read.columns.flatMap(({ name }, at) => {
+function changedTypes({ schema }: SourceTable, mapping: ColumnMapping, target: TargetTable): TablePlan["changedTypes"] {
+  return mappedColumns(mapping).flatMap(({ name }, at) => {
     const from = schema.columns.find((column) => column.name === name)?.nativeType ?? "";
-    const to = write.columns[at]?.nativeType ?? "";
+    const to = mapping.write.columns[at]?.nativeType ?? "";
     if (from.toLowerCase() === to.toLowerCase()) return [];
     const why = target.expectedTypes.has(name) ? "an application expects that, and every value fits" : undefined;
     return { column: name, from, to, why };
@@ -95,11 +92,11 @@ function changedTypes(
 
 /** The mapping for a sink without tables, which takes the columns as the source has them. */
 function unchangedColumns(source: SourceTable, rules: ColumnRules): ColumnMapping {
-  const { table, columns } = source.request;
-  return mapColumns(rules.of(source), columns, { table, columnFor: forTransit }, rowKey(source)).mapping;
+  const { table } = source.request;
+  return mapColumns(rules.of(source), source.schema.columns, { table, columnFor: forTransit }, rowKey(source)).mapping;
 }
 
-function statementsToEmpty({ staged, final }: TargetTable, { ddl }: Sink): Statement[] | undefined {
+function statementsToEmpty({ staged, final, rejects }: TargetTable, { ddl }: Sink): Statement[] | undefined {
   const table = { ...(staged ?? final), referencedBy: [], attachments: [], denied: [] };
-  return ddl?.emptyTables([table], { undoable: true });
+  return ddl && [...ddl.emptyTables([table], { undoable: true }), ...(rejects?.clear ?? [])];
 }

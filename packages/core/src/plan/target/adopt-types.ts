@@ -1,16 +1,19 @@
 import type { TableSchema } from "@tableferry/sdk";
 import { adoptType } from "../../mapping/adopt-type.js";
-import { type SourceTable, setColumns } from "../source/source-tables.js";
+import { type SourceTable, setColumns, untouchedColumns } from "../source/source-tables.js";
 import type { Planning } from "./planning.js";
 
 /** Gives untyped columns their types: from the `types` option, or else from the table that exists. */
 export function adoptTypes(source: SourceTable, existing: TableSchema | undefined, planning: Planning): void {
   if (!source.request.columns.some(({ untyped }) => untyped)) return;
   const rules = planning.rules.of(source);
+  const names = untouchedColumns(source);
   const columns = source.request.columns.map((column) => {
-    const target = rules.names.find(existing?.columns ?? [], column.name);
-    const type = rules.chosenType(column)?.type ?? target?.type;
-    const adopted = adoptType(column, type, rules.policy(column), planning.ddl);
+    const name = names.get(column);
+    if (name === undefined) return column;
+    const target = rules.names.find(existing?.columns ?? [], name);
+    const type = rules.chosenType({ ...column, name })?.type ?? target?.type;
+    const adopted = adoptType(column, type, rules.policy({ name }), planning.ddl);
     // An untyped column doesn't say whether it has NULLs, so a NOT NULL target is accepted and each value is checked.
     return column.untyped && target?.nullable === false ? { ...adopted, nullable: false, unchecked: true } : adopted;
   });

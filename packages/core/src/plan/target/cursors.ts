@@ -1,6 +1,7 @@
 import { type Column, parseCalendar, plainDecimal, spellOption, TableferryError, tableKey } from "@tableferry/sdk";
 import { parseDuration } from "../../job/duration.js";
 import { findColumn } from "../../job/patterns.js";
+import { shapeFacts } from "../../job/shape-format.js";
 import { digest } from "../../ledger/format.js";
 import { forTransit } from "../../mapping/map-columns.js";
 import type { SourceTable } from "../source/source-tables.js";
@@ -24,7 +25,8 @@ async function applyCursor(table: SourceTable, target: TargetTable, { from, resu
   const column = forTransit(findColumn(table.splittable, entry.cursor ?? ""));
   checkCursor(column, target, entry.lookback);
   const names = request.columns.map(({ name }) => name);
-  const scopeDigest = digest([column.name, request.query, request.where, names, tableKey(target.id)]);
+  const rules = table.shape ? [shapeFacts(table.shape)] : [];
+  const scopeDigest = digest([column.name, request.query, request.where, names, tableKey(target.id), ...rules]);
   const last = resume.history.cursor(label);
   const { kind } = column.type;
   const isComparable = last?.print === scopeDigest && (last.kind ?? kind) === kind;

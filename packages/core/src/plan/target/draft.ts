@@ -1,8 +1,8 @@
 import type { DraftColumn, TableDraft, TableId } from "@tableferry/sdk";
 import { groupBy, spellOption, TableferryError } from "@tableferry/sdk";
-import { unlessFollowing } from "../../job/errors.js";
 import { findColumn } from "../../job/patterns.js";
 import { fillColumns } from "../../job/placeholders.js";
+import { isNative } from "../../mapping/design-column.js";
 import { withoutCharset } from "../../mapping/fit/charset.js";
 import type { TargetNames } from "../../mapping/target-names.js";
 import { describeType } from "../../mapping/types/describe-type.js";
@@ -13,13 +13,18 @@ import type { Planning } from "./planning.js";
 
 /** Merges the sources' schemas into a draft of the target table. Foreign keys are added later. */
 export function draftTable(id: TableId, sources: readonly SourceTable[], planning: Planning): TableDraft {
-  const { config, rules, names, sameDialect: native } = planning;
+  const { config, rules, names, sameDialect } = planning;
   const schemas = sources.map((table) => {
     checkClashes(table, names);
     const { chosenType } = rules.of(table);
     const columns = table.schema.columns.map((column) => {
       // Only the target can say that its column has a character set, and so takes stored bytes.
-      return { ...column, type: withoutCharset(column.type), native, ...chosenType(column) };
+      return {
+        ...column,
+        type: withoutCharset(column.type),
+        native: isNative(column, sameDialect),
+        ...chosenType(column),
+      };
     });
     return renameColumns({ ...table.schema, columns }, (name) => names.fromSource(name));
   });
@@ -57,8 +62,7 @@ function checkClashes(table: SourceTable, names: TargetNames): void {
   for (const [name, clashing] of groupBy(sourceNames, (each) => names.keyOfSource(each))) {
     if (clashing.length === 1) continue;
     const message = `the columns ${clashing.join(" and ")} would both become ${name}`;
-    const rename = unlessFollowing(`rename one in a ${spellOption("query")}`);
-    const hint = `Leave one out with ${spellOption("excludeColumns")}. ${rename}`;
+    const hint = `Leave one out with ${spellOption("excludeColumns")}, or give it another name with ${spellOption("rename")}.`;
     throw new TableferryError("NAME_CLASH", message, { column: clashing[0], hint });
   }
 }

@@ -2,7 +2,7 @@ import { spellOption, type TableSchema, uniqueKeys } from "@tableferry/sdk";
 import { didYouMean } from "@tableferry/sdk/internal";
 import type { Context } from "../../job/context.js";
 import { unlessFollowing } from "../../job/errors.js";
-import type { ColumnMapping } from "../../job/plan-format.js";
+import { type ColumnMapping, mappedColumns } from "../../job/plan-format.js";
 import { listSome } from "../../job/problems.js";
 import { mapColumns, tableDestination } from "../../mapping/map-columns.js";
 import type { SourceTable } from "../source/source-tables.js";
@@ -21,7 +21,6 @@ export function mapToTarget(source: SourceTable, target: TargetTable, planning: 
     key: target.upsertKey,
   };
   const { mapping, fates } = mapColumns(rules.of(source), source.schema.columns, destination, rowKey(source));
-  const query = spellOption("query");
   const mismatch = (column: string, message: string, hint: string) =>
     problems.report("SCHEMA_MISMATCH", message, { table: label, column, hint });
 
@@ -40,12 +39,14 @@ export function mapToTarget(source: SourceTable, target: TargetTable, planning: 
       mismatch(name, message, `${similarColumn(name, source, final)} ${remedy}`.trim());
     } else if (kind === "excluded") {
       context.warn(`${label} has no column ${name}, so ${origin} isn't copied.`);
+    } else if (kind === "generated" && !from.generated && isNew(target)) {
+      context.warn(`${label} computes ${to.name} itself, so the rule for ${origin} has no effect.`);
     } else if (kind === "generated" && !isNew(target)) {
       context.warn(`${label} computes ${to.name} itself, so the source's values for it aren't copied.`);
     } else if (kind === "incompatible") {
       const holds = from.widened ? ` and holds ${from.widened.holds}` : "";
       const message = `${origin} is ${from.nativeType}${holds}, which can't go into the ${to.nativeType} of ${label}`;
-      const remedy = `Change the target's column. ${unlessFollowing(`cast the source's in a ${query}`)}`;
+      const remedy = `Change the target's column, or cast the source's with ${spellOption("set")}.`;
       mismatch(name, message, from.widened?.hint ?? remedy);
     }
   }
@@ -55,7 +56,7 @@ export function mapToTarget(source: SourceTable, target: TargetTable, planning: 
   for (const { name } of final.columns.filter((column) => !supplied.has(column) && needsValue(column))) {
     const lack = `the source's ${source.label} has no such column`;
     const message = `the target's ${label}.${name} is NOT NULL with no default, and ${lack}`;
-    mismatch(name, message, `Give it a default. ${unlessFollowing(`supply it in a ${query}`)}`);
+    mismatch(name, message, `Give it a default, or a value with ${spellOption("set")}.`);
   }
   return mapping;
 }
@@ -71,10 +72,10 @@ function similarColumn(name: string, { schema }: SourceTable, target: TableSchem
 
 /** One warning for all the columns whose wall-clock times go into a column with a time zone. */
 export function warnOfTimeZones(mappings: Iterable<ColumnMapping>, { warn }: Context): void {
-  const columns = [...mappings].flatMap(({ source, read, write }) =>
-    read.columns
-      .filter(({ type }, at) => type.kind === "timestamp" && write.columns[at]?.type.kind === "instant")
-      .map(({ name }) => `${source}.${name}`),
+  const columns = [...mappings].flatMap((mapping) =>
+    mappedColumns(mapping)
+      .filter(({ type }, at) => type.kind === "timestamp" && mapping.write.columns[at]?.type.kind === "instant")
+      .map(({ name }) => `${mapping.source}.${name}`),
   );
   const why = "the source's column has no time zone and the target's has one";
   if (columns.length > 0) warn(`Times are taken as UTC where ${why}: ${listSome(columns, 20)}.`);

@@ -1,6 +1,7 @@
 // Decides whether a copy's new tables are made from the source's own statements.
 
 import { groupBy, type NativeObject, type NativeSchema, tableKey } from "@tableferry/sdk";
+import { keepsColumns } from "../../job/shape-format.js";
 import {
   isInSamePlace,
   type NativeSelection,
@@ -35,7 +36,16 @@ export async function planNative(
   const moved = tables.find(
     ({ sources: [source, other], id }) => other || !source || !isInSamePlace(source.schema.id, id, homes),
   );
-  const reshaping = reshapingOption(from.config, config) ?? (moved && `the new name of ${moved.label}`);
+  const ruled = tables
+    .flatMap(({ sources }) => sources)
+    .find(
+      ({ shape, schema, unshaped }) =>
+        shape && !(keepsColumns(shape) && schema.columns.length === unshaped?.columns.length),
+    );
+  const reshaping =
+    reshapingOption(from.config, config) ??
+    (ruled && `a rule for ${ruled.label}`) ??
+    (moved && `the new name of ${moved.label}`);
   const reshaped = reshaping && `${reshaping} changes it`;
   if (reshaped) return missing.length > 0 ? instead(reshaped, "For an exact copy, change it afterwards.") : undefined;
 

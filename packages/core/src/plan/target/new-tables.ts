@@ -1,5 +1,6 @@
 import { type Column, type ForeignKey, spellOption, type TableSchema, tableKey } from "@tableferry/sdk";
-import type { BadValuePolicy } from "../../job/job.js";
+import { type BadValuePolicy, replacesValues } from "../../job/job.js";
+import { isComputed } from "../../job/shape-format.js";
 import { fitDefault, withPortableDefault } from "../../mapping/design-column.js";
 import { compileFit } from "../../mapping/fit/compile-fit.js";
 import { asStored, takesStored } from "../../mapping/map-columns.js";
@@ -82,10 +83,15 @@ function finishColumn(target: TargetTable, column: Column, at: number, planning:
   const feeding = target.sources.flatMap((table) =>
     table.schema.columns
       .filter(({ name }) => names.keyOfSource(name) === names.key(column.name))
-      .map((source) => ({ source, policy: rules.of(table).policy(source) })),
+      .map((source) => ({
+        source,
+        policy: rules.of(table).policy(source),
+        isComputed: isComputed(table.shape, source.name),
+      })),
   );
-  const mayNeedNull = feeding.some(({ source, policy }) => {
-    if (policy === "fail" || (policy === "nearest" && column.type.kind === "text")) return false;
+  const mayNeedNull = feeding.some(({ source, policy, isComputed }) => {
+    if (isComputed && replacesValues(policy)) return true;
+    if (!replacesValues(policy) || (policy === "nearest" && column.type.kind === "text")) return false;
     // Treat the source as trusted: a type that was inferred from the data holds all of that data.
     const fit = takesStored(source, column)
       ? compileFit(asStored(source).type, asStored(column).type)
@@ -110,7 +116,7 @@ function finishColumn(target: TargetTable, column: Column, at: number, planning:
 
 /** Applies the policy for bad values to the default, so that new rows match the copied ones. Undefined if it can't. */
 function withBadDefault(column: Column, source: Column, policy: BadValuePolicy, isKey: boolean): Column | undefined {
-  if (policy === "fail" || column.default?.kind !== "literal") return undefined;
+  if (!replacesValues(policy) || column.default?.kind !== "literal") return undefined;
   const nearest = policy === "nearest" ? fitDefault(column, source, true) : undefined;
   if (nearest) return { ...column, default: nearest };
   return isKey ? undefined : { ...column, default: undefined, nullable: true };

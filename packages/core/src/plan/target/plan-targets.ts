@@ -1,8 +1,10 @@
-import { type Statement, spellOption, type TableSchema } from "@tableferry/sdk";
+import { type Statement, spellOption, type TableSchema, tableKey } from "@tableferry/sdk";
 import { notSupported } from "../../job/errors.js";
+import { skipsBadRows } from "../../job/job.js";
 import type { LeftBehindItem } from "../../job/left-behind.js";
 import { fillSql } from "../../job/placeholders.js";
 import type { ColumnMapping } from "../../job/plan-format.js";
+import { planRejects, type Rejecting } from "../../ledger/rejects-table.js";
 import { sizeDecimals } from "../source/size-decimals.js";
 import type { SourceTable } from "../source/source-tables.js";
 import { adoptTypes } from "./adopt-types.js";
@@ -100,11 +102,33 @@ export async function planTargets(sources: readonly SourceTable[], planning: Cop
   const created = (table: TargetTable) => (table.native === undefined ? table.final : { ...table.final, columns: [] });
   const made = tables.flatMap((table) => table.staged ?? (isNew(table) ? created(table) : []));
   const added = tables.filter((table) => table.alter.length > 0).map((table) => table.final);
-  const needed =
-    made.length + added.length > 0 ? await ddl.prerequisites([...made, ...added]) : { statements: [], problems: [] };
+  const rejects = skipsBadRows(config)
+    ? await planRejects(
+        tables.map((table) => rejecting(table, planning)),
+        ddl,
+        config,
+      )
+    : undefined;
+  for (const table of tables) table.rejects = rejects?.plans.get(tableKey(table.id));
+  const wanted = [...made, ...added, ...(rejects?.tables ?? [])];
+  const needed = wanted.length > 0 ? await ddl.prerequisites(wanted) : { statements: [], problems: [] };
   for (const problem of needed.problems) problems.add(problem);
   const allowsOrphans = planning.followed !== undefined;
-  return { tables, links, mappings, setup: needed.statements, native, planning, items, allowsOrphans };
+  const setup = [...needed.statements, ...(rejects?.statements ?? [])];
+  return { tables, links, mappings, setup, native, planning, items, allowsOrphans };
+}
+
+/** A table's earlier rejects go when all of its rows are about to be read again, and no split has committed. */
+function rejecting(
+  { id, label, routed, action, wasEmpty, sources }: TargetTable,
+  { resume, from }: CopyPlanning,
+): Rejecting {
+  const hasBegun = sources.some((source) => {
+    const earlier = resume.source(routed, source.label);
+    return earlier && resume.history.outcomes(earlier).some(Boolean);
+  });
+  const isPartial = from.config.changesOnly || sources.some(({ request }) => request.since);
+  return { id, label, startsAfresh: !hasBegun && !isPartial && (action !== "append" || wasEmpty === true) };
 }
 
 function addScripts(tables: readonly TargetTable[], sql: string, { sink, dialect }: CopyPlanning): void {

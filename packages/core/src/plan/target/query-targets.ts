@@ -4,7 +4,9 @@ import { invalidJob, notSupported } from "../../job/errors.js";
 import { closestByCase, findColumn } from "../../job/patterns.js";
 import { fillSql } from "../../job/placeholders.js";
 import { digest } from "../../ledger/format.js";
+import { isNative } from "../../mapping/design-column.js";
 import { forTransit, mapColumns } from "../../mapping/map-columns.js";
+import { defaultNamespace } from "../../mapping/target-names.js";
 import { sizeDecimals } from "../source/size-decimals.js";
 import type { SourceTable } from "../source/source-tables.js";
 import { rowKey } from "../source/split-key.js";
@@ -41,9 +43,13 @@ async function planQuery(source: SourceTable, planning: Planning) {
   const destinations = table && insert ? destinationsOf(insert, table, bound) : new Map<Column, Column>();
 
   // A column with no known destination is written as the type that the target would create for it.
-  const routed = { ...defaultNamespace(planning), name: `${OWN_PREFIX}_query_${digest(source.label)}` };
+  const routed = { ...defaultNamespace(ddl), name: `${OWN_PREFIX}_query_${digest(source.label)}` };
   const rules = planning.rules.of(source);
-  const columns = read.map((column) => ({ ...column, native: planning.sameDialect, ...rules.chosenType(column) }));
+  const columns = read.map((column) => ({
+    ...column,
+    native: isNative(column, planning.sameDialect),
+    ...rules.chosenType(column),
+  }));
   const draft = { id: routed, columns };
   const designed = ddl.design(draft).table.columns;
   const bulk = table && insert?.plain && destinations.size === bound.length && !table.unusable ? table : undefined;
@@ -78,18 +84,12 @@ function bindColumns(parameters: SinkQuery["parameters"], { schema }: SourceTabl
   throw invalidJob(cause, `Write one ? for each of ${columnNames}, or only :name parameters.`);
 }
 
-function defaultNamespace({ ddl: { location, limits } }: Planning): Omit<TableId, "name"> {
-  if (!limits.namespace) return {};
-  const { database, searchPath } = location;
-  return limits.namespace === "schema" ? { database, schema: searchPath?.[0] } : { database };
-}
-
 /** Describes the table that an INSERT names, if that is unambiguous. Otherwise the server resolves the name. */
 async function insertedTable(text: string, source: SourceTable, planning: Planning) {
   const { ddl, dialect, from } = planning;
   const path = tryParse(dialect, text);
   if (!path) return undefined;
-  const id: TableId = { ...defaultNamespace(planning), name: path.name.text };
+  const id: TableId = { ...defaultNamespace(ddl), name: path.name.text };
   for (const level of ["database", "schema"] as const) if (level in id) id[level] = path[level]?.text ?? id[level];
   const lower = path.name.quoted ? id.name : id.name.toLowerCase();
   const found = await ddl.describeTables([...new Set([id.name, lower])].map((name) => ({ ...id, name })));

@@ -1,7 +1,7 @@
 import type { ExistingTable, Statement, TableDraft, TableId, TableSchema, TriggersOff } from "@tableferry/sdk";
 import type { SaveMode } from "../../job/job.js";
 import type { LeftBehindItem } from "../../job/left-behind.js";
-import type { TargetAction } from "../../job/plan-format.js";
+import type { RejectsPlan, TargetAction } from "../../job/plan-format.js";
 import type { CursorEntry } from "../../ledger/format.js";
 import type { SourceTable } from "../source/source-tables.js";
 
@@ -38,6 +38,7 @@ export interface TargetTable {
   /** The source's columns that get the type that an application expects, and not the usual one. */
   expectedTypes: Set<string>;
   triggersOff?: TriggersOff;
+  rejects?: RejectsPlan;
   /** What the created table won't have, in words and as data. */
   leftBehind: string[];
   items: LeftBehindItem[];

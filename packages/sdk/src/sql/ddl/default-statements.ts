@@ -42,6 +42,9 @@ export function defaultStatements(syntax: SqlSyntax): DdlStatements {
 
     dropTable: standard.dropTable,
     emptyTables: (tables) => tables.map((table) => `DELETE FROM ${quote.table(table.id)}`),
+    deleteRows: (table, column, text) => [
+      `DELETE FROM ${quote.table(table)} WHERE ${quote.name(column)} = ${quote.literal(text)}`,
+    ],
     copyRows: (from, to) => standard.copyRows(from, to.id),
 
     // Not every database can rename an index, so they are built again.

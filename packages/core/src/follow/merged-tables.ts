@@ -1,0 +1,36 @@
+// Source tables that go into one target table.
+import { groupBy, tableKey } from "@tableferry/sdk";
+import type { SourceTable } from "../plan/source/source-tables.js";
+import type { Planning } from "../plan/target/planning.js";
+import { routeTables } from "../plan/target/route-tables.js";
+import type { TableReplica } from "./apply/table-replica.js";
+
+export function linkSiblings(replicas: readonly TableReplica[]): void {
+  for (const group of groupBy(replicas, ({ target }) => tableKey(target.id)).values())
+    for (const replica of group) replica.mergedWith = group.filter((other) => other !== replica);
+}
+
+/** One for each target table, and always the same one. It stands for the table's foreign keys. */
+export function oneForEachTarget<Table extends Pick<TableReplica, "checkpoint">>(tables: readonly Table[]): Table[] {
+  const sorted = tables.toSorted((a, b) => (a.checkpoint.source < b.checkpoint.source ? -1 : 1));
+  const firsts = [...groupBy(sorted, ({ checkpoint }) => tableKey(checkpoint.target)).values()].map(([first]) => first);
+  return tables.filter((table) => firsts.includes(table));
+}
+
+/**
+ * A new table that joins others is copied along with them, since a copy that is interrupted couldn't tell its own rows
+ * from theirs. This marks those, and returns the first of them for each new table's label.
+ */
+export function markJoined(fresh: readonly SourceTable[], replicas: readonly TableReplica[], planning: Planning) {
+  const joining = new Map<string, TableReplica>();
+  const { into, routes } = planning.config;
+  if ((into ?? routes) === undefined || replicas.length === 0) return joining;
+  const owned = replicas.filter(({ checkpoint }) => checkpoint.origin !== "shared");
+  for (const { id, sources } of routeTables(fresh, planning)) {
+    const joined = owned.find(({ target }) => tableKey(target.id).toLowerCase() === tableKey(id).toLowerCase());
+    if (!joined) continue;
+    for (const { label } of sources) joining.set(label, joined);
+    joined.checkpoint.end ??= { kind: "recopy", reason: `${sources[0]?.label} goes into the same table` };
+  }
+  return joining;
+}

@@ -1,0 +1,124 @@
+// What each mask rule makes of a value. `check-mask.ts` says which columns a rule goes with.
+import type { LogicalType } from "@tableferry/sdk";
+import type { Mask } from "../../job/shape-format.js";
+import { KeyedHash } from "./keyed-hash.js";
+import { address, firstName, lastName, token, words } from "./made-up-words.js";
+import { Permutations } from "./permutation.js";
+import { permuteDay, permuteDecimal, permuteInteger, permuteText } from "./same-format.js";
+
+export const EMAIL_DOMAIN = "@example.com";
+/** With 80 bits, a billion values are distinct but for a chance of one in two million. */
+export const EMAIL_TOKEN_LENGTH = 16;
+const HASH_LENGTH = 32;
+/** A string, with a colon if it is a key, or a number. */
+const JSON_TOKENS = /"[^"\\]*(?:\\.[^"\\]*)*"(\s*:)?|-?\d[\d.]*(?:[eE][+-]?\d+)?/g;
+
+export type Masker = (cell: Buffer) => string | Uint8Array | null;
+type TextMasker = (text: string) => string;
+
+/** The masks under one key. */
+export class Masks {
+  readonly #hash: KeyedHash;
+  readonly #permutations: Permutations;
+
+  constructor(secret: string) {
+    this.#hash = new KeyedHash(secret, "values");
+    this.#permutations = new Permutations(secret);
+  }
+
+  compile(mask: Mask, type: LogicalType): Masker {
+    if (mask.rule === "null") return () => null;
+    if (type.kind === "bytes") return (cell) => Buffer.from(this.#hash.of(cell).slice(0, mask.room), "binary");
+    const masker = this.#forType(mask, type);
+    return (cell) => masker(cell.toString());
+  }
+
+  #forType(mask: Mask, type: LogicalType): TextMasker {
+    const permutations = this.#permutations;
+    switch (type.kind) {
+      case "integer":
+        return (text) => permuteInteger(text, permutations);
+      case "decimal":
+        return (text) => permuteDecimal(text, permutations);
+      case "date":
+      case "timestamp":
+      case "instant":
+        return (text) => permuteDay(text, type, permutations);
+      case "uuid":
+        return (text) => this.#uuid(text);
+      case "json":
+        return this.#forJson(this.#forText(mask));
+      case "array":
+        return this.#forArray(mask, type.element);
+      default: {
+        const masker = this.#forText(mask);
+        // Engines differ in whether they give a fixed-length column's padding.
+        return type.kind === "text" && type.fixed ? (text) => masker(text.replace(/ +$/, "")) : masker;
+      }
+    }
+  }
+
+  /** The empty text stays, since an application tells it from any other. */
+  #forText({ rule, room = Infinity }: Mask): TextMasker {
+    const masker = this.#forRule(rule, room);
+    return (text) => text && masker(text).slice(0, rule === "digits" || rule === "phone" ? undefined : room);
+  }
+
+  #forRule(rule: Mask["rule"], room: number): TextMasker {
+    const hash = this.#hash;
+    const asWords: TextMasker = (text) => words(hash.of(text), characterCount(text));
+    switch (rule) {
+      case "email": {
+        const length = Math.min(EMAIL_TOKEN_LENGTH, room - EMAIL_DOMAIN.length);
+        return (text) => token(hash.of(text), length) + EMAIL_DOMAIN;
+      }
+      case "name":
+        return (text) => {
+          const bytes = hash.of(text);
+          return `${firstName(bytes)} ${lastName(bytes)}`;
+        };
+      case "first_name":
+        return (text) => firstName(hash.of(text));
+      case "last_name":
+        return (text) => lastName(hash.of(text));
+      case "address":
+        return (text) => address(hash.of(text));
+      case "text":
+        return asWords;
+      case "phone":
+      case "digits":
+        return (text) => permuteText(text, this.#permutations) ?? asWords(text);
+      case "uuid":
+        return (text) => this.#uuid(text);
+      default:
+        return (text) => hash.hex(text).slice(0, HASH_LENGTH);
+    }
+  }
+
+  /** Masks every string and number, and keeps the structure and its keys. */
+  #forJson(masker: TextMasker): TextMasker {
+    return (text) =>
+      text.replace(JSON_TOKENS, (found, colon) => {
+        if (colon) return found;
+        if (found.startsWith('"')) return JSON.stringify(masker(JSON.parse(found)));
+        const [digits = "", exponent] = found.split(/[eE]/);
+        return permuteDecimal(digits, this.#permutations) + (exponent ? `e${exponent}` : "");
+      });
+  }
+
+  #forArray(mask: Mask, element: LogicalType): TextMasker {
+    const masker = this.#forJson(this.#forType(mask, element));
+    // Bounds, such as `[0:1]=`, go in front.
+    return (text) => text.replace(/^((?:\[-?\d+:-?\d+\])+=)?(.*)$/s, (_, bounds = "", json) => bounds + masker(json));
+  }
+
+  #uuid(text: string): string {
+    const hex = this.#hash.hex(text);
+    const variant = "89ab".charAt(Number.parseInt(hex.charAt(16), 16) & 3);
+    return `${hex.slice(0, 8)}-${hex.slice(8, 12)}-4${hex.slice(13, 16)}-${variant}${hex.slice(17, 20)}-${hex.slice(20, 32)}`;
+  }
+}
+
+function characterCount(text: string): number {
+  return text.length - (text.match(/[\ud800-\udbff]/g)?.length ?? 0);
+}

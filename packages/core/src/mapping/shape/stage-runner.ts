@@ -1,0 +1,151 @@
+// Runs one stage of a shape on a batch.
+import type { Column, RowBatch } from "@tableferry/sdk";
+import type { Computation, Shape, ShapedColumn, ShapeStage } from "../../job/shape-format.js";
+import { OPERATION_NAMES } from "../../job/shape-options.js";
+import type { Masks } from "../masks/compile-mask.js";
+import { withColumns } from "../slice-batch.js";
+import { CHANGE_COLUMNS, type ExpressionLibrary, isChangeColumn } from "./evaluator.js";
+import { FILTERED, IGNORED, KEPT, type RowFates, UNDECIDED } from "./row-fates.js";
+import { asChecked } from "./shape-builder.js";
+
+export interface ShapeTools {
+  expressions?: ExpressionLibrary;
+  masks?: Masks;
+}
+
+type Value = string | Uint8Array | null;
+
+/** A computation, with the indexes of the columns that it reads. */
+interface Step<Result> extends Computation {
+  /** The column's name. A filter has the empty one. */
+  name: string;
+  places: number[];
+  run(batch: RowBatch, row: number): Result;
+}
+
+export class StageRunner {
+  readonly columns: Column[];
+  /** What the stage gets, and then the change's own columns. */
+  readonly #inputs: Column[];
+  readonly #readsChange: boolean;
+  readonly #filter: Step<boolean> | undefined;
+  readonly #steps: (Step<Value> & { at: number })[];
+  /** For each result column, the index of the one that it passes on, or -1. */
+  readonly #passed: number[];
+
+  constructor(
+    private readonly stage: ShapeStage,
+    given: readonly Column[],
+    private readonly constants: Shape["constants"],
+    private readonly tools: ShapeTools,
+  ) {
+    const { filter, columns } = stage;
+    this.columns = columns.map(({ column }) => column);
+    this.#readsChange = [filter, ...columns].some((each) => each?.reads.some(isChangeColumn));
+    this.#inputs = [...given.map(asChecked), ...(this.#readsChange ? CHANGE_COLUMNS : [])];
+    this.#filter = filter && { ...filter, name: "", places: this.#placesOf(filter), run: this.#test(filter) };
+    this.#steps = columns.flatMap((each, at) => {
+      const run = this.#value(each);
+      const sources = each.mask?.rule === "null" ? [] : each.sources;
+      return run ? { ...each, sources, name: each.column.name, places: this.#placesOf(each), at, run } : [];
+    });
+    this.#passed = columns.map((each) => ((each.expression ?? each.mask) ? -1 : (this.#placesOf(each)[0] as number)));
+  }
+
+  /** Returns a batch with the same rows, which takes over the given one's bytes. */
+  run(given: RowBatch, fates: RowFates, commitTime: number | undefined): RowBatch {
+    const batch = this.#readsChange ? this.#withChangeColumns(given, commitTime) : given;
+    if (this.stage.operations) this.#ignoreOthers(batch, fates);
+    if (this.#filter) this.#applyFilter(this.#filter, batch, fates);
+    const result = withColumns(batch, this.columns, this.#passed);
+    for (const step of this.#steps) this.#fill(step, batch, result, fates);
+    return result;
+  }
+
+  #ignoreOthers({ operations, rowCount }: RowBatch, fates: RowFates): void {
+    const kept = OPERATION_NAMES.map((name) => this.stage.operations?.includes(name));
+    for (let row = 0; row < rowCount; row++) if (!kept[operations?.[row] ?? 0]) fates.settle(row, IGNORED);
+  }
+
+  #applyFilter(filter: Step<boolean>, batch: RowBatch, fates: RowFates): void {
+    for (let row = 0; row < batch.rowCount; row++) {
+      if (fates.of[row] !== KEPT || fates.isOnlyKey(row)) continue;
+      if (batch.operations && filter.places.some((at) => batch.isAbsent(row, at))) fates.settle(row, UNDECIDED);
+      else if (this.#attempt(filter, batch, row, fates) !== true) fates.settle(row, FILTERED);
+    }
+  }
+
+  #fill(step: Step<Value> & { at: number }, batch: RowBatch, result: RowBatch, fates: RowFates): void {
+    for (let row = 0; row < batch.rowCount; row++) {
+      const absent = batch.operations ? step.places.filter((at) => batch.isAbsent(row, at)).length : 0;
+      if (absent === 0) {
+        // A change that has left the filter still needs its key.
+        const isNeeded = fates.of[row] === KEPT || batch.operations !== undefined || fates.hasFailed(row);
+        result.set(row, step.at, isNeeded ? this.#attempt(step, batch, row, fates) : null);
+        continue;
+      }
+      // The cell stays absent, which means unchanged. That is so only if all that it reads is unchanged.
+      const isUnchanged = absent === step.places.length && !step.isVolatile;
+      if (!isUnchanged && !fates.isOnlyKey(row)) fates.settle(row, UNDECIDED);
+    }
+  }
+
+  /** NULL for a value that can't be computed, which `fates` then has on record. */
+  #attempt<Result>(step: Step<Result>, batch: RowBatch, row: number, fates: RowFates): Result | null {
+    try {
+      const invalid = fates.invalidAmong(row, step.sources);
+      if (invalid === undefined) return step.run(batch, row);
+      fates.fail(row, step.name, invalid);
+    } catch (error) {
+      const { expressions } = this.tools;
+      if (!(expressions && error instanceof expressions.EvaluationFailure)) throw error;
+      fates.fail(row, step.name, error.reason);
+    }
+    return null;
+  }
+
+  #withChangeColumns(given: RowBatch, commitTime: number | undefined): RowBatch {
+    const count = given.schema.columns.length;
+    const batch = withColumns(
+      given,
+      this.#inputs,
+      this.#inputs.map((_, at) => (at < count ? at : -1)),
+    );
+    const time = commitTime === undefined ? null : new Date(commitTime).toISOString().replace("T", " ").slice(0, -1);
+    for (let row = 0; row < batch.rowCount; row++) {
+      batch.set(row, count, OPERATION_NAMES[batch.operations?.[row] ?? 0] as string);
+      batch.set(row, count + 1, time);
+    }
+    return batch;
+  }
+
+  #placesOf({ reads }: Computation): number[] {
+    return reads.map((name) => this.#inputs.findIndex((column) => column.name === name));
+  }
+
+  #compile({ expression = "" }: Computation, type?: "boolean") {
+    const { compileExpression } = this.tools.expressions as ExpressionLibrary;
+    return compileExpression(expression, { columns: this.#inputs, constants: this.constants, type });
+  }
+
+  #test(filter: Computation): Step<boolean>["run"] {
+    const evaluator = this.#compile(filter, "boolean");
+    return (batch, row) => evaluator.test(batch, row);
+  }
+
+  #value(shaped: ShapedColumn): Step<Value>["run"] | undefined {
+    const { expression, mask, column } = shaped;
+    if (expression !== undefined) {
+      const evaluator = this.#compile(shaped);
+      return (batch, row) => evaluator.value(batch, row);
+    }
+    if (!mask) return undefined;
+    if (mask.rule === "null") return () => null;
+    const masker = (this.tools.masks as Masks).compile(mask, column.type);
+    const [at = 0] = this.#placesOf(shaped);
+    return (batch, row) => {
+      const cell = batch.cell(row, at);
+      return cell && masker(cell);
+    };
+  }
+}
