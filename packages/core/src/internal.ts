@@ -10,7 +10,7 @@ export { findDialect, loadDialect } from "./job/find-dialect.js";
 export { fillPlaceholders } from "./job/placeholders.js";
 export { sqlOf } from "./job/plan-format.js";
 export { failureOf } from "./job/run-result.js";
-export { MASK_RULES } from "./job/shape-options.js";
+export { MASK_RULES } from "./job/shape/options.js";
 export type { Round, Submission } from "./job/submission.js";
 export { defaultParallelism } from "./job/validate-job.js";
 export { digest } from "./ledger/format.js";

@@ -94,7 +94,7 @@ describe("RowPipeline", () => {
     ["3", null, "3"],
   ];
   const batch = () => batchOf({ table: { name: "t" }, columns: FROM }, ROWS);
-  const pipeline = (onBadValue, onBadRow) => new RowPipeline(map(FROM, TO, { onBadValue }).mapping, onBadRow);
+  const pipeline = (onBadValue, onBadRow) => new RowPipeline(map(FROM, TO, { onBadValue }).mapping, { onBadRow });
 
   test("bytes pass untouched only within one dialect, and only if nothing must be checked", () => {
     const passes = (to, sameDialect) =>

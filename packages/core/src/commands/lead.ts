@@ -5,7 +5,7 @@ import { storeErrors } from "../distributed/withhold.js";
 import { withContext } from "../job/call.js";
 import type { Options, RunResult } from "../job/events.js";
 import type { Job } from "../job/job.js";
-import { requireMaskKey } from "../job/mask-key.js";
+import { requireMaskKey } from "../job/shape/mask-key.js";
 import type { Submission } from "../job/submission.js";
 import { validateJob } from "../job/validate-job.js";
 import { finisherOf } from "./finishing.js";

@@ -1,8 +1,8 @@
 import { withContext } from "../job/call.js";
 import type { Options } from "../job/events.js";
 import type { Job } from "../job/job.js";
-import { requireMaskKey } from "../job/mask-key.js";
 import { secondsSince } from "../job/run-result.js";
+import { requireMaskKey } from "../job/shape/mask-key.js";
 import { validateJob } from "../job/validate-job.js";
 import type { VerifyResult } from "../job/verify-result.js";
 

@@ -4,8 +4,8 @@ import type { RunResult, SnapshotOutcome, TableResult } from "../job/events.js";
 import { itemOfNote } from "../job/left-behind.js";
 import { type Plan, type Step, type StepOutcome, sqlOf, type TablePlan } from "../job/plan-format.js";
 import { runResult, secondsSince } from "../job/run-result.js";
-import { tooManyRejects } from "../mapping/rejected-rows.js";
-import { addNotes, badValuesOf, noNotes } from "../mapping/value-notes.js";
+import { tooManyRejects } from "../mapping/rows/rejected-rows.js";
+import { addNotes, badValuesOf, noNotes } from "../mapping/rows/value-notes.js";
 
 class TableState {
   openSteps = 0;

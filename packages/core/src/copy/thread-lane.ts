@@ -3,7 +3,7 @@ import { type MessagePort, Worker } from "node:worker_threads";
 import { type ConnectOptions, type ErrorData, TableferryError } from "@tableferry/sdk";
 import { endpointOf } from "../job/endpoint.js";
 import type { Connection, SourceConfig } from "../job/job.js";
-import { hasShapeRules, transformsOf } from "../job/shape-options.js";
+import { hasShapeRules, transformsOf } from "../job/shape/options.js";
 import type { RateLimit } from "../source/rate-limit.js";
 import type { Lane, LaneSetup } from "./lane.js";
 import type { OnRows, Task, TaskResult } from "./task.js";

@@ -3,7 +3,7 @@ import { notSupported } from "../job/errors.js";
 import type { Options } from "../job/events.js";
 import { findDialect } from "../job/find-dialect.js";
 import { type Connection, isSink, type Job, type SourceConfig, type TargetConfig } from "../job/job.js";
-import { transformsOf } from "../job/shape-options.js";
+import { transformsOf } from "../job/shape/options.js";
 import { validateJob } from "../job/validate-job.js";
 
 /** A job as JSON with no password, which any machine can run. */

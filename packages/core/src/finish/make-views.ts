@@ -2,7 +2,7 @@
 
 import { TableferryError } from "@tableferry/sdk";
 import { skipsBadRows } from "../job/job.js";
-import { hasShapeRules } from "../job/shape-options.js";
+import { hasShapeRules } from "../job/shape/options.js";
 import type { Planning } from "../plan/target/planning.js";
 import type { FinishRequest } from "./request.js";
 import { type FinishPlan, type RunTasks, refusedAmong } from "./task.js";

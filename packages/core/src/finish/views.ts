@@ -4,7 +4,7 @@ import type { ViewTable } from "@tableferry/expression";
 import { type Definition, type TableSchema, tableKey, type ViewRule } from "@tableferry/sdk";
 import { notSupported } from "../job/errors.js";
 import { leftBehind } from "../job/left-behind.js";
-import { type Shape, shapedName } from "../job/shape-format.js";
+import { type Shape, shapedName } from "../job/shape/format.js";
 import { isRefused, type Translator } from "../plan/definitions/translator.js";
 import type { Planning } from "../plan/target/planning.js";
 import { placeOf } from "../plan/target/route-tables.js";

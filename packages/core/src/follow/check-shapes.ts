@@ -1,7 +1,7 @@
 // Checks that a job's rules go with the tables that it follows, and that no change of schema takes a mask away.
 import { type LoggedTable, spellOption } from "@tableferry/sdk";
 import type { Problems } from "../job/problems.js";
-import { isAppendOnly } from "../job/shape-format.js";
+import { isAppendOnly } from "../job/shape/format.js";
 import type { ShapeRules } from "../mapping/shape/shape-rules.js";
 import type { TableShapes } from "../mapping/shape/table-shapes.js";
 import type { TableReplica } from "./apply/table-replica.js";

@@ -7,7 +7,7 @@ import type { TableResult } from "../job/events.js";
 import type { SaveMode, TargetConfig } from "../job/job.js";
 import type { Plan, TablePlan } from "../job/plan-format.js";
 import { failureOf } from "../job/run-result.js";
-import { isAppendOnly } from "../job/shape-format.js";
+import { isAppendOnly } from "../job/shape/format.js";
 import type { ValidJob } from "../job/validate-job.js";
 import { type Checkpoint, storingCheckpoints } from "../ledger/checkpoint.js";
 import { encode, KEYS, type StoredTable } from "../ledger/format.js";

@@ -14,7 +14,7 @@ import {
 } from "../ledger/checkpoint.js";
 import { encode, KEYS } from "../ledger/format.js";
 import { markingStale, removing } from "../ledger/history.js";
-import { addNotes, badValuesOf, noNotes } from "../mapping/value-notes.js";
+import { addNotes, badValuesOf, noNotes } from "../mapping/rows/value-notes.js";
 import { startPlanning } from "../plan/target/planning.js";
 import { withEnds } from "../source/connect.js";
 import { changesOf, wasOvertakenByDdl, withLog } from "../source/source-log.js";

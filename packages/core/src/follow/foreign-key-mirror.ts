@@ -2,7 +2,7 @@ import { isDeepStrictEqual } from "node:util";
 import type { ColumnChange, ForeignKey, TableSchema } from "@tableferry/sdk";
 import { foreignKeysWith, tableKey } from "@tableferry/sdk";
 import { isIncluded } from "../job/schema-change-kinds.js";
-import { isAppendOnly } from "../job/shape-format.js";
+import { isAppendOnly } from "../job/shape/format.js";
 import { asMadeKey, storingCheckpoints } from "../ledger/checkpoint.js";
 import { NameAllocator } from "../plan/target/name-allocator.js";
 import { hasUniqueKey } from "../plan/target/new-tables.js";

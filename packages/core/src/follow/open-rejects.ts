@@ -1,7 +1,7 @@
 import { tableKey } from "@tableferry/sdk";
 import { skipsBadRows } from "../job/job.js";
 import type { RejectsPlan } from "../job/plan-format.js";
-import { isAppendOnly } from "../job/shape-format.js";
+import { isAppendOnly } from "../job/shape/format.js";
 import { planRejects } from "../ledger/rejects-table.js";
 import { forTransit } from "../mapping/map-columns.js";
 import { withSource } from "../source/connect.js";

@@ -1,7 +1,7 @@
 // Before a table is copied again, makes the target's columns hold the source's current ones.
 
 import { type Column, type SchemaChange, spellOption, TableferryError } from "@tableferry/sdk";
-import { outputsOf, type Shape } from "../job/shape-format.js";
+import { outputsOf, type Shape } from "../job/shape/format.js";
 import type { Checkpoint, PlannedChange } from "../ledger/checkpoint.js";
 import type { LoggedColumns } from "../mapping/shape/table-shapes.js";
 import { evolve, type SchemaPolicy, stop } from "./apply/evolve.js";

@@ -1,5 +1,5 @@
 import type { Dialect, Endpoint, Row, Sink, Value } from "@tableferry/sdk";
-import type { RowTransform, ShapeOptions } from "./shape-options.js";
+import type { RowTransform, ShapeOptions } from "./shape/options.js";
 
 /** One pipeline, or several that run one after another. */
 export type Job = JobSettings & (Pipeline | { pipelines: Pipeline[] });

@@ -1,7 +1,7 @@
 import type { BatchSchema, ForeignKey, ReadRequest, Split, Statement, TableId, TriggersOff } from "@tableferry/sdk";
 import type { BadValuePolicy } from "./job.js";
 import type { LeftBehindItem } from "./left-behind.js";
-import type { Shape } from "./shape-format.js";
+import type { Shape } from "./shape/format.js";
 
 /** What a job would do, as JSON with no secret in it. Everything that runs a job consumes this. */
 export interface Plan {

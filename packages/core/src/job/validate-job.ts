@@ -13,10 +13,10 @@ import {
   skipsBadRows,
   usesCursor,
 } from "./job.js";
-import { randomMaskKey, withMaskKey } from "./mask-key.js";
 import { DEFAULT_RETRIES } from "./retry.js";
 import { CHANGE_NAMES } from "./schema-change-kinds.js";
-import { MASK_RULES, OPERATION_NAMES } from "./shape-options.js";
+import { randomMaskKey, withMaskKey } from "./shape/mask-key.js";
+import { MASK_RULES, OPERATION_NAMES } from "./shape/options.js";
 
 /** A job whose options are checked, with its defaults filled in. */
 export interface ValidJob extends JobSettings {

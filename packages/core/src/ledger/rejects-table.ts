@@ -3,7 +3,7 @@ import { type Ddl, type Statement, type TableId, type TableSchema, tableKey } fr
 import type { TargetConfig } from "../job/job.js";
 import type { RejectsPlan } from "../job/plan-format.js";
 import { forTransit } from "../mapping/map-columns.js";
-import { DEFAULT_MAX_REJECTS, REJECTS_COLUMNS, REJECTS_TABLE } from "../mapping/rejected-rows.js";
+import { DEFAULT_MAX_REJECTS, REJECTS_COLUMNS, REJECTS_TABLE } from "../mapping/rows/rejected-rows.js";
 import { defaultNamespace, fitName } from "../mapping/target-names.js";
 
 /** A target table whose rows may be rejected. With `startsAfresh`, what earlier jobs rejected of it is removed. */

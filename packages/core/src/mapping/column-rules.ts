@@ -12,7 +12,7 @@ import { didYouMean } from "@tableferry/sdk/internal";
 import type { BadValuePolicy, SourceConfig, TableOptions, TargetConfig } from "../job/job.js";
 import { columnMatcher, specificity, unquoted } from "../job/patterns.js";
 import type { Problems } from "../job/problems.js";
-import type { Shape } from "../job/shape-format.js";
+import type { Shape } from "../job/shape/format.js";
 import { TargetNames } from "./target-names.js";
 
 /** Type names that the `types` option accepts for any target that has no type of that name. */

@@ -3,11 +3,11 @@
 import { type Column, NULL_CELL, type RowBatch, spellOption, TableferryError } from "@tableferry/sdk";
 import type { BadValuePolicy } from "../job/job.js";
 import { type ColumnMapping, mappedColumns, type ValueNotes } from "../job/plan-format.js";
-import { inTheRow, showValue } from "./describe-value.js";
 import { columnFit } from "./fit/compile-fit.js";
 import { Misfit, type ValueFit } from "./fit/value-fit.js";
 import type { RowStage, RowVerdicts } from "./row-stage.js";
-import { noteBadValue } from "./value-notes.js";
+import { inTheRow, showValue } from "./rows/describe-value.js";
+import { noteBadValue } from "./rows/value-notes.js";
 
 interface ColumnCheck {
   at: number;

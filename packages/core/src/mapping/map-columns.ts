@@ -2,7 +2,7 @@
 import type { Column, TableId, TableSchema } from "@tableferry/sdk";
 import { replacesValues } from "../job/job.js";
 import type { ColumnMapping } from "../job/plan-format.js";
-import { policiesOf, type Shape, untouchedOrigin } from "../job/shape-format.js";
+import { policiesOf, type Shape, untouchedOrigin } from "../job/shape/format.js";
 import type { TableRules } from "./column-rules.js";
 import { charsetOf } from "./fit/charset.js";
 import { columnFit } from "./fit/compile-fit.js";

@@ -2,9 +2,9 @@ import { type BatchSchema, type Column, type RowBatch, TableferryError } from "@
 import { type ColumnMapping, mappedColumns, type ValueNotes } from "../job/plan-format.js";
 import { fitStage } from "./fit-stage.js";
 import type { RowStage, RowVerdicts } from "./row-stage.js";
+import { keepRows, rowRange, sliceBatch, withColumns } from "./rows/slice-batch.js";
+import { noNotes } from "./rows/value-notes.js";
 import type { RowShaper, ShapeSecrets } from "./shape/row-shaper.js";
-import { keepRows, rowRange, sliceBatch, withColumns } from "./slice-batch.js";
-import { noNotes } from "./value-notes.js";
 
 /** A row with a value that the destination can't hold, and that the bad-value policy doesn't replace. */
 export interface BadRow {

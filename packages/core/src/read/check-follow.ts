@@ -2,7 +2,7 @@ import { type ChangeSupport, type Dialect, type LoggedTable, spellOption, tableK
 import type { Context } from "../job/context.js";
 import { invalidJob } from "../job/errors.js";
 import { Problems } from "../job/problems.js";
-import { shapedName } from "../job/shape-format.js";
+import { shapedName } from "../job/shape/format.js";
 import { type SourceTable, sourceTables } from "../plan/source/source-tables.js";
 import { changesRows } from "../source/source-log.js";
 import type { Subscription } from "./subscription.js";

@@ -1,5 +1,5 @@
 import { escapeJsonControls, jsonValue } from "@tableferry/sdk/internal";
-import { OPERATION_NAMES } from "../job/shape-options.js";
+import { OPERATION_NAMES } from "../job/shape/options.js";
 import type { Piece, Records, Stamp } from "./pieces.js";
 
 /** A line for each record: `{"table":"public.customers","input":{"id":1}}`. */

@@ -1,5 +1,5 @@
 import type { Position, Row } from "@tableferry/sdk";
-import { OPERATION_NAMES } from "../job/shape-options.js";
+import { OPERATION_NAMES } from "../job/shape/options.js";
 import type { Piece, Records } from "./pieces.js";
 
 interface Positioned {

@@ -1,12 +1,12 @@
 import type { BatchSchema, RowBatch, SchemaChange } from "@tableferry/sdk";
 import { OPERATIONS, spellOption, TableferryError } from "@tableferry/sdk";
-import { isAppendOnly, type Shape, shapedName } from "../job/shape-format.js";
+import { isAppendOnly, type Shape, shapedName } from "../job/shape/format.js";
 import type { TableRules } from "../mapping/column-rules.js";
 import { RowPipeline } from "../mapping/row-pipeline.js";
+import { completeUpdate, copyChanges, keepRows, rowRange } from "../mapping/rows/slice-batch.js";
 import type { RowShaper } from "../mapping/shape/row-shaper.js";
 import { NO_OPERATION, rewriteOperations } from "../mapping/shape/shape-changes.js";
 import type { TableShapes } from "../mapping/shape/table-shapes.js";
-import { completeUpdate, copyChanges, keepRows, rowRange } from "../mapping/slice-batch.js";
 import { recordMapping } from "./map-to-records.js";
 
 /** How the batches of one schema become records. `places` has the index of each column that is needed. */

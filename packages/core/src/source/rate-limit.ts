@@ -1,7 +1,7 @@
 import type { RowBatch } from "@tableferry/sdk";
 import type { JobSettings } from "../job/job.js";
 import { pause } from "../job/retry.js";
-import { rowRange, sliceBatch } from "../mapping/slice-batch.js";
+import { rowRange, sliceBatch } from "../mapping/rows/slice-batch.js";
 
 /** A limit that all threads share. `clock` holds the time up to which it is already spent, in nanoseconds. */
 export interface RateLimit extends Pick<JobSettings, "rowsPerSecond" | "bytesPerSecond"> {

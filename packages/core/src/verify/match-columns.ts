@@ -1,7 +1,7 @@
 import { type Column, groupBy, type LogicalType, type TableSchema, uniqueKeys } from "@tableferry/sdk";
 import { findColumn } from "../job/patterns.js";
 import type { ColumnMapping } from "../job/plan-format.js";
-import { outputsOf } from "../job/shape-format.js";
+import { outputsOf } from "../job/shape/format.js";
 import {
   asStored,
   type ColumnFate,

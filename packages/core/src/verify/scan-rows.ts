@@ -1,6 +1,6 @@
 import type { RowBatch, Source, Split } from "@tableferry/sdk";
 import { returnMemory } from "@tableferry/sdk/internal";
-import { withoutOriginals } from "../mapping/describe-value.js";
+import { withoutOriginals } from "../mapping/rows/describe-value.js";
 import type { ShapeSecrets } from "../mapping/shape/row-shaper.js";
 import { batchNormalizer } from "./batch-normalizer.js";
 import { RowCounts } from "./row-counts.js";

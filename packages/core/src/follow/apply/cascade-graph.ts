@@ -1,5 +1,5 @@
 import { type Column, type ForeignKey, groupBy, type Reference, tableKey } from "@tableferry/sdk";
-import { isAppendOnly, isComputed, shapedName } from "../../job/shape-format.js";
+import { isAppendOnly, isComputed, shapedName } from "../../job/shape/format.js";
 import type { TableReplica } from "./table-replica.js";
 
 /** One of the source's cascading foreign keys, with what it stands for in the target. */

@@ -1,11 +1,11 @@
 // Shapes a table's changes and sets the bad ones aside, before they are reduced to their net effect.
 import { type BatchSchema, OPERATIONS, type RowBatch } from "@tableferry/sdk";
-import { isAppendOnly, outputsOf, type Shape, shapedName } from "../../job/shape-format.js";
+import { isAppendOnly, outputsOf, type Shape, shapedName } from "../../job/shape/format.js";
+import { copyChanges, rowRange, sliceBatch, withColumns } from "../../mapping/rows/slice-batch.js";
 import { type Failure, KEPT, REJECTED, UNDECIDED } from "../../mapping/shape/row-fates.js";
 import type { RowShaper } from "../../mapping/shape/row-shaper.js";
 import { rewriteOperations } from "../../mapping/shape/shape-changes.js";
 import type { TableShapes } from "../../mapping/shape/table-shapes.js";
-import { copyChanges, rowRange, sliceBatch, withColumns } from "../../mapping/slice-batch.js";
 import type { Interruption } from "./interruption.js";
 import type { TableRejects } from "./table-rejects.js";
 import type { RowsItem, TableReplica } from "./table-replica.js";

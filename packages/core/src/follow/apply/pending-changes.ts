@@ -1,6 +1,6 @@
 import { type ChangeTransaction, OPERATIONS, TableferryError } from "@tableferry/sdk";
+import { completeUpdate } from "../../mapping/rows/slice-batch.js";
 import { NO_OPERATION } from "../../mapping/shape/shape-changes.js";
-import { completeUpdate } from "../../mapping/slice-batch.js";
 import { PARTIAL_ROW } from "./incoming-rows.js";
 import type { Interruption } from "./interruption.js";
 import { type KeyEffects, NetChanges } from "./net-changes.js";

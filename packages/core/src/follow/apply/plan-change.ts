@@ -1,6 +1,6 @@
 // Plans a source's schema change for a table that the job's rules change, or that shares its target with others.
 import { type Column, type SchemaChange, spellOption, TableferryError } from "@tableferry/sdk";
-import { isAppendOnly, isComputed, outputsOf, type Shape, type ShapedColumn } from "../../job/shape-format.js";
+import { isAppendOnly, isComputed, outputsOf, type Shape, type ShapedColumn } from "../../job/shape/format.js";
 import type { PlannedChange } from "../../ledger/checkpoint.js";
 import { describeChange, type EvolvingTable, evolve, type SchemaPolicy, type SourceChange, stop } from "./evolve.js";
 import type { TableReplica } from "./table-replica.js";

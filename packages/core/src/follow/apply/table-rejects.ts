@@ -1,7 +1,13 @@
 import { BatchBuilder, type ChangeTransaction, type RowBatch } from "@tableferry/sdk";
 import type { RejectsPlan } from "../../job/plan-format.js";
 import { digest } from "../../ledger/format.js";
-import { type RejectedRow, rejectedRow, rejectsBatch, rowJson, tooManyRejects } from "../../mapping/rejected-rows.js";
+import {
+  type RejectedRow,
+  rejectedRow,
+  rejectsBatch,
+  rowJson,
+  tooManyRejects,
+} from "../../mapping/rows/rejected-rows.js";
 
 /** What identifies one of the stored rejects. */
 export type StoredReject = Pick<RejectedRow, "id" | "key" | "row">;

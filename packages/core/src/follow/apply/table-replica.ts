@@ -2,7 +2,7 @@ import type { BatchSchema, Column, ExistingTable, ForeignKey, LoggedTable, Posit
 import { spellOption, TableferryError } from "@tableferry/sdk";
 import type { ValueNotes } from "../../job/plan-format.js";
 import { isOrdinary } from "../../job/problems.js";
-import { dropsRows, outputsOf, type Shape, shapedName, shapeFacts } from "../../job/shape-format.js";
+import { dropsRows, outputsOf, type Shape, shapedName, shapeFacts } from "../../job/shape/format.js";
 import type { ChangeOutcome, Checkpoint } from "../../ledger/checkpoint.js";
 import { digest } from "../../ledger/format.js";
 import type { TableRules } from "../../mapping/column-rules.js";

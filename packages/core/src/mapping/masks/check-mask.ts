@@ -1,7 +1,7 @@
 // Which mask rules go with which columns.
 import { type Column, type LogicalType, textCapacity } from "@tableferry/sdk";
-import type { Mask } from "../../job/shape-format.js";
-import { MASK_RULES } from "../../job/shape-options.js";
+import type { Mask } from "../../job/shape/format.js";
+import { MASK_RULES } from "../../job/shape/options.js";
 import { EMAIL_DOMAIN, EMAIL_TOKEN_LENGTH } from "./compile-mask.js";
 
 type Rule = Mask["rule"];

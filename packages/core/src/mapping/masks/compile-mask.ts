@@ -1,6 +1,6 @@
 // What each mask rule makes of a value. `check-mask.ts` says which columns a rule goes with.
 import type { LogicalType } from "@tableferry/sdk";
-import type { Mask } from "../../job/shape-format.js";
+import type { Mask } from "../../job/shape/format.js";
 import { KeyedHash } from "./keyed-hash.js";
 import { address, firstName, lastName, token, words } from "./made-up-words.js";
 import { Permutations } from "./permutation.js";

@@ -2,7 +2,7 @@
 import { type Column, type Dialect, spellOption, type TableId, type TableSchema, tableKey } from "@tableferry/sdk";
 import { invalidJob } from "../../job/errors.js";
 import { closestByCase, columnMatcher, specificity } from "../../job/patterns.js";
-import type { MaskRule } from "../../job/shape-options.js";
+import type { MaskRule } from "../../job/shape/options.js";
 import { roomOf } from "./check-mask.js";
 
 export interface ChosenMask {

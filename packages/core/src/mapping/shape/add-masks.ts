@@ -1,7 +1,7 @@
 // Gives a table's columns their masks, and refuses whatever would let an original through.
 import { spellOption, type TableSchema, uniqueKeys } from "@tableferry/sdk";
 import { listSome, Problems } from "../../job/problems.js";
-import type { Mask, ShapedColumn } from "../../job/shape-format.js";
+import type { Mask, ShapedColumn } from "../../job/shape/format.js";
 import { needsRule, roomOf, rulesFor, whyNotMask } from "../masks/check-mask.js";
 import type { ChosenMask, MaskRules } from "../masks/mask-rules.js";
 import { withOwnValues } from "./shape-builder.js";

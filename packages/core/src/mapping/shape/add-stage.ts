@@ -1,7 +1,7 @@
 // Adds one of a job's `stages` to a table's shape.
 import { closestByCase } from "../../job/patterns.js";
-import type { ShapedColumn } from "../../job/shape-format.js";
-import type { NameChange, Stage } from "../../job/shape-options.js";
+import type { ShapedColumn } from "../../job/shape/format.js";
+import type { NameChange, Stage } from "../../job/shape/options.js";
 import { renamed, type ShapeBuilder } from "./shape-builder.js";
 
 export function addStage(builder: ShapeBuilder, stage: Stage): void {

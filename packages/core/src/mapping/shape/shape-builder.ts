@@ -8,7 +8,7 @@ import {
   type TableSchema,
 } from "@tableferry/sdk";
 import { findColumn } from "../../job/patterns.js";
-import type { Computation, Shape, ShapedColumn, ShapeStage } from "../../job/shape-format.js";
+import type { Computation, Shape, ShapedColumn, ShapeStage } from "../../job/shape/format.js";
 import { withoutCharset } from "../fit/charset.js";
 import { describeType } from "../types/describe-type.js";
 import { wideEnough } from "../types/wide-enough.js";

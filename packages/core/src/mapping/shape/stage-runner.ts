@@ -1,9 +1,9 @@
 // Runs one stage of a shape on a batch.
 import type { Column, RowBatch } from "@tableferry/sdk";
-import type { Computation, Shape, ShapedColumn, ShapeStage } from "../../job/shape-format.js";
-import { OPERATION_NAMES } from "../../job/shape-options.js";
+import type { Computation, Shape, ShapedColumn, ShapeStage } from "../../job/shape/format.js";
+import { OPERATION_NAMES } from "../../job/shape/options.js";
 import type { Masks } from "../masks/compile-mask.js";
-import { withColumns } from "../slice-batch.js";
+import { withColumns } from "../rows/slice-batch.js";
 import { CHANGE_COLUMNS, type ExpressionLibrary, isChangeColumn } from "./evaluator.js";
 import { FILTERED, IGNORED, KEPT, type RowFates, UNDECIDED } from "./row-fates.js";
 import { asChecked } from "./shape-builder.js";

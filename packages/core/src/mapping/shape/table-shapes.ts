@@ -2,9 +2,9 @@
 import { type BatchSchema, type Column, spellOption, type TableId, type TableSchema } from "@tableferry/sdk";
 import { notSupported } from "../../job/errors.js";
 import type { BadValuePolicy, TableOptions } from "../../job/job.js";
-import { isAppendOnly, outputsOf, policiesOf, type Shape, shapedName } from "../../job/shape-format.js";
+import { isAppendOnly, outputsOf, policiesOf, type Shape, shapedName } from "../../job/shape/format.js";
 import type { MaskRules } from "../masks/mask-rules.js";
-import { noNotes } from "../value-notes.js";
+import { noNotes } from "../rows/value-notes.js";
 import type { ExpressionLibrary } from "./evaluator.js";
 import { RowShaper, type ShapeSecrets } from "./row-shaper.js";
 

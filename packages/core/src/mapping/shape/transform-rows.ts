@@ -2,7 +2,7 @@
 import { type Column, messageOf, type Row, type RowBatch, spellOption, TableferryError } from "@tableferry/sdk";
 import { canonicalTimestamp, canonicalUuid, decodeValue } from "@tableferry/sdk/internal";
 import { invalidJob } from "../../job/errors.js";
-import type { RowTransform } from "../../job/shape-options.js";
+import type { RowTransform } from "../../job/shape/options.js";
 import { FILTERED, KEPT, type RowFates, UNDECIDED } from "./row-fates.js";
 
 /** `fixed` are the columns that it mustn't change. */

@@ -10,7 +10,7 @@ import {
   tableKey,
 } from "@tableferry/sdk";
 import { type LeftBehindItem, leftBehind } from "../../job/left-behind.js";
-import { outputsOf } from "../../job/shape-format.js";
+import { outputsOf } from "../../job/shape/format.js";
 import type { TargetNames } from "../../mapping/target-names.js";
 import { wideEnough } from "../../mapping/types/wide-enough.js";
 import type { SourceTable } from "../source/source-tables.js";

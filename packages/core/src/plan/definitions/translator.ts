@@ -4,7 +4,7 @@ import type { Expression, Printing, Reading, TranslatedView, ValueType, ViewOpti
 import { type Column, type Expressions, quoting, type Source, spellOption, TableferryError } from "@tableferry/sdk";
 import { notSupported } from "../../job/errors.js";
 import { isOrdinary } from "../../job/problems.js";
-import { maskedSources } from "../../job/shape-format.js";
+import { maskedSources } from "../../job/shape/format.js";
 import { asDeclared } from "../source/shape-tables.js";
 import type { SourceTable } from "../source/source-tables.js";
 import { disagreement, type Row, sampleRows, trialRows } from "./trial.js";

@@ -1,6 +1,6 @@
 import { type LedgerChanges, tableKey } from "@tableferry/sdk";
 import type { Plan, Step, TablePlan } from "../../job/plan-format.js";
-import { shapeFacts } from "../../job/shape-format.js";
+import { shapeFacts } from "../../job/shape/format.js";
 import { digest, encode, KEYS, SPLITS_PER_ENTRY, type StoredTable } from "../../ledger/format.js";
 import type { ResumeView } from "../target/resume-view.js";
 import { isNew, type TargetTable } from "../target/target-table.js";

@@ -1,8 +1,8 @@
 import type { BadValuePolicy } from "../../job/job.js";
 import type { TablePlan } from "../../job/plan-format.js";
-import { withoutOriginals } from "../../mapping/describe-value.js";
 import { RowPipeline } from "../../mapping/row-pipeline.js";
-import { badValuesOf } from "../../mapping/value-notes.js";
+import { withoutOriginals } from "../../mapping/rows/describe-value.js";
+import { badValuesOf } from "../../mapping/rows/value-notes.js";
 import type { OpenedSource } from "./select-tables.js";
 
 /** Reads the table, and counts the values that its target can't hold. */

@@ -2,11 +2,11 @@
 import { type Column, spellOption, type TableId, type TableSchema, tableKey } from "@tableferry/sdk";
 import type { Context } from "../../job/context.js";
 import { invalidJob } from "../../job/errors.js";
-import { isRandomKey, MASK_KEY_VARIABLE } from "../../job/mask-key.js";
 import { findColumn } from "../../job/patterns.js";
 import { Problems } from "../../job/problems.js";
-import { isAppendOnly, maskedSources, outputsOf, type Shape, shapedName } from "../../job/shape-format.js";
-import { hasShapeRules } from "../../job/shape-options.js";
+import { isAppendOnly, maskedSources, outputsOf, type Shape, shapedName } from "../../job/shape/format.js";
+import { isRandomKey, MASK_KEY_VARIABLE } from "../../job/shape/mask-key.js";
+import { hasShapeRules } from "../../job/shape/options.js";
 import type { ShapeRules } from "../../mapping/shape/shape-rules.js";
 import { keepColumns, renameColumns } from "./restrict-schema.js";
 import { type OpenedSource, selectTables } from "./select-tables.js";

@@ -6,7 +6,7 @@ import type { TableEntry } from "../../job/job.js";
 import { findColumn } from "../../job/patterns.js";
 import type { TablePlan } from "../../job/plan-format.js";
 import { Problems } from "../../job/problems.js";
-import { type Shape, untouchedOrigin } from "../../job/shape-format.js";
+import { type Shape, untouchedOrigin } from "../../job/shape/format.js";
 import { ColumnRules } from "../../mapping/column-rules.js";
 import { tableHasGone } from "../../source/source-log.js";
 import { describeQuery } from "./query-schema.js";

@@ -1,7 +1,7 @@
 import { type Column, parseCalendar, plainDecimal, spellOption, TableferryError, tableKey } from "@tableferry/sdk";
 import { parseDuration } from "../../job/duration.js";
 import { findColumn } from "../../job/patterns.js";
-import { shapeFacts } from "../../job/shape-format.js";
+import { shapeFacts } from "../../job/shape/format.js";
 import { digest } from "../../ledger/format.js";
 import { forTransit } from "../../mapping/map-columns.js";
 import type { SourceTable } from "../source/source-tables.js";

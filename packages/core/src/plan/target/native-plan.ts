@@ -1,7 +1,7 @@
 // Decides whether a copy's new tables are made from the source's own statements.
 
 import { groupBy, type NativeObject, type NativeSchema, tableKey } from "@tableferry/sdk";
-import { keepsColumns } from "../../job/shape-format.js";
+import { keepsColumns } from "../../job/shape/format.js";
 import {
   isInSamePlace,
   type NativeSelection,

@@ -1,6 +1,6 @@
 import { type Column, type ForeignKey, spellOption, type TableSchema, tableKey } from "@tableferry/sdk";
 import { type BadValuePolicy, replacesValues } from "../../job/job.js";
-import { isComputed } from "../../job/shape-format.js";
+import { isComputed } from "../../job/shape/format.js";
 import { fitDefault, withPortableDefault } from "../../mapping/design-column.js";
 import { compileFit } from "../../mapping/fit/compile-fit.js";
 import { asStored, takesStored } from "../../mapping/map-columns.js";

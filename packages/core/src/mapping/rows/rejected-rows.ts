@@ -2,7 +2,7 @@
 import { isUtf8 } from "node:buffer";
 import { randomUUID } from "node:crypto";
 import { BatchBuilder, type Column, isBinary, type RowBatch, spellOption, TableferryError } from "@tableferry/sdk";
-import type { RejectsPlan } from "../job/plan-format.js";
+import type { RejectsPlan } from "../../job/plan-format.js";
 
 export const REJECTS_TABLE = "_tableferry_rejects";
 export const DEFAULT_MAX_REJECTS = 1000;

@@ -1,6 +1,6 @@
 import { randomBytes } from "node:crypto";
 import { TableferryError } from "@tableferry/sdk";
-import { hasMasks, type ShapeOptions } from "./shape-options.js";
+import { hasMasks, type ShapeOptions } from "./options.js";
 
 export const MASK_KEY_VARIABLE = "TABLEFERRY_MASK_KEY";
 /** No variable can hold a NUL, so this marks a key that nobody has given. */

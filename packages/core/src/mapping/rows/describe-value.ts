@@ -1,7 +1,7 @@
 import { isAscii } from "node:buffer";
 import { type Column, isBinary, type RowBatch, TableferryError } from "@tableferry/sdk";
-import { maskedSources, type Shape } from "../job/shape-format.js";
-import { charsetOf, textEnd } from "./fit/charset.js";
+import { maskedSources, type Shape } from "../../job/shape/format.js";
+import { charsetOf, textEnd } from "../fit/charset.js";
 
 /** Formats a value for a message, truncated to 60 bytes. */
 export function showValue(cell: Buffer | null, { type, verbatim, asStored }: Column): string {

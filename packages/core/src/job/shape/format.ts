@@ -1,6 +1,6 @@
 // What a job's rules do to one table's rows, as plans hold it.
 import type { Column } from "@tableferry/sdk";
-import type { MaskRule, Stage } from "./shape-options.js";
+import type { MaskRule, Stage } from "./options.js";
 
 /** How a source's rows become those that the rest of the job sees. It holds no secret. */
 export interface Shape {

@@ -1,5 +1,5 @@
-import type { TableResult } from "../job/events.js";
-import type { ValueNotes } from "../job/plan-format.js";
+import type { TableResult } from "../../job/events.js";
+import type { ValueNotes } from "../../job/plan-format.js";
 
 export const noNotes = (): ValueNotes => ({ bad: Object.create(null), srids: Object.create(null) });
 

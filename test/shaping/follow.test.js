@@ -1,0 +1,212 @@
+// Rules and merged tables, while changes are followed.
+import { read } from "@tableferry/core";
+import { describe, expect } from "vitest";
+import { database, testEach, testOn } from "../support/databases.js";
+import { catchUp, expectEqual } from "../support/following.js";
+import { dialects, failure } from "../support/jobs.js";
+
+const SOURCES = ["postgres", "mariadb"];
+const maskKey = "a key for these tests alone";
+const T =
+  "CREATE TABLE t (id int PRIMARY KEY, n int, email varchar(60)); INSERT INTO t VALUES (1, 1, 'secret1'), (2, -2, 'secret2')";
+const recopies = ({ warnings }) => warnings.filter((each) => /^Copying .* again/.test(each));
+
+/** Gives a function that changes the source, catches up and verifies. */
+async function following(engine, sql, rules, more) {
+  const source = await database(engine, sql);
+  const target = await database("postgres");
+  const step = async (changes, otherRules = rules) => {
+    if (changes) await source.query(changes);
+    const options = { schemaChanges: "evolve", ...more, source: { maskKey, ...otherRules }, job: { verify: true } };
+    return catchUp(source, target, options);
+  };
+  await step();
+  return { source, target, step };
+}
+
+testEach(
+  SOURCES,
+  "an update that leaves the filter deletes its row, and one that enters it inserts it",
+  async (engine) => {
+    const rules = {
+      filter: { t: "n > 0" },
+      set: { "t.twice": "n * 2" },
+      rename: { "t.id": "no" },
+      excludeColumns: ["t.email"],
+    };
+    const { target, step } = await following(engine, T, rules);
+    const result = await step(`UPDATE t SET n = -n; INSERT INTO t VALUES (3, 3, ''), (4, -4, ''), (5, -5, '');
+    UPDATE t SET id = 40, n = 4 WHERE id = 4; UPDATE t SET id = 30, n = 0 WHERE id = 3; DELETE FROM t WHERE id = 5`);
+    expect(await target.rows("t")).toEqual([
+      ["2", "2", "4"],
+      ["40", "4", "8"],
+    ]);
+    expect(recopies(result)).toEqual([]);
+  },
+);
+
+testOn("postgres")("a large value that the log leaves out costs a new copy only if a row needs it", async () => {
+  const sql = `CREATE TABLE t (id int PRIMARY KEY, n int, body text); ALTER TABLE t ALTER body SET STORAGE EXTERNAL;
+    INSERT INTO t VALUES (1, 1, repeat('a', 9000)), (2, -2, repeat('b', 9000))`;
+  const { target, step } = await following("postgres", sql, {
+    filter: { t: "n > 0" },
+    set: { "t.size": "length(body)" },
+  });
+  expect(recopies(await step("UPDATE t SET n = n * 5"))).toEqual([]);
+  expect(recopies(await step("UPDATE t SET n = 2 WHERE id = 2"))).toEqual([
+    expect.stringMatching(/left out a large value/),
+  ]);
+  expect(await target.query("SELECT n, length(body), size FROM t ORDER BY id")).toEqual([
+    ["5", "9000", "9000"],
+    ["2", "9000", "9000"],
+  ]);
+});
+
+testEach(SOURCES, "masked keys find their rows, in changes and in cascades", async (engine) => {
+  const sql = `${T}; CREATE TABLE c (id int PRIMARY KEY, t_id int, FOREIGN KEY (t_id) REFERENCES t (id) ON DELETE CASCADE ON UPDATE CASCADE);
+    INSERT INTO c VALUES (1, 1), (2, 2)`;
+  const { target, step } = await following(engine, sql, {
+    mask: { "t.id": "hash", "t.email": "email" },
+    rename: { "c.t_id": "p" },
+  });
+  expect(recopies(await step("DELETE FROM t WHERE id = 1; UPDATE t SET id = 777 WHERE id = 2"))).toEqual([]);
+  expect(await target.query("SELECT c.id, t.n FROM c JOIN t ON t.id = c.p WHERE t.id <> 777")).toEqual([["2", "-2"]]);
+});
+
+testOn("mariadb")("a cascade through rows that a filter leaves out copies the tables again", async () => {
+  const child = (name, parent) =>
+    `CREATE TABLE ${name} (id int PRIMARY KEY, p int, FOREIGN KEY (p) REFERENCES ${parent} (id) ON DELETE CASCADE)`;
+  const sql = `${T}; ${child("b", "t")}; ${child("c", "b")}; INSERT INTO b VALUES (1, 1), (2, 2); INSERT INTO c VALUES (1, 1), (2, 2)`;
+  const { target, step } = await following("mariadb", sql, { filter: { b: "id > 1" } }, { foreignKeys: false });
+  expect(recopies(await step("DELETE FROM t WHERE id = 1")).join()).toMatch(/through rows that the job leaves out/);
+  expect(await target.rows("c")).toEqual([["2", "2"]]);
+});
+
+describe("a change of schema", () => {
+  const rules = { mask: { "*.*mail": "email" }, maskAll: true, set: { "t.twice": "n * 2" } };
+  const contents = async (db) => JSON.stringify(await Promise.all((await db.tables()).map(db.rows)));
+
+  testEach(SOURCES, "reaches the target under the rules, or stops the job until they cover it", async (engine) => {
+    const { target, step } = await following(engine, T, rules);
+    const plain = await step(
+      "ALTER TABLE t ADD x int, ADD work_mail varchar(60); UPDATE t SET work_mail = 'secret3', x = 1",
+    );
+    expect(recopies(plain)).toEqual([]);
+    await step("ALTER TABLE t ADD old_mail varchar(60) DEFAULT 'none'");
+
+    const unruled = await failure(step("ALTER TABLE t ADD note varchar(9); UPDATE t SET note = 'secret4'"));
+    expect(unruled.message).toMatch(/needs a rule for note/);
+    const more = { ...rules, mask: { ...rules.mask, "t.note": "text" } };
+    expect(recopies(await step("", more))).toEqual([]);
+    expect(await target.value("SELECT max(length(note)) FROM t")).toBe("7");
+
+    expect((await failure(step("ALTER TABLE t DROP n", more))).message).toMatch(/t.twice.*column n/);
+    await step("", { ...more, set: { "t.twice": "x * 2" } });
+    expect(await target.column("SELECT twice FROM t")).toEqual(["2", "2"]);
+    expect(await contents(target)).not.toMatch(/secret/);
+  });
+
+  testEach(SOURCES, "can't take a mask away", async (engine) => {
+    const mask = { "t.email": "email" };
+    const { target, step } = await following(engine, T, { mask });
+    const error = await failure(step("ALTER TABLE t RENAME COLUMN email TO login; UPDATE t SET n = 9"));
+    expect(error.message).toMatch(/login is new, and may be the masked column email/);
+    await step("", { mask: { ...mask, "t.login": "email" } });
+    expect(await target.column("SELECT n FROM t WHERE login LIKE '%@example.com'")).toEqual(["9", "9"]);
+    expect(await contents(target)).not.toMatch(/secret/);
+  });
+
+  testOn("postgres")("that drops a foreign key doesn't unmask its column", async () => {
+    const sql =
+      "CREATE TABLE p (k text PRIMARY KEY); CREATE TABLE c (id int PRIMARY KEY, k text CONSTRAINT f REFERENCES p)";
+    const { step } = await following("postgres", sql, { mask: { "p.k": "hash" } });
+    expect((await failure(step("ALTER TABLE c DROP CONSTRAINT f"))).message).toMatch(
+      /k was masked as a reference to p.k/,
+    );
+  });
+});
+
+testEach(SOURCES, "other rules, or another key, copy a table again", async (engine) => {
+  const { target, step } = await following(engine, T, { filter: { t: "n > 0" } });
+  await step("", { mask: { "t.email": "hash" } });
+  const first = await target.column("SELECT email FROM t");
+  await step("", { mask: { "t.email": "hash" }, maskKey: `${maskKey}!` });
+  expect(new Set([...first, ...(await target.column("SELECT email FROM t"))]).size).toBe(4);
+});
+
+testOn("postgres")("a key that the log's old rows can't give is refused before the copy", async () => {
+  const target = await database("postgres");
+  const error = await failure(
+    catchUp(await database("postgres", T), target, { source: { set: { "t.id": "id + n" } } }),
+  );
+  expect(error.message).toMatch(/names its rows by id, which is computed from more than the key/);
+  expect(await target.tables()).toEqual([]);
+});
+
+describe("merged tables", () => {
+  const shard = (name, rows) => `CREATE TABLE ${name} (id int PRIMARY KEY, n int); INSERT INTO ${name} VALUES ${rows}`;
+  const SHARDS = `${shard("s1", "(1, 1), (2, 2)")}; ${shard("s2", "(1, 10), (2, 20)")}`;
+  const merged = (engine) =>
+    following(
+      engine,
+      SHARDS,
+      { tables: ["s*"], set: { "*.shard": "__table_name__" } },
+      { into: "s", primaryKey: ["shard", "id"] },
+    );
+  const rows = async (db, columns = "n") =>
+    (await db.query(`SELECT shard, id, ${columns} FROM s ORDER BY 1, 2`)).map((row) => row.join());
+
+  testEach(SOURCES, "are followed by a key that tells them apart, and take new columns in place", async (engine) => {
+    const { target, step } = await merged(engine);
+    const result = await step(`DELETE FROM s1 WHERE id = 1; UPDATE s2 SET n = 21 WHERE id = 2;
+      ALTER TABLE s1 ADD x int; UPDATE s1 SET x = 5; INSERT INTO s2 VALUES (3, 30); ALTER TABLE s2 ADD x int; UPDATE s2 SET x = 6 WHERE id = 1`);
+    expect(await rows(target, "n, x")).toEqual(["s1,2,2,5", "s2,1,10,6", "s2,2,21,", "s2,3,30,"]);
+    expect(recopies(result)).toEqual([]);
+  });
+
+  testEach(
+    SOURCES,
+    "lose only their own rows when one is emptied or dropped, and take a new one in",
+    async (engine) => {
+      const { target, step } = await merged(engine);
+      await step("TRUNCATE s1; INSERT INTO s1 VALUES (7, 7)");
+      expect(await rows(target)).toEqual(["s1,7,7", "s2,1,10", "s2,2,20"]);
+      await step(shard("s3", "(1, 100)"));
+      await step("DROP TABLE s2; UPDATE s3 SET n = 101");
+      expect(await rows(target)).toEqual(["s1,7,7", "s3,1,101"]);
+    },
+  );
+
+  testEach(SOURCES, "keep a row that moves from one to another", async (engine) => {
+    const sql = `${shard("s1", "(1, 1)")}; ${shard("s2", "(2, 2)")}`;
+    const { source, target, step } = await following(engine, sql, { tables: ["s*"] }, { into: "s", mode: "upsert" });
+    await step(
+      `UPDATE s1 SET n = 0; DELETE FROM s2; INSERT INTO s1 VALUES (2, 3); DELETE FROM s1 WHERE id = 1; INSERT INTO s2 VALUES (1, 4)`,
+    );
+    await source.query("CREATE TABLE all_rows AS SELECT * FROM s1 UNION ALL SELECT * FROM s2");
+    await target.query("ALTER TABLE s RENAME TO all_rows");
+    await expectEqual(source, target, ["all_rows"]);
+  });
+});
+
+testOn("mariadb")("read gives the changes of the filtered, masked table", async () => {
+  const source = await database("mariadb", T);
+  const rules = { filter: { t: "n > 0" }, mask: { "t.email": "null" }, set: { "t.kind": "__operation__" } };
+  const records = [];
+  for await (const { cdcOperation, input } of read(
+    { follow: true, source: { url: source.url, ...rules } },
+    { dialects },
+  )) {
+    if (records.push([cdcOperation, ...Object.values(input)].join()) === 1)
+      await source.query("UPDATE t SET n = -n; UPDATE t SET n = n * 2; DELETE FROM t");
+    if (records.length === 6) break;
+  }
+  expect(records).toEqual([
+    "INSERT,1,1,,INSERT",
+    "DELETE,1,1,,UPDATE_BEFORE",
+    "INSERT,2,2,,UPDATE_AFTER",
+    "UPDATE_BEFORE,2,2,,UPDATE_BEFORE",
+    "UPDATE_AFTER,2,4,,UPDATE_AFTER",
+    "DELETE,2,4,,DELETE",
+  ]);
+});
