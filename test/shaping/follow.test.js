@@ -111,7 +111,7 @@ describe("a change of schema", () => {
     const { target, step } = await following(engine, T, { mask });
     const error = await failure(step("ALTER TABLE t RENAME COLUMN email TO login; UPDATE t SET n = 9"));
     expect(error.message).toMatch(/login is new, and may be the masked column email/);
-    await step("", { mask: { ...mask, "t.login": "email" } });
+    await step("", { mask: { "t.login": "email" } });
     expect(await target.column("SELECT n FROM t WHERE login LIKE '%@example.com'")).toEqual(["9", "9"]);
     expect(await contents(target)).not.toMatch(/secret/);
   });

@@ -27,7 +27,20 @@ testEach(ENGINES, "each rule gives the results that it has always given, in ever
   const target = await database("sqlite");
   await copy(source, target, { ...masked(RULES), types: { "people.pay": "real" }, job: { verify: true } });
   // Users store masked values, and join later ones with them.
-  expect(await target.rows("people")).toEqual("FILL");
+  expect(await target.rows("people")).toEqual([
+    [
+      "1",
+      "lbhxykqkoin57mua@example.com",
+      "Shotrean",
+      "+1 284-3775",
+      "785 Muclodale Lane",
+      "difrea ce",
+      "1990-09-11",
+      "8987.6",
+      "9c4aa355-a47f-4aea-bca6-ba7ba6dbe39a",
+    ],
+    ["2", "s6wvgxoopoaaatmk@example.com", null, null, "", null, null, null, null],
+  ]);
 });
 
 test("another key gives other results, and a job without one says what that costs", async () => {

@@ -185,7 +185,7 @@ test.each([
   [["--filter", "orders=qyt > 1"], /in --filter 'orders=qyt > 1': .*qyt.*at character 1[\s\S]*qty/],
   [["--filter", "orders=qty >"], /in --filter 'orders=qty >': .*at the end/],
   [["--filter", "orders=qty + 1"], /not a condition/],
-  [["--filter", "qty > 1"], /--filter can't be 'qty > 1'[\s\S]*TABLE=CONDITION/],
+  [["--filter", "qty > 1"], /--filter 'qty > 1' doesn't have the form TABLE=CONDITION/],
   [["--filter", "order=qty > 1"], /--filter 'order=qty > 1' matches no table[\s\S]*Did you mean orders/],
   [["--set", "users.x=nosuch(name)"], /in --set 'users.x=nosuch\(name\)': .*nosuch/],
   [["--set", "user.x=1"], /matches no table/],

@@ -1,7 +1,6 @@
 import { type BadValuePolicy, type Job, TableferryError } from "@tableferry/core";
 import { CHOICES, type Flags } from "./flags.js";
 import { shapeOptions } from "./shape-flags.js";
-import { linkRule, subsetRule } from "./subset-flags.js";
 
 export function jobFromFlags(source: string, target: string | undefined, tables: string[], flags: Flags): Job {
   const { exclude, where, query, visibleRowsOnly, splitSize, partitionColumn, cursor, lookback } = flags;
@@ -34,8 +33,6 @@ export function jobFromFlags(source: string, target: string | undefined, tables:
       exclude,
       where,
       query,
-      subset: flags.subset?.map(subsetRule),
-      links: flags.link?.map(linkRule),
       visibleRowsOnly,
       splitSize,
       partitionColumn,

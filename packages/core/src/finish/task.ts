@@ -1,7 +1,7 @@
 import type { Definition, Statement, TableSchema } from "@tableferry/sdk";
 import { type LeftBehindItem, leftBehind } from "../job/left-behind.js";
 import { sqlOf } from "../job/plan-format.js";
-import type { SourceTable } from "../plan/source/source-tables.js";
+import type { SourceTable } from "../plan/source/source-table.js";
 import { isNew } from "../plan/target/target-table.js";
 
 /** One definition to make, once all the rows are there. Its statements may run again. */

@@ -1,6 +1,6 @@
 // Source tables that go into one target table.
 import { groupBy, tableKey } from "@tableferry/sdk";
-import type { SourceTable } from "../plan/source/source-tables.js";
+import type { SourceTable } from "../plan/source/source-table.js";
 import type { Planning } from "../plan/target/planning.js";
 import { routeTables } from "../plan/target/route-tables.js";
 import type { TableReplica } from "./apply/table-replica.js";

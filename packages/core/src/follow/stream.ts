@@ -6,8 +6,8 @@ import { type Checkpoint, earliestPosition, type StreamEntry } from "../ledger/c
 import { encode, KEYS } from "../ledger/format.js";
 import { openSink, openSource, readsChangelog } from "../source/connect.js";
 import { changesOf } from "../source/source-log.js";
+import { assignWriters } from "./apply/assign-writers.js";
 import type { Interruption } from "./apply/interruption.js";
-import { assignWriters } from "./assign-writers.js";
 import { asTargetHasIt } from "./changelog-table.js";
 import { type FollowState, matchTables } from "./follow-state.js";
 import type { FollowedPipeline } from "./followed-pipeline.js";

@@ -106,7 +106,7 @@ export interface SourceConfig extends Connection, TableOptions, ShapeOptions {
   primaryKeys?: Record<string, string[]>;
   /** Read only these rows, what belongs to them, and what those need. */
   subset?: SubsetRule[];
-  /** For `subset`: foreign keys that the schema lacks. */
+  /** For `subset` and `mask`: foreign keys that the schema lacks. */
   links?: LinkRule[];
 }
 

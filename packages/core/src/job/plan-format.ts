@@ -1,4 +1,13 @@
-import type { BatchSchema, ForeignKey, ReadRequest, Split, Statement, TableId, TriggersOff } from "@tableferry/sdk";
+import type {
+  BatchSchema,
+  Column,
+  ForeignKey,
+  ReadRequest,
+  Split,
+  Statement,
+  TableId,
+  TriggersOff,
+} from "@tableferry/sdk";
 import type { BadValuePolicy } from "./job.js";
 import type { LeftBehindItem } from "./left-behind.js";
 import type { Shape } from "./shape/format.js";

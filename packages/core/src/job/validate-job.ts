@@ -215,8 +215,11 @@ function checkPipeline({ source, target }: Pipeline, { follow, verify, schemaOnl
   if (schemaOnly) checkSchemaOnly({ source, target }, { follow, verify });
   if (source.subset?.length && follow)
     throw invalidJob("a subset can't be followed", `Take it again with ${spellOption("mode", "replace")} instead.`);
-  if (source.links?.length && !source.subset?.length)
-    throw invalidJob(`${spellOption("links")} has no effect without ${spellOption("subset")}`, "Leave it out.");
+  if (source.links?.length && !source.subset?.length && !source.mask)
+    throw invalidJob(
+      `${spellOption("links")} has no effect without ${spellOption("subset")} or ${spellOption("mask")}`,
+      "Leave it out.",
+    );
   if (source.changesOnly && !follow) throw invalidJob("changesOnly has no effect without follow", "Add follow.");
   if (source.changesOnly && verify)
     throw invalidJob("a job that copies no rows can't be verified", `Leave out ${spellOption("verify")}.`);

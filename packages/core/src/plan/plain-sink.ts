@@ -3,7 +3,7 @@ import { type Sink, spellOption, type TableferryError, type TableSchema, uniqueK
 import { notSupported } from "../job/errors.js";
 import type { TargetConfig } from "../job/job.js";
 import type { TablePlan } from "../job/plan-format.js";
-import type { SourceTable } from "./source/source-tables.js";
+import type { SourceTable } from "./source/source-table.js";
 import { expansionMode } from "./target/expansion.js";
 
 export function checkPlainSink(config: TargetConfig, sink: Sink): void {

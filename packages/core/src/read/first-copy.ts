@@ -1,6 +1,7 @@
 import { type LoggedTable, type Position, TableferryError } from "@tableferry/sdk";
 import type { OpenedSource } from "../plan/source/select-tables.js";
-import { readableTables, type SourceTable } from "../plan/source/source-tables.js";
+import type { SourceTable } from "../plan/source/source-table.js";
+import { readableTables } from "../plan/source/source-tables.js";
 import { openSource } from "../source/connect.js";
 import { SharedSnapshot, type SnapshotNeed } from "../source/shared-snapshot.js";
 import { sourceChanged, tableHasGone } from "../source/source-log.js";

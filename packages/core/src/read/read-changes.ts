@@ -4,7 +4,7 @@ import type { ValidJob } from "../job/validate-job.js";
 import { ColumnRules, type TableRules } from "../mapping/column-rules.js";
 import type { ShapeRules } from "../mapping/shape/shape-rules.js";
 import { loadShapeRules } from "../plan/source/shape-tables.js";
-import type { SourceTable } from "../plan/source/source-tables.js";
+import type { SourceTable } from "../plan/source/source-table.js";
 import { asLogged, checkFollow } from "./check-follow.js";
 import { describeLogged, openFirstCopy, type Start } from "./first-copy.js";
 import { Outbox, type Piece, type Records } from "./pieces.js";

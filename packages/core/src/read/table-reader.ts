@@ -6,7 +6,7 @@ import { RowPipeline } from "../mapping/row-pipeline.js";
 import { withoutOriginals } from "../mapping/rows/describe-value.js";
 import { planSplits } from "../plan/source/plan-splits.js";
 import type { OpenedSource } from "../plan/source/select-tables.js";
-import type { SourceTable } from "../plan/source/source-tables.js";
+import type { SourceTable } from "../plan/source/source-table.js";
 import { rowKey } from "../plan/source/split-key.js";
 import { paced, type RateLimit } from "../source/rate-limit.js";
 import type { EventTime } from "./event-time.js";

@@ -10,7 +10,7 @@ import {
   mapColumns,
   tableDestination,
 } from "../mapping/map-columns.js";
-import type { SourceTable } from "../plan/source/source-tables.js";
+import type { SourceTable } from "../plan/source/source-table.js";
 import { rowKey } from "../plan/source/split-key.js";
 import type { Planning } from "../plan/target/planning.js";
 import type { ComparedColumn } from "./verify-plan.js";

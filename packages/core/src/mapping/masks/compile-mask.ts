@@ -10,6 +10,8 @@ export const EMAIL_DOMAIN = "@example.com";
 /** With 80 bits, a billion values are distinct but for a chance of one in two million. */
 export const EMAIL_TOKEN_LENGTH = 16;
 const HASH_LENGTH = 32;
+/** A number keeps the start that makes it look like one. */
+const PHONE_PREFIX = /^(\+\d|00\d|\(?0)(?=.*\d)/;
 /** A string, with a colon if it is a key, or a number. */
 const JSON_TOKENS = /"[^"\\]*(?:\\.[^"\\]*)*"(\s*:)?|-?\d[\d.]*(?:[eE][+-]?\d+)?/g;
 
@@ -67,6 +69,7 @@ export class Masks {
   #forRule(rule: Mask["rule"], room: number): TextMasker {
     const hash = this.#hash;
     const asWords: TextMasker = (text) => words(hash.of(text), characterCount(text));
+    const asDigits: TextMasker = (text) => permuteText(text, this.#permutations) ?? asWords(text);
     switch (rule) {
       case "email": {
         const length = Math.min(EMAIL_TOKEN_LENGTH, room - EMAIL_DOMAIN.length);
@@ -85,9 +88,13 @@ export class Masks {
         return (text) => address(hash.of(text));
       case "text":
         return asWords;
-      case "phone":
       case "digits":
-        return (text) => permuteText(text, this.#permutations) ?? asWords(text);
+        return asDigits;
+      case "phone":
+        return (text) => {
+          const [prefix = ""] = PHONE_PREFIX.exec(text) ?? [];
+          return prefix + asDigits(text.slice(prefix.length));
+        };
       case "uuid":
         return (text) => this.#uuid(text);
       default:

@@ -1,5 +1,13 @@
 // Decides which mask each of a job's columns gets.
-import { type Column, type Dialect, spellOption, type TableId, type TableSchema, tableKey } from "@tableferry/sdk";
+import {
+  type Column,
+  type Dialect,
+  type ForeignKey,
+  spellOption,
+  type TableId,
+  type TableSchema,
+  tableKey,
+} from "@tableferry/sdk";
 import { invalidJob } from "../../job/errors.js";
 import { closestByCase, columnMatcher, specificity } from "../../job/patterns.js";
 import type { MaskRule } from "../../job/shape/options.js";
@@ -12,6 +20,8 @@ export interface ChosenMask {
   /** The option's pattern, which may be that of a linked column. */
   pattern: string;
 }
+
+type Reference = Pick<ForeignKey, "table" | "columns" | "references" | "referencedColumns">;
 
 /** One end of a foreign key. */
 interface KeyColumn {
@@ -51,8 +61,8 @@ export class MaskRules {
   }
 
   /** Gives the columns that foreign keys connect one rule, so that they still join. */
-  link(tables: readonly TableSchema[]): void {
-    for (const group of linkedColumns(tables)) {
+  link(tables: readonly TableSchema[], others: readonly Reference[]): void {
+    for (const group of linkedColumns(tables, [...tables.flatMap((table) => table.foreignKeys ?? []), ...others])) {
       const chosen = this.#sharedRule(group);
       if (!chosen) continue;
       const rooms = group.flatMap(({ column }) => (column && roomOf(column.type)) ?? []);
@@ -106,7 +116,7 @@ function mentions(expression: string, name: string): boolean {
   return words(name).length > 1 || words(expression).includes(name.toLowerCase());
 }
 
-function linkedColumns(tables: readonly TableSchema[]): KeyColumn[][] {
+function linkedColumns(tables: readonly TableSchema[], keys: readonly Reference[]): KeyColumn[][] {
   const byId = new Map(tables.map((table) => [tableKey(table.id), table]));
   const ends = new Map<string, KeyColumn>();
   function endOf(table: TableId, given: string): KeyColumn {
@@ -117,7 +127,7 @@ function linkedColumns(tables: readonly TableSchema[]): KeyColumn[][] {
     end.linked.add(end);
     return end;
   }
-  for (const key of tables.flatMap((table) => table.foreignKeys ?? [])) {
+  for (const key of keys) {
     for (const [at, name] of key.columns.entries()) {
       const parent = endOf(key.references, key.referencedColumns[at] ?? name);
       parent.isReferenced = true;

@@ -41,14 +41,14 @@ export function transformRows(
   }
 }
 
-const misuse = (what: string, hint: string) => invalidJob(`the ${spellOption("transform")} function ${what}`, hint);
+const misuse = (what: string, hint: string) => invalidJob(`the transform function ${what}`, hint);
 
 function resultOf(transform: RowTransform, row: Row): Row | null {
   let result: unknown;
   try {
     result = transform(row);
   } catch (cause) {
-    const message = `the ${spellOption("transform")} function failed: ${messageOf(cause)}`;
+    const message = `the transform function failed: ${messageOf(cause)}`;
     throw new TableferryError("INVALID_JOB", message, { hint: "The error's cause is what it threw.", cause });
   }
   if (result instanceof Promise) {

@@ -13,7 +13,7 @@ import { type LeftBehindItem, leftBehind } from "../../job/left-behind.js";
 import { outputsOf } from "../../job/shape/format.js";
 import type { TargetNames } from "../../mapping/target-names.js";
 import { wideEnough } from "../../mapping/types/wide-enough.js";
-import type { SourceTable } from "../source/source-tables.js";
+import type { SourceTable } from "../source/source-table.js";
 import { ignoresCase, keyColumns } from "./letter-case.js";
 import { isRefused, type Translator } from "./translator.js";
 

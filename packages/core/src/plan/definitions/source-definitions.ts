@@ -4,7 +4,7 @@ import { type Definition, groupBy, type Source, spellOption, tableKey } from "@t
 import type { SourceConfig } from "../../job/job.js";
 import { itemOfNote, type LeftBehindItem, leftBehind } from "../../job/left-behind.js";
 import { type Shape, shapedName } from "../../job/shape/format.js";
-import type { SourceTable } from "../source/source-tables.js";
+import type { SourceTable } from "../source/source-table.js";
 
 export interface DefinitionList {
   ofTable(table: SourceTable): Definition[];

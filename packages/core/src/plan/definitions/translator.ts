@@ -6,7 +6,7 @@ import { notSupported } from "../../job/errors.js";
 import { isOrdinary } from "../../job/problems.js";
 import { maskedSources } from "../../job/shape/format.js";
 import { asDeclared } from "../source/shape-tables.js";
-import type { SourceTable } from "../source/source-tables.js";
+import type { SourceTable } from "../source/source-table.js";
 import { disagreement, type Row, sampleRows, trialRows } from "./trial.js";
 
 type Library = typeof import("@tableferry/expression");

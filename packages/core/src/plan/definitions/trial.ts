@@ -4,7 +4,7 @@ import { type Column, isBinary, type LogicalType, type Source, TableferryError }
 import { compileFit } from "../../mapping/fit/compile-fit.js";
 import { Misfit } from "../../mapping/fit/value-fit.js";
 import { forTransit } from "../../mapping/map-columns.js";
-import type { SourceTable } from "../source/source-tables.js";
+import type { SourceTable } from "../source/source-table.js";
 
 const SAMPLE_ROWS = 20;
 /** Longer values would make the statements too large. */

@@ -2,7 +2,7 @@ import type { ReadRequest, Source, Split, SplitSupport, TableSize } from "@table
 import { spellOption, TableferryError } from "@tableferry/sdk";
 import type { Context } from "../../job/context.js";
 import { isOrdinary } from "../../job/problems.js";
-import type { SourceTable } from "./source-tables.js";
+import type { SourceTable } from "./source-table.js";
 import { type SplitKey, splitKeys } from "./split-key.js";
 
 const MAX_SPLITS = 1_000_000;

@@ -10,7 +10,8 @@ import { hasShapeRules } from "../../job/shape/options.js";
 import type { ShapeRules } from "../../mapping/shape/shape-rules.js";
 import { keepColumns, renameColumns } from "./restrict-schema.js";
 import { type OpenedSource, selectTables } from "./select-tables.js";
-import type { SourceTable } from "./source-tables.js";
+import type { SourceTable } from "./source-table.js";
+import { declaredLinks, placed, placeOfLink } from "./subset/rules.js";
 
 const SHORT_KEY_LENGTH = 16;
 
@@ -23,7 +24,7 @@ export async function loadShapeRules(from: OpenedSource, context: Context, known
   if (rules.masks.patterns.length === 0) return rules;
   warnOfKey(from, context);
   const tables = await withParents(from, known ?? (await allTables(from, context)));
-  rules.masks.link(tables);
+  rules.masks.link(tables, await otherReferences(from, tables));
   const generating = tables.filter((table) => table.columns.some(({ generated }) => generated));
   for (const { table, rule } of generating.length > 0 ? ((await source.definitions?.ofTables(generating)) ?? []) : [])
     if (table && rule?.form === "generated") rules.masks.noteExpression(table, rule.column, rule.expression);
@@ -54,6 +55,27 @@ async function withParents({ source }: OpenedSource, tables: readonly TableSchem
     added = unseen.length > 0 ? (await source.describeTables(unseen)).filter((table) => table !== undefined) : [];
   }
   return all;
+}
+
+/** The references that aren't among the tables' own foreign keys: those of partitions, and those that the job declares. */
+async function otherReferences({ source, config, dialect }: OpenedSource, tables: readonly TableSchema[]) {
+  const ofPartitions = (await source.subsets?.partitionKeys(tables.map(({ id }) => id))) ?? [];
+  const nodes = tables.map((schema) => ({ schema, source: { label: dialect.formatTablePath(schema.id) } }));
+  const declared = (config.links ?? []).flatMap((rule) => {
+    try {
+      return declaredLinks(rule, nodes, dialect);
+    } catch (error) {
+      throw placed(placeOfLink(rule), error);
+    }
+  });
+  return [
+    ...ofPartitions,
+    ...declared.map(({ child, parent, ...ends }) => ({
+      ...ends,
+      table: child.schema.id,
+      references: parent.schema.id,
+    })),
+  ];
 }
 
 /** Gives the table its shape, if a rule changes it. `whole` has the excluded columns too, which rules may read. */

@@ -1,6 +1,7 @@
 import { type Column, decimalDigits, NULL_CELL, type Source, type TargetLimits } from "@tableferry/sdk";
 import { MINUS, NINE, POINT, ZERO } from "../../mapping/fit/numbers.js";
-import { type SourceTable, setColumns, untouchedColumns } from "./source-tables.js";
+import type { SourceTable } from "./source-table.js";
+import { setColumns, untouchedColumns } from "./source-tables.js";
 
 /** The precision to give where possible, which leaves room for later rows. */
 const ROOMY_PRECISION = 38;

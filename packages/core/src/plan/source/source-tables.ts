@@ -1,12 +1,11 @@
-import type { Column, ReadRequest, TableId, TableSchema } from "@tableferry/sdk";
+import type { Column, TableSchema } from "@tableferry/sdk";
 import { spellOption, TableferryError, tableKey } from "@tableferry/sdk";
 import type { Context } from "../../job/context.js";
 import { unlessFollowing } from "../../job/errors.js";
 import type { TableEntry } from "../../job/job.js";
 import { findColumn } from "../../job/patterns.js";
-import type { TablePlan } from "../../job/plan-format.js";
 import { Problems } from "../../job/problems.js";
-import { type Shape, untouchedOrigin } from "../../job/shape/format.js";
+import { untouchedOrigin } from "../../job/shape/format.js";
 import { ColumnRules } from "../../mapping/column-rules.js";
 import { tableHasGone } from "../../source/source-log.js";
 import { describeQuery } from "./query-schema.js";
@@ -14,27 +13,7 @@ import { keepColumns } from "./restrict-schema.js";
 import { type OpenedSource, selectTables } from "./select-tables.js";
 import type { Selected } from "./selected.js";
 import { loadShapeRules, renameReferences, shapeTable } from "./shape-tables.js";
-
-/** A table or a query, described and known to be readable. */
-export interface SourceTable {
-  label: string;
-  entry: TableEntry;
-  /** What the job gets: its columns, and the keys and indexes that lie within them. */
-  schema: TableSchema;
-  /** If the job's rules change the table: how, and `schema` as it would be without them. */
-  shape?: Shape;
-  unshaped?: TableSchema;
-  /** The table with all its columns. A query has none. */
-  whole?: TableSchema;
-  /** The schema with every column that a split may use, including those that aren't read. */
-  splittable: TableSchema;
-  /** A query whose rows no table's statistics or keys describe. */
-  isComplexQuery: boolean;
-  request: ReadRequest;
-  /** The tables that it is known to read. */
-  reads: TableId[];
-  subset?: TablePlan["subset"];
-}
+import type { SourceTable } from "./source-table.js";
 
 /** Selects and describes the job's tables. With `inspect`, a source whose types are only hints checks its values. */
 export async function sourceTables(

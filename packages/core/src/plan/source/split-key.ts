@@ -1,6 +1,6 @@
 import { type Column, type Source, uniqueKeys } from "@tableferry/sdk";
 import { findColumn } from "../../job/patterns.js";
-import type { SourceTable } from "./source-tables.js";
+import type { SourceTable } from "./source-table.js";
 
 export type SplitKey =
   | { kind: "columns"; names: string[]; columns: Column[]; indexed: boolean; unique: boolean; chosen: boolean }

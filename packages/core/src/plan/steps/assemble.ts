@@ -4,7 +4,7 @@ import { ColumnRules } from "../../mapping/column-rules.js";
 import { forTransit, mapColumns } from "../../mapping/map-columns.js";
 import type { SplitPlan } from "../source/plan-splits.js";
 import type { OpenedSource } from "../source/select-tables.js";
-import type { SourceTable } from "../source/source-tables.js";
+import type { SourceTable } from "../source/source-table.js";
 import { rowKey } from "../source/split-key.js";
 import type { Targets } from "../target/plan-targets.js";
 import type { ResumeView } from "../target/resume-view.js";

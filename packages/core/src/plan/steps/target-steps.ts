@@ -3,7 +3,7 @@ import { closestByCase } from "../../job/patterns.js";
 import type { Step } from "../../job/plan-format.js";
 import { digest } from "../../ledger/format.js";
 import { withCounters } from "../../mapping/design-column.js";
-import type { SourceTable } from "../source/source-tables.js";
+import type { SourceTable } from "../source/source-table.js";
 import type { Targets } from "../target/plan-targets.js";
 import type { ResumeView } from "../target/resume-view.js";
 import { isNew, type TargetTable } from "../target/target-table.js";

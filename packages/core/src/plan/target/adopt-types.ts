@@ -1,6 +1,7 @@
 import type { TableSchema } from "@tableferry/sdk";
 import { adoptType } from "../../mapping/adopt-type.js";
-import { type SourceTable, setColumns, untouchedColumns } from "../source/source-tables.js";
+import type { SourceTable } from "../source/source-table.js";
+import { setColumns, untouchedColumns } from "../source/source-tables.js";
 import type { Planning } from "./planning.js";
 
 /** Gives untyped columns their types: from the `types` option, or else from the table that exists. */

@@ -4,7 +4,7 @@ import { findColumn } from "../../job/patterns.js";
 import { shapeFacts } from "../../job/shape/format.js";
 import { digest } from "../../ledger/format.js";
 import { forTransit } from "../../mapping/map-columns.js";
-import type { SourceTable } from "../source/source-tables.js";
+import type { SourceTable } from "../source/source-table.js";
 import type { CopyPlanning } from "./planning.js";
 import type { TargetTable } from "./target-table.js";
 

@@ -16,7 +16,7 @@ import {
 } from "../definitions/source-definitions.js";
 import { Translator } from "../definitions/translator.js";
 import { typeRules } from "../definitions/type-rules.js";
-import type { SourceTable } from "../source/source-tables.js";
+import type { SourceTable } from "../source/source-table.js";
 import type { CopyPlanning, Planning } from "./planning.js";
 import { isNew, type TargetTable } from "./target-table.js";
 

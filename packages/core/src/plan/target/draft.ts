@@ -8,7 +8,7 @@ import type { TargetNames } from "../../mapping/target-names.js";
 import { describeType } from "../../mapping/types/describe-type.js";
 import { widest } from "../../mapping/types/widest.js";
 import { renameColumns } from "../source/restrict-schema.js";
-import type { SourceTable } from "../source/source-tables.js";
+import type { SourceTable } from "../source/source-table.js";
 import type { Planning } from "./planning.js";
 
 /** Merges the sources' schemas into a draft of the target table. Foreign keys are added later. */

@@ -5,7 +5,7 @@ import { unlessFollowing } from "../../job/errors.js";
 import { type ColumnMapping, mappedColumns } from "../../job/plan-format.js";
 import { listSome } from "../../job/problems.js";
 import { mapColumns, tableDestination } from "../../mapping/map-columns.js";
-import type { SourceTable } from "../source/source-tables.js";
+import type { SourceTable } from "../source/source-table.js";
 import { rowKey } from "../source/split-key.js";
 import { needsValue } from "./compare-schemas.js";
 import type { Planning } from "./planning.js";

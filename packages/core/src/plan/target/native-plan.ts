@@ -9,7 +9,7 @@ import {
   selectObjects,
   targetObjects,
 } from "../definitions/native-route.js";
-import type { SourceTable } from "../source/source-tables.js";
+import type { SourceTable } from "../source/source-table.js";
 import type { CopyPlanning } from "./planning.js";
 import type { TargetTable } from "./target-table.js";
 

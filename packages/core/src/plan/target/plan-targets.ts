@@ -6,7 +6,7 @@ import { fillSql } from "../../job/placeholders.js";
 import type { ColumnMapping } from "../../job/plan-format.js";
 import { planRejects, type Rejecting } from "../../ledger/rejects-table.js";
 import { sizeDecimals } from "../source/size-decimals.js";
-import type { SourceTable } from "../source/source-tables.js";
+import type { SourceTable } from "../source/source-table.js";
 import { adoptTypes } from "./adopt-types.js";
 import { applyCursors } from "./cursors.js";
 import { accountForDefinitions, adoptApplicationTypes } from "./definitions.js";

@@ -8,7 +8,7 @@ import { isNative } from "../../mapping/design-column.js";
 import { forTransit, mapColumns } from "../../mapping/map-columns.js";
 import { defaultNamespace } from "../../mapping/target-names.js";
 import { sizeDecimals } from "../source/size-decimals.js";
-import type { SourceTable } from "../source/source-tables.js";
+import type { SourceTable } from "../source/source-table.js";
 import { rowKey } from "../source/split-key.js";
 import { OWN_PREFIX, tryParse } from "../source/table-finder.js";
 import type { Targets } from "./plan-targets.js";

@@ -3,7 +3,7 @@ import { invalidJob } from "../../job/errors.js";
 import { pathMatcher } from "../../job/patterns.js";
 import { fillPlaceholders } from "../../job/placeholders.js";
 import { fitName, TargetNames } from "../../mapping/target-names.js";
-import type { SourceTable } from "../source/source-tables.js";
+import type { SourceTable } from "../source/source-table.js";
 import type { Planning } from "./planning.js";
 
 /** Groups the source tables by the table that they go to. */

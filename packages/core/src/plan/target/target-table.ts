@@ -3,7 +3,7 @@ import type { SaveMode } from "../../job/job.js";
 import type { LeftBehindItem } from "../../job/left-behind.js";
 import type { RejectsPlan, TargetAction } from "../../job/plan-format.js";
 import type { CursorEntry } from "../../ledger/format.js";
-import type { SourceTable } from "../source/source-tables.js";
+import type { SourceTable } from "../source/source-table.js";
 
 /** One target table and the source tables that feed it. Planning fills it in stage by stage. */
 export interface TargetTable {

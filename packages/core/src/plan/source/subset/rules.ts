@@ -5,7 +5,7 @@ import { invalidJob } from "../../../job/errors.js";
 import type { LinkRule, SubsetRule } from "../../../job/job.js";
 import { columnMatcher } from "../../../job/patterns.js";
 import { isOrdinary, listSome } from "../../../job/problems.js";
-import type { Link, Node } from "./graph.js";
+import type { Node } from "./graph.js";
 
 export interface Finder {
   find(path: string): TableId[];
@@ -34,10 +34,10 @@ export function startingTables({ table }: SubsetRule, nodes: ReadonlyMap<string,
 }
 
 /** The links that a rule declares: one for each table and column that its left side matches. */
-export function declaredLinks(rule: LinkRule, nodes: readonly Node[], dialect: Dialect): Link[] {
+export function declaredLinks<Table extends Linkable>(rule: LinkRule, nodes: readonly Table[], dialect: Dialect) {
   const children = matchColumns(rule.from, nodes, dialect);
   const parents = matchColumns(rule.to, nodes, dialect);
-  const [parent] = parents as [Matched];
+  const [parent] = parents as [Matched<Table>];
   if (parents.length > 1) {
     const names = parents.map(({ node, columns }) => `${node.source.label}.${columns}`);
     throw new TableferryError("AMBIGUOUS_NAME", `${rule.to} could be ${listSome(names, 5)}`, { hint: "Name one." });
@@ -56,13 +56,19 @@ export function declaredLinks(rule: LinkRule, nodes: readonly Node[], dialect: D
   }));
 }
 
-interface Matched {
-  node: Node;
+type Linkable = Pick<Node, "schema"> & { source: { label: string } };
+
+interface Matched<Table> {
+  node: Table;
   columns: string[];
 }
 
 /** Matches `table.column`, or for a composite key `table.first,second`. Throws if nothing does. */
-function matchColumns(text: string, nodes: readonly Node[], dialect: Dialect): Matched[] {
+function matchColumns<Table extends Linkable>(
+  text: string,
+  nodes: readonly Table[],
+  dialect: Dialect,
+): Matched<Table>[] {
   const matchers = (text.match(LIST_ITEM) ?? []).map((item) => columnMatcher(dialect, item.trim()));
   const found = nodes.flatMap((node) => {
     const { id, columns } = node.schema;

@@ -1,6 +1,6 @@
 import { tableKey } from "@tableferry/sdk";
-import { connected, stronglyConnected } from "../plan/target/graph.js";
-import type { TableReplica } from "./apply/table-replica.js";
+import { connected, stronglyConnected } from "../../plan/target/graph.js";
+import type { TableReplica } from "./table-replica.js";
 
 /** Groups tables that are merged, or that foreign keys or cascades connect, and orders all with parents first. */
 export function linkedGroups(replicas: readonly TableReplica[]) {
