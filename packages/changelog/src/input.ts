@@ -3,8 +3,8 @@ import { type ErrorCode, TableferryError } from "@tableferry/sdk";
 /** Where text comes from, for messages: a file, or a topic's partition. */
 export interface Place {
   label: string;
-  /** What its lines are counted in, if not in lines. */
-  unit?: string;
+  /** It has messages at offsets, and no lines. */
+  holdsMessages?: boolean;
 }
 
 /** One line of a file, or one message. */
@@ -20,6 +20,10 @@ export interface ValueOptions {
   /** How `debezium-json` without a schema spells decimals and times. */
   decimalEncoding?: "base64" | "string";
   timeUnit?: "ms" | "us" | "ns";
+  /** Column names with SeaTunnel's type names, in the order given. */
+  schema?: [name: string, type: string][];
+  /** In a changelog of several tables: the end of the wanted one's path, in which `*` is a wildcard. */
+  table?: string;
 }
 
 /** What a decoder needs to know of the text that it is given. */
@@ -32,8 +36,12 @@ export interface Input {
 }
 
 export function errorAt(place: Place, line: number, what: string, hint: string, code: ErrorCode = "BAD_VALUE") {
-  return new TableferryError(code, `${place.label}, ${place.unit ?? "line"} ${line}: ${what}`, { hint });
+  return new TableferryError(code, `${place.label}, ${place.holdsMessages ? "offset" : "line"} ${line}: ${what}`, {
+    hint,
+  });
 }
+
+export const itemOf = (place: Place) => (place.holdsMessages ? "message" : "line");
 
 /** Quotes a text for a message, and truncates it. */
 export const shown = (text: string): string => JSON.stringify(text.length > 60 ? `${text.slice(0, 60)}...` : text);

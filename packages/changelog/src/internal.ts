@@ -1,11 +1,14 @@
 // For Tableferry's own packages, which pin this one's version. It is not public API.
 
-export { Envelope } from "./debezium/envelope.js";
-export { commonType, encodingOf } from "./debezium/fields.js";
-export { ChangeRows } from "./debezium/rows.js";
+export { ChangelogColumns, expectTable, widened } from "./columns.js";
+export type { Envelope, Op, Origin } from "./envelopes/envelope.js";
+export { EXACT_TYPE, portableType } from "./envelopes/exact-types.js";
+export { CHANGELOG_FORMATS, type ChangelogFormat, envelopeOf, isChangelogFormat } from "./formats.js";
 export { errorAt, type Input, type Line, type Place, shown, type ValueOptions } from "./input.js";
 export { JsonCells } from "./json/read-cells.js";
 export { JsonObject } from "./json/read-object.js";
 export { JsonColumns } from "./json/read-types.js";
+export { parseSchemaOption } from "./options.js";
+export { ChangeRows, UNAVAILABLE } from "./rows.js";
 export { CellReader } from "./values/cell-reader.js";
 export { withDeclaredTypes } from "./values/declared-types.js";

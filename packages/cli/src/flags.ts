@@ -72,7 +72,7 @@ export const CHOICES = {
   mode: ["create", "replace", "truncate", "append", "upsert"],
   expand: ["disabled", "check", "try_expand", "expand"],
   schemaChanges: ["lenient", "evolve", "try_evolve", "ignore", "exception"],
-  format: ["csv", "jsonl", "parquet", "debezium-json"],
+  format: ["csv", "jsonl", "parquet", "debezium-json", "canal-json", "maxwell-json"],
   names: ["keep", "lower", "upper"],
   definitions: ["basic", "full"],
   targetTriggers: ["fire", "off"],
@@ -118,7 +118,11 @@ function retriesFlag(description: string): Option {
 }
 
 function formatFlag(): Option {
-  return choice("--format <format>", "the format of a file: URL whose extension doesn't tell it", CHOICES.format);
+  return choice(
+    "--format <format>",
+    "the format of a kafka: URL, or of a file: URL whose extension doesn't tell it",
+    CHOICES.format,
+  );
 }
 
 function rateFlag(): Option {

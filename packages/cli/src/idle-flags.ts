@@ -42,8 +42,8 @@ export function refuseIdleFlags(command: string, [first = "", second]: string[],
   }
   if (flags.follow) return;
   if (command === "read") refuse(["name", "restart", "retries"], "on a read without --follow", "Add --follow.");
-  // A changelog in a file is followed without the flag.
-  if (!/^file:/i.test(first))
+  // A changelog is followed without the flag.
+  if (!/^(file|kafka):/i.test(first))
     refuse(["includeSchemaChanges", "excludeSchemaChanges"], "without --follow", "Add --follow.");
 }
 

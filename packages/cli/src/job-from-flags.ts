@@ -78,14 +78,14 @@ export const isUrl = (text = "") => /^[a-z][a-z\d+]+:/i.test(text);
 const TELLS_FORMAT = /^[^?]*\.(csv|tsv|jsonl|ndjson|parquet)(\.gz)?(\?|$)|[?&]format=/i;
 
 /**
- * Applies `--format` to the `file:` URLs that don't imply a format, or to the only `file:` URL if there is just one.
+ * Applies `--format` to the `file:` and `kafka:` URLs that don't imply a format, or to the only one if there is just one.
  */
 function formatProperties(urls: (string | undefined)[], format: string | undefined) {
   if (format === undefined) return [];
-  const files = urls.filter((url) => url !== undefined && /^file:/i.test(url)) as string[];
+  const files = urls.filter((url) => url !== undefined && /^(file|kafka):/i.test(url)) as string[];
   const meant = files.length === 1 ? files : files.filter((url) => !TELLS_FORMAT.test(url));
   if (meant.length > 0) return urls.map((url) => (url !== undefined && meant.includes(url) ? { format } : undefined));
-  throw new TableferryError("INVALID_JOB", "--format is for a file: URL that doesn't tell its format", {
+  throw new TableferryError("INVALID_JOB", "--format is for a file: or kafka: URL that doesn't tell its format", {
     hint: "Leave it out, or give one end its format in the URL: file:events.jsonl?format=debezium-json.",
   });
 }

@@ -1,3 +1,4 @@
+import { isChangelogFormat } from "@tableferry/changelog/internal";
 import type { Dialect } from "@tableferry/sdk";
 import { formatTablePath, parseTablePath } from "./table-path.js";
 import { parseFileUrl } from "./url.js";
@@ -10,7 +11,7 @@ const files: Dialect = {
   inProcess: true,
   parseTablePath,
   formatTablePath,
-  isChangelog: (endpoint) => parseFileUrl(endpoint).options.format === "debezium-json",
+  isChangelog: (endpoint) => isChangelogFormat(parseFileUrl(endpoint).options.format),
   openSource: async (endpoint, options) => (await import("./source/open-source.js")).openSource(endpoint, options),
   openSink: async (endpoint, options) => (await import("./sink/open-sink.js")).openSink(endpoint, options),
 };

@@ -1,10 +1,10 @@
 import { resolve } from "node:path";
 import { fileURLToPath } from "node:url";
-import type { ValueOptions } from "@tableferry/changelog/internal";
+import { CHANGELOG_FORMATS, parseSchemaOption, type ValueOptions } from "@tableferry/changelog/internal";
 import { type Endpoint, TableferryError } from "@tableferry/sdk";
 import { didYouMean } from "@tableferry/sdk/internal";
 
-const FORMATS = ["csv", "jsonl", "parquet", "debezium-json"] as const;
+const FORMATS = ["csv", "jsonl", "parquet", ...CHANGELOG_FORMATS] as const;
 export type Format = (typeof FORMATS)[number];
 
 /** The options that the user gave. Any other is absent, so that a manifest or the file itself can decide it. */
@@ -21,8 +21,6 @@ export interface FileOptions extends ValueOptions {
   spreadsheetSafe?: boolean;
   /** CSV and JSON Lines have only `none` and `gzip`. */
   compression?: "none" | "gzip" | "snappy";
-  /** Column names with SeaTunnel's type names, in the order given. */
-  schema?: [name: string, type: string][];
 }
 
 export interface FileUrl {
@@ -92,20 +90,12 @@ const READERS: Record<string, Reader> = {
   keep_empty_rows: (value, name) => ({ keepEmptyRows: oneOf(value, name, ["true", "false"]) === "true" }),
   decimal_encoding: (value, name) => ({ decimalEncoding: oneOf(value, name, ["base64", "string"]) }),
   time_unit: (value, name) => ({ timeUnit: oneOf(value, name, ["ms", "us", "ns"]) }),
+  table: (table) => ({ table }),
   spreadsheet_safe: (value, name) => ({ spreadsheetSafe: oneOf(value, name, ["true", "false"]) === "true" }),
   compression: (value, name) => ({ compression: oneOf(value, name, ["none", "gzip", "snappy"]) }),
   schema(value, name) {
-    try {
-      const schema = JSON.parse(value);
-      const types = schema.constructor === String || Array.isArray(schema) ? [] : Object.values(schema);
-      if (types.length > 0 && types.every((type) => typeof type === "string")) {
-        // Take the order from the text, since a parsed object puts numeric keys first.
-        const names = [...value.matchAll(/"(?:[^"\\]|\\.)*"/g)].filter((_, at) => at % 2 === 0);
-        return { schema: [...new Set(names.map(([text]) => JSON.parse(text)))].map((key) => [key, schema[key]]) };
-      }
-    } catch {
-      // It gets the same message as JSON of another shape.
-    }
+    const schema = parseSchemaOption(value);
+    if (schema) return { schema };
     throw badOption(name, value, 'Give a JSON object of column names and types, such as {"id":"bigint"}.');
   },
 };

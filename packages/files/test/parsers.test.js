@@ -41,7 +41,8 @@ async function jsonl(file, schema) {
   const columns = withDeclaredTypes(await describeJsonLines([file]), schema, "t");
   return cellsOf(readJsonLines(file, { table, columns }));
 }
-async function changelog(file, schema) {
+async function changelog(input, schema) {
+  const file = { ...input, options: { ...input.options, format: "debezium-json" } };
   const columns = withDeclaredTypes((await describeChangelog([file])).columns, schema, "t");
   const followed = { table: { id: table, columns }, position: positionAfter(0, 0) };
   const rows = [];

@@ -1,6 +1,6 @@
 // Finds the package that serves a URL scheme.
 
-const OFFICIAL = ["postgres", "mysql", "sqlite", "mssql", "duckdb", "files"];
+const OFFICIAL = ["postgres", "mysql", "sqlite", "mssql", "duckdb", "files", "kafka"];
 const OTHER_SCHEMES: Record<string, string> = {
   postgresql: "postgres",
   mariadb: "mysql",

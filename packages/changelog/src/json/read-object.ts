@@ -1,4 +1,4 @@
-import { errorAt, type Line, type Place, shown } from "../input.js";
+import { errorAt, itemOf, type Line, type Place, shown } from "../input.js";
 
 const QUOTE = 34;
 const BACKSLASH = 92;
@@ -13,6 +13,9 @@ const CLOSE = 125;
 const OPEN_ARRAY = 91;
 const WORDS = ["true", "false", "null"].map((word) => Buffer.from(word));
 const ESCAPE = /^(?:["\\/bfnrt]|u[\da-fA-F]{4})/;
+
+const isSpace = (byte: number) => byte <= 32 && (byte === 32 || byte === 9 || byte === 10 || byte === 13);
+const ONE_OBJECT = "Each message must be one JSON object.";
 
 export type JsonKind = "string" | "number" | "boolean" | "null" | "object" | "array";
 const KINDS: (JsonKind | undefined)[] = [];
@@ -72,7 +75,23 @@ export class JsonObject {
   }
 
   kind(member: number): JsonKind {
-    return member < 0 ? "null" : (KINDS[this.bytes[this.starts[member] as number] as number] ?? "number");
+    return member < 0 ? "null" : this.kindAt(this.starts[member] as number);
+  }
+
+  kindAt(start: number): JsonKind {
+    return KINDS[this.bytes[start] as number] ?? "number";
+  }
+
+  /** Where each element of an array starts. Any other value has none. */
+  elements(member: number): number[] {
+    const starts: number[] = [];
+    if (this.kind(member) !== "array") return starts;
+    const end = (this.ends[member] as number) - 1;
+    for (let at = this.#space((this.starts[member] as number) + 1); at < end; ) {
+      starts.push(at);
+      at = this.#space(this.#space(this.#value(at)) + 1);
+    }
+    return starts;
   }
 
   /** The value as it is written. */
@@ -178,12 +197,13 @@ export class JsonObject {
 
   #space(start: number): number {
     let at = start;
-    while (at < this.bytes.length && (this.bytes[at] === 32 || this.bytes[at] === 9)) at++;
+    while (at < this.bytes.length && isSpace(this.bytes[at] as number)) at++;
     return at;
   }
 
   #notAnObject(at: number) {
     if (this.bytes[at] !== OPEN_ARRAY) return this.#unexpected(at);
+    if (this.file.holdsMessages) return this.error("the message is an array, and not an object", ONE_OBJECT);
     return this.error(
       "the line starts an array, and not an object",
       "JSON Lines has one object on each line. jq -c '.[]' makes that of an array.",
@@ -193,8 +213,9 @@ export class JsonObject {
   #unexpected(at: number) {
     const what =
       at >= this.bytes.length
-        ? "the line ends inside its object"
+        ? `the ${itemOf(this.file)} ends inside its object`
         : `${shown(this.bytes.toString("utf8", at, at + 20))} at byte ${at + 1} isn't JSON`;
+    if (this.file.holdsMessages) return this.error(what, ONE_OBJECT);
     return this.error(what, "JSON Lines has one whole object on each line, with no comma after it and no comments.");
   }
 }

@@ -1,17 +1,18 @@
-import { type Job, type JobEvent, type Options, type RunResult, run } from "@tableferry/core";
+import { type Job, type JobEvent, type Options, type Plan, type RunResult, run } from "@tableferry/core";
 import { writeDocuments } from "../output/documents.js";
 import { printLeftBehind } from "../output/left-behind.js";
 import { printDifferences, verifiedNote } from "../output/print-differences.js";
 import { printRejected, printSummary } from "../output/print-summary.js";
 import { Progress } from "../output/progress.js";
 import type { Terminal } from "../output/terminal.js";
-import { counted, duration, escapeControls } from "../output/text.js";
+import { alignColumns, counted, duration, escapeControls, grouped } from "../output/text.js";
 import { announce } from "./copy.js";
 
 /** Where there is no terminal, a line about the stream comes this often, if it has moved. */
 const LINE_MILLISECONDS = 30_000;
 
-export async function follow(job: Job, terminal: Terminal, options: Options): Promise<void> {
+/** A changelog has no rows to copy first, so only its changes are reported. */
+export async function follow(job: Job, terminal: Terminal, options: Options, isChangelog = false): Promise<void> {
   let progress: Progress | undefined;
   let result: RunResult | undefined;
   let tables = 0;
@@ -24,15 +25,18 @@ export async function follow(job: Job, terminal: Terminal, options: Options): Pr
     switch (event.type) {
       case "planned":
         progress?.stop();
-        announce(event.plan, terminal);
-        progress = new Progress(event.plan, terminal);
+        if (isChangelog) announceChangelog(event.plan, terminal);
+        else announce(event.plan, terminal);
+        progress = isChangelog ? undefined : new Progress(event.plan, terminal);
         break;
       case "copied":
         progress?.stop();
-        printSummary(terminal, event.result, true);
+        if (isChangelog && event.result.ok) printLeftBehind(terminal, event.result);
+        else printSummary(terminal, event.result, true);
         break;
       case "following":
-        if (event.tables !== tables) terminal.note(`Following the changes of ${counted(event.tables, "table")}.`);
+        if (event.tables !== tables && !(isChangelog && job.untilCaughtUp))
+          terminal.note(`Following the changes of ${counted(event.tables, "table")}.`);
         tables = event.tables;
         break;
       case "schema-change":
@@ -64,11 +68,20 @@ export async function follow(job: Job, terminal: Terminal, options: Options): Pr
     terminal.live([]);
     // Otherwise all of it was printed after the copy.
     if (result && isFinished) printLeftBehind(terminal, result);
-    if (result) await printEnd(job, result, terminal);
+    if (result) await printEnd(job, result, terminal, isChangelog);
   }
 }
 
-async function printEnd({ untilCaughtUp }: Job, result: RunResult, terminal: Terminal): Promise<void> {
+function announceChangelog({ pipelines }: Plan, terminal: Terminal): void {
+  for (const { source, target } of pipelines) terminal.note(`Applying the changes in ${source} to ${target}\n`);
+}
+
+async function printEnd(
+  { untilCaughtUp }: Job,
+  result: RunResult,
+  terminal: Terminal,
+  isChangelog: boolean,
+): Promise<void> {
   const skipped = result.tables.flatMap(({ source, skipped = [] }) =>
     skipped.map((what) => `  ${escapeControls(`${source}: ${what}`)}`),
   );
@@ -81,11 +94,16 @@ async function printEnd({ untilCaughtUp }: Job, result: RunResult, terminal: Ter
   await printDifferences(terminal, result.verified ?? []);
   const changes = result.tables.reduce((sum, table) => sum + (table.changes ?? 0), 0);
   const verified = verifiedNote(result);
-  terminal.note(
-    `${untilCaughtUp ? "Caught up" : "Stopped"}, with ${counted(changes, "change")} since the copy.${verified}\n` +
-      "The same command goes on from here. Until tableferry forget, the source may keep its log for the job.",
-    "green",
-  );
+  const end = `${untilCaughtUp ? "Caught up" : "Stopped"}, with ${counted(changes, "change")}`;
+  const goesOn = "The same command goes on from here.";
+  if (isChangelog) {
+    const rows = result.tables.map(({ source, target, changes = 0 }) => [source, target, grouped(changes)]);
+    terminal.note(alignColumns([["Source", "Target", "Changes"], ...rows.sort()], [2]).join("\n"));
+    terminal.note(`\n${end} applied to ${counted(rows.length, "table")} in all. ${goesOn}`, "green");
+  } else {
+    const keepsLog = "Until tableferry forget, the source may keep its log for the job.";
+    terminal.note(`${end} since the copy.${verified}\n${goesOn} ${keepsLog}`, "green");
+  }
   await writeDocuments(terminal, { result });
   await terminal.json(result);
 }

@@ -8,5 +8,7 @@ export async function runJob(given: Job, terminal: Terminal, options: Options): 
   const { engine, taskQueue } = terminal.flags;
   if (engine === "temporal") return (await import("./temporal.js")).submitCopy(given, taskQueue, terminal, options);
   const job = await followingChangelogs(given, options);
-  return job.follow ? (await import("./follow.js")).follow(job, terminal, options) : copy(job, terminal, options);
+  if (!job.follow) return copy(job, terminal, options);
+  const isChangelog = job !== given;
+  return (await import("./follow.js")).follow(job, terminal, options, isChangelog);
 }

@@ -48,6 +48,7 @@ export interface FollowState {
   schemaPolicy: SchemaPolicy;
   keys: KeyHandling;
   maxWriters?: number;
+  targetIsLog?: boolean;
 }
 
 /** Why a copy that was still unfinished when the stream opened must start over, if its table joins the job again. */
@@ -136,6 +137,7 @@ export async function loadFollowState(
     schemaPolicy,
     keys,
     maxWriters,
+    targetIsLog: sink.changes?.isLog,
   };
 }
 

@@ -16,7 +16,7 @@ import { encode, KEYS } from "../ledger/format.js";
 import { markingStale, removing } from "../ledger/history.js";
 import { addNotes, badValuesOf, noNotes } from "../mapping/rows/value-notes.js";
 import { startPlanning } from "../plan/target/planning.js";
-import { withEnds } from "../source/connect.js";
+import { readsChangelog, withEnds } from "../source/connect.js";
 import { changesOf, wasOvertakenByDdl, withLog } from "../source/source-log.js";
 import { advanceCounters, checkBypassedKeys, undoCutOver } from "./cut-over.js";
 import { firstCopy } from "./first-copy.js";
@@ -242,6 +242,7 @@ export class Follower {
     const stream = lease.history.get<StreamEntry>(KEYS.stream);
     if (!stream || error.code === "JOB_RUNNING" || error.code === "POSITION_LOST") return error;
     if (!isTransient(error)) await lease.leave("failed").catch(() => {});
+    if (readsChangelog(source)) return error;
     const position = stream.position ?? earliestPosition(lease.history.checkpoints);
     const measured = await withLog(source, context, async (changes) =>
       changes.retainedBytes({ name: stream.name }, position ?? (await changes.position())),

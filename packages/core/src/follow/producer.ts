@@ -1,4 +1,4 @@
-import { type ChangeEvent, type Position, type RowBatch, type TableId, tableKey } from "@tableferry/sdk";
+import { type ChangeEvent, type Offsets, type Position, type RowBatch, type TableId, tableKey } from "@tableferry/sdk";
 import type { StreamCount } from "../ledger/checkpoint.js";
 import { digest } from "../ledger/format.js";
 import type { SourceChange } from "./apply/evolve.js";
@@ -63,6 +63,11 @@ export class Producer {
           this.#change(route, { kind: "truncate" });
         break;
       }
+      case "unreadable": {
+        const route = this.#route(event.table);
+        route?.writer.push({ transaction: this.#transaction, replica: route.replica, repeat: true, unreadable: event });
+        break;
+      }
       case "drop":
         this.#change(this.#route(event.table), { kind: "drop-table" });
         break;
@@ -70,6 +75,7 @@ export class Producer {
         this.#recopy(this.#route(event.table), event.reason);
         break;
       case "commit":
+        if (event.offsets) this.#offsets(event.offsets);
         this.#commit(event.position);
         break;
       case "settled":
@@ -106,6 +112,11 @@ export class Producer {
     // The gate already has a change that the checkpoint lists as pending, even if it isn't confirmed yet.
     const repeat = number <= had.changes || !replica.gate.offerChange({ number, ordinal: sent.rows, change });
     route.writer.push({ transaction: this.#transaction, replica, repeat });
+  }
+
+  #offsets(offsets: Offsets): void {
+    const route = this.#route(offsets.table);
+    route?.writer.push({ transaction: this.#transaction, replica: route.replica, repeat: true, offsets });
   }
 
   #recopy(route: Route | undefined, recopy: string): void {

@@ -8,7 +8,7 @@ import { openSink, openSource, readsChangelog } from "../source/connect.js";
 import { changesOf } from "../source/source-log.js";
 import { assignWriters } from "./apply/assign-writers.js";
 import type { Interruption } from "./apply/interruption.js";
-import { asTargetHasIt } from "./changelog-table.js";
+import { asTargetHasIt, warnOfUnmatched } from "./changelog-table.js";
 import { type FollowState, matchTables } from "./follow-state.js";
 import type { FollowedPipeline } from "./followed-pipeline.js";
 import { keysBlockingChange } from "./foreign-key-mirror.js";
@@ -106,19 +106,28 @@ export class Stream {
       table: readsChangelog(source) ? asTargetHasIt(replica, schemaPolicy, context) : replica.checkpoint.table,
       position: replica.checkpoint.position > floor ? replica.checkpoint.position : floor,
       copiedAt: copiedAt(replica.checkpoint),
+      offsets: replica.checkpoint.offsets,
+      // Only a policy for all of a table's columns covers a message that has none.
+      skipsUnreadable: replica.rules.policy({ name: "" }) === "skip",
     }));
     const present = replicas.filter(({ checkpoint }) => this.state.today.has(checkpoint.source));
     const ids = present.map((replica) => replica.source.id);
     await changes.retain({ name }, ids);
     const goal = this.untilCaughtUp ? await changes.position() : undefined;
     const cascades = keys.mode !== "enforce";
-    const log = keep(await changes.open({ name }, tables, { serverId: source.config.serverId, cascades }));
+    const streamOptions = { serverId: source.config.serverId, cascades, keepsInserts: this.state.targetIsLog };
+    const log = keep(await changes.open({ name }, tables, streamOptions));
     const writing = {
       claim: lease.claim,
       schemaPolicy,
-      keys: { bypassed: keys.mode === "bypass", repeatCascades: !cascades && !keys.logsCascades },
+      keys: {
+        bypassed: keys.mode === "bypass",
+        repeatCascades: !cascades && !keys.logsCascades,
+        expectsRows: readsChangelog(source),
+      },
       keysBlockingChange: keysBlockingChange.bind(undefined, this.state),
       hints: this.hints,
+      onUnmatched: readsChangelog(source) ? warnOfUnmatched(replicas, context) : undefined,
       context,
     };
     for (const share of assignWriters(replicas, Math.min(job.parallelism, maxWriters))) {
@@ -136,7 +145,7 @@ export class Stream {
       if (signal.aborted) return;
       for (const event of events) {
         producer.accept(event);
-        this.#caughtUp = event.type === "settled" && goal !== undefined && event.position >= goal;
+        this.#caughtUp = event.type === "settled" && goal !== undefined && (event.caughtUp ?? event.position >= goal);
         if (this.#caughtUp || (producer.needsRegrouping && event.type === "commit")) return this.#ending.abort();
       }
       for (const writer of this.#writers) writer.wake();

@@ -1,11 +1,21 @@
 import { setTimeout as sleep } from "node:timers/promises";
-import type { ChangeSink, ChangeTransaction, Claim, ForeignKey, LoggedTable, Position } from "@tableferry/sdk";
+import type {
+  ChangeSink,
+  ChangeTransaction,
+  Claim,
+  ForeignKey,
+  LoggedTable,
+  Offsets,
+  Position,
+  TransactionOptions,
+} from "@tableferry/sdk";
 import { TableferryError } from "@tableferry/sdk";
 import { moment } from "@tableferry/sdk/internal";
 import type { Context } from "../job/context.js";
 import { isTransient } from "../job/retry.js";
 import { type PendingChange, storingCheckpoints } from "../ledger/checkpoint.js";
 import { digest } from "../ledger/format.js";
+import { appendChanges } from "./apply/append-changes.js";
 import { refusedByTarget, type SchemaPolicy, type SourceChange } from "./apply/evolve.js";
 import { IncomingRows } from "./apply/incoming-rows.js";
 import type { Interruption } from "./apply/interruption.js";
@@ -13,6 +23,7 @@ import type { KeyEffects } from "./apply/net-changes.js";
 import { PendingCascades } from "./apply/pending-cascades.js";
 import { type BatchLimits, PendingChanges } from "./apply/pending-changes.js";
 import { planChange, recopySiblings } from "./apply/plan-change.js";
+import type { Unreadable } from "./apply/table-rejects.js";
 import type { TableReplica } from "./apply/table-replica.js";
 import { renameInRecordedKeys } from "./suspended-foreign-keys.js";
 
@@ -27,7 +38,14 @@ export interface SourceTransaction {
 
 /** One task for a writer. With only `replica`, it takes the gate's next item. A `repeat` only moves the checkpoint. */
 export type WriterTask = { transaction: SourceTransaction } & (
-  | { replica: TableReplica; schema?: LoggedTable; recopy?: string; repeat?: boolean; end?: undefined }
+  | {
+      replica: TableReplica;
+      schema?: LoggedTable;
+      recopy?: string;
+      repeat?: boolean;
+      offsets?: Offsets; unreadable?: Unreadable;
+      end?: undefined;
+    }
   | { end: Position }
 );
 
@@ -47,6 +65,7 @@ export interface Writing {
   keysBlockingChange(replica: TableReplica, columns: readonly string[]): ForeignKey[];
   hints: RetryHints;
   context: Context;
+  onUnmatched: TransactionOptions["onUnmatched"];
   /** Called when the writer has taken tasks off its queue, so that a paused producer can go on. */
   onTaken(): void;
 }
@@ -163,8 +182,12 @@ export class Writer {
     if (!item && !repeat) throw new TableferryError("INTERNAL", "a table's changes came out of order");
     this.#touched.add(replica);
     this.#dirty.add(replica);
+    replica.offsets = task.offsets ?? replica.offsets;
+    if (task.unreadable) replica.rejects?.addUnreadable(task.unreadable);
     const rows = item && this.#incoming.get(replica)?.take(item, transaction.time);
-    return rows && ("kind" in rows ? Promise.resolve(rows) : this.#changes.add(replica, rows));
+    if (!rows || "kind" in rows) return rows && Promise.resolve(rows);
+    if (this.writing.sink.isLog) return appendChanges(this.#begin(), replica, rows, transaction.time);
+    return this.#changes.add(replica, rows);
   }
 
   async #redescribe(replica: TableReplica, schema: LoggedTable): Promise<Interruption | undefined> {
@@ -255,6 +278,7 @@ export class Writer {
       checkReferences: !keys.bypassed,
       asReplica: keys.bypassed,
       fence: claim,
+      onUnmatched: this.writing.onUnmatched,
     });
     return this.#targetTransaction;
   }

@@ -6,18 +6,18 @@ import { findDialect } from "./find-dialect.js";
 import { isSink, type Job, type Pipeline } from "./job.js";
 import { validateJob } from "./validate-job.js";
 
-/** If the job's sources are changelogs, makes it follow them to their ends. Any other job is returned unchanged. */
+/** If the job's sources are changelogs, makes it follow them, to their ends by default. Any other job is returned unchanged. */
 export async function followingChangelogs(job: Job, options: Options = {}): Promise<Job> {
   const { pipelines } = validateJob(job);
-  const isChangelog = await Promise.all(
-    pipelines.map(async ({ source }) => (await findDialect(source, options)).isChangelog?.(endpointOf(source))),
-  );
+  const dialects = await Promise.all(pipelines.map(({ source }) => findDialect(source, options)));
+  const isChangelog = pipelines.map(({ source }, at) => dialects[at]?.isChangelog?.(endpointOf(source)));
   if (!isChangelog.some(Boolean)) return job;
   if (!isChangelog.every(Boolean)) {
     throw invalidJob("a job can't have both a changelog and other sources", "Give the changelog a job of its own.");
   }
   if (job.verify) throw cannotVerifyChangelog();
-  const followed = { ...job, follow: true, untilCaughtUp: true };
+  const waits = job.follow === true && !job.untilCaughtUp && dialects.some(({ isEndless }) => isEndless);
+  const followed = { ...job, follow: true, untilCaughtUp: !waits };
   if ("pipelines" in job) return { ...followed, pipelines: pipelines.map(withTruncations) };
   return { ...followed, ...withTruncations(pipelines[0] as Pipeline) };
 }

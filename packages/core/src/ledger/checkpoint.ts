@@ -3,6 +3,7 @@
 import {
   type ForeignKey,
   type LoggedTable,
+  type Offsets,
   type Position,
   type TableId,
   type TargetChange,
@@ -41,6 +42,8 @@ export interface Checkpoint {
   position: Position;
   table: LoggedTable;
   start: StreamCount;
+  /** In a log of partitions, where reading resumes in each. */
+  offsets?: Offsets;
   /** The position of the table's last copy. */
   copiedAt?: Position;
   /** What the target has applied. It is ahead of `start` if DDL forced a commit inside a source transaction. */

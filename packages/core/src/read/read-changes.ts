@@ -1,4 +1,4 @@
-import type { ChangeEvent, LoggedTable, Position, TableId } from "@tableferry/sdk";
+import type { ChangeEvent, LoggedTable, Offsets, Position, TableId } from "@tableferry/sdk";
 import { spellOption, TableferryError, tableKey } from "@tableferry/sdk";
 import type { ValidJob } from "../job/validate-job.js";
 import { ColumnRules, type TableRules } from "../mapping/column-rules.js";
@@ -59,8 +59,10 @@ async function resume(
 
 class ChangeReader {
   readonly #outbox = new Outbox();
-  /** The followed tables by key. Each is also a partition for event time. */
+  /** The followed tables by key. Each is also a partition for event time, unless it has partitions of its own. */
   readonly #tables = new Map<string, TableChanges>();
+  readonly #partitions = new Map<TableChanges, Map<string, object>>();
+  #partition: string | undefined;
   #commitTime = 0;
   #ended = false;
 
@@ -101,7 +103,7 @@ class ChangeReader {
       yield this.#outbox.take();
     }
     await copy?.close();
-    await subscription.open(start.logged, start.position);
+    await subscription.open(start.logged, start.position, eventTime !== undefined);
     this.#commit(start.position);
     for (const table of this.#tables.values()) eventTime?.start(table);
     yield this.#outbox.take();
@@ -123,6 +125,7 @@ class ChangeReader {
     switch (event.type) {
       case "begin":
         this.#commitTime = event.time;
+        this.#partition = event.partition;
         return;
       case "rows": {
         const table = this.#table(event.batch.schema.table);
@@ -150,13 +153,30 @@ class ChangeReader {
         throw new TableferryError("SOURCE_CHANGED", message, { hint }).about(this.#table(event.table).label);
       }
       case "commit":
+        if (event.offsets) this.#addPartitions(event.offsets);
         this.#commit(event.position);
         this.#ended = this.#tables.size === 0;
         return;
       case "settled":
         this.subscription.reach(event.position, false);
-        this.#ended = this.goal !== undefined && event.position >= this.goal;
+        this.#ended = this.goal !== undefined && (event.caughtUp ?? event.position >= this.goal);
     }
+  }
+
+  #addPartitions({ table: id, next }: Offsets): void {
+    const { eventTime } = this.reader;
+    if (!eventTime) return;
+    const table = this.#table(id);
+    const known = this.#partitions.get(table);
+    const partitions = known ?? new Map<string, object>();
+    for (const name of Object.keys(next).filter((each) => !partitions.has(each))) {
+      const partition = { name };
+      partitions.set(name, partition);
+      eventTime.watermarks.add(partition);
+      eventTime.start(partition);
+    }
+    this.#partitions.set(table, partitions);
+    if (!known) this.#outbox.add(eventTime.finish(table));
   }
 
   #table(id: TableId): TableChanges {
@@ -165,7 +185,8 @@ class ChangeReader {
 
   #add(table: TableChanges, content: Records["content"]): void {
     const records = { table: table.label, content };
-    const origin = { partition: table, timeColumn: table.timeColumn, commitTime: this.#commitTime };
+    const partition = this.#partitions.get(table)?.get(this.#partition as string) ?? table;
+    const origin = { partition, timeColumn: table.timeColumn, commitTime: this.#commitTime };
     this.#outbox.add(this.reader.eventTime?.stamp(records, origin) ?? records);
   }
 

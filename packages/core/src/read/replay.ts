@@ -1,8 +1,16 @@
-import { type ChangeEvent, type FollowedTable, type LoggedTable, type Position, tableKey } from "@tableferry/sdk";
+import {
+  type ChangeEvent,
+  type FollowedTable,
+  type LoggedTable,
+  type Offsets,
+  type Position,
+  tableKey,
+} from "@tableferry/sdk";
 
 /** Tracks where to reopen a lost stream, and filters out the records of its last transaction that were given. */
 export class Replay {
   readonly #tables: Map<string, LoggedTable>;
+  readonly #offsets = new Map<string, Offsets>();
   /** Schema changes and drops, which update `#tables` only when their transaction commits. */
   #uncommitted: Extract<ChangeEvent, { type: "schema" | "drop" }>[] = [];
   #repeats = new Set<string>();
@@ -21,7 +29,11 @@ export class Replay {
   rewind(): FollowedTable[] {
     for (const event of this.#uncommitted.splice(0)) this.#repeats.add(JSON.stringify(event));
     this.#seen = 0;
-    return [...this.#tables.values()].map((table) => ({ table, position: this.position }));
+    return [...this.#tables].map(([key, table]) => ({
+      table,
+      position: this.position,
+      offsets: this.#offsets.get(key),
+    }));
   }
 
   /** Returns the part of the event that hasn't been passed on before. */
@@ -58,6 +70,7 @@ export class Replay {
         if (change.type === "drop") this.#tables.delete(tableKey(change.table));
         else this.#tables.set(tableKey(change.table.id), change.table);
       }
+      if (event.offsets) this.#offsets.set(tableKey(event.offsets.table), event.offsets);
       this.#given = this.#given - this.#seen;
       this.#seen = 0;
     }

@@ -8,6 +8,7 @@ import type {
   Position,
   Source,
   StreamName,
+  StreamOptions,
   TableId,
 } from "@tableferry/sdk";
 import { abortedError, spellOption, TableferryError } from "@tableferry/sdk";
@@ -33,6 +34,7 @@ export class Subscription {
   source!: Source;
   changes!: ChangeSupport;
   readonly #name: string;
+  #options: StreamOptions = {};
   /** Separate from the job's signal, so that after an abort the stream can still send its last acknowledgement. */
   readonly #connectionAbort = new AbortController();
   #retained = false;
@@ -73,7 +75,8 @@ export class Subscription {
     await this.changes.retain(this.stream, tables);
   }
 
-  async open(tables: readonly LoggedTable[], position: Position): Promise<void> {
+  async open(tables: readonly LoggedTable[], position: Position, exactTimes: boolean): Promise<void> {
+    this.#options = { serverId: this.config.serverId, wholeRows: true, exactTimes };
     this.#replay = new Replay(tables, position);
     if (!this.stream.temporary) this.#history = new SchemaHistory(this.stream, tables);
     await this.#retrying(async () => this.#history?.save(this.changes));
@@ -169,7 +172,7 @@ export class Subscription {
 
   async #openStream(): Promise<AsyncIterator<ChangeEvent[]>> {
     const tables = (this.#replay as Replay).rewind();
-    const stream = await this.changes.open(this.stream, tables, { serverId: this.config.serverId });
+    const stream = await this.changes.open(this.stream, tables, this.#options);
     this.#sendAck(stream);
     if (this.#closed) {
       await stream.close();

@@ -42,7 +42,7 @@ export async function planVerify(
     const hint = `Name the table with ${spellOption("into")}, and leave out the query.`;
     throw notSupported("what a sink's query wrote can't be verified", hint);
   }
-  if (readsChangelog(ends.source)) throw cannotVerifyChangelog();
+  if (readsChangelog(ends.source) || readsChangelog(to)) throw cannotVerifyChangelog();
 
   // The target is opened as a sink too, since only that knows the names and types that a copy gives.
   return withEnds(ends, context, (source, sink) =>

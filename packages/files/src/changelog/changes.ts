@@ -9,18 +9,20 @@ export function changelogSupport(table: () => FileTable): ChangeSupport {
     logsCascades: true,
     check: async () => [],
     async describe(ids) {
-      const { id, columns } = await table().describe();
-      return ids.map(({ name }) => (name === id.name ? { id, columns } : undefined));
+      const { id, columns, primaryKey: key } = await table().describe();
+      return ids.map(({ name }) => (name === id.name ? { id, columns, key } : undefined));
     },
     retain: async () => {},
     position: async () => countedPosition((await table().contents()).lines ?? 0),
-    async open(_, [followed]) {
+    async open(_, [followed], options) {
       const closing = new AbortController();
       const { columns } = await table().describe();
+      const { table: logged, position } = followed as FollowedTable;
+      const start = { table: options?.wholeRows ? { ...logged, key: undefined } : logged, position };
       const inputs = table().inputs(closing.signal);
       return {
         async *[Symbol.asyncIterator]() {
-          yield* changesOf(inputs, followed as FollowedTable, columns, table().label);
+          yield* changesOf(inputs, start, columns, table().label, options?.keepsInserts);
           if (!closing.signal.aborted) await once(closing.signal, "abort");
         },
         ack() {},

@@ -1,5 +1,5 @@
 import { crc32 } from "node:zlib";
-import { ChangeRows, Envelope } from "@tableferry/changelog/internal";
+import { type ChangelogFormat, ChangeRows, envelopeOf } from "@tableferry/changelog/internal";
 import {
   ChangeBuffer,
   type ChangeEvent,
@@ -28,6 +28,7 @@ export async function* changesOf(
   { table, position: from }: FollowedTable,
   today: readonly Column[],
   label: string,
+  keepsInserts = false,
 ): AsyncGenerator<ChangeEvent[]> {
   const added = today.filter(({ name }) => !table.columns.some((column) => column.name === name));
   const columns = [...table.columns, ...added];
@@ -38,8 +39,8 @@ export async function* changesOf(
   let checksum = 0;
   let position = from;
   for (const input of inputs) {
-    const envelope = new Envelope(input.file);
-    const rows = new ChangeRows(envelope, schema, input, buffer);
+    const envelope = envelopeOf(input.options.format as ChangelogFormat, input);
+    const rows = new ChangeRows(envelope, schema, buffer, keepsInserts);
     for await (const lines of linesOf(input)) {
       for (const line of lines) {
         checksum = crc32(line.bytes, checksum);

@@ -1,3 +1,4 @@
+import { isChangelogFormat } from "@tableferry/changelog/internal";
 // Decides the format, the settings and the column types of a new file table.
 
 import {
@@ -29,7 +30,7 @@ export function settingsOf(url: FileUrl): Settings {
   const format = formatOf(url);
   const refuse = (what: string, hint: string) => new TableferryError("INVALID_JOB", `${label} ${what}`, { hint });
   if (format === undefined) throw refuse("doesn't tell its format", "Add ?format=csv, jsonl or parquet to the URL.");
-  if (format === "debezium-json") throw refuse("can't be written as debezium-json", "Use csv, jsonl or parquet.");
+  if (isChangelogFormat(format)) throw refuse(`can't be written as ${format}`, "Use csv, jsonl or parquet.");
   if (options.encoding !== undefined && !/^utf-?8$/.test(options.encoding)) {
     throw refuse(
       `can't be written in ${options.encoding}`,

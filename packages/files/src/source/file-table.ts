@@ -1,5 +1,5 @@
 import { createHash } from "node:crypto";
-import { withDeclaredTypes } from "@tableferry/changelog/internal";
+import { isChangelogFormat, withDeclaredTypes } from "@tableferry/changelog/internal";
 import {
   type BatchSchema,
   type Column,
@@ -22,6 +22,8 @@ interface Contents {
   columns: Column[];
   /** The number of lines, for a changelog. */
   lines?: number;
+  /** The key that a changelog names. */
+  key?: string[];
 }
 
 /** A cache by table version. A job opens a source many times, and describing JSON means reading all of it. */
@@ -47,15 +49,14 @@ export class FileTable {
   }
 
   get format(): Format {
-    const given =
-      this.options.format === "debezium-json"
-        ? this.options.format
-        : (this.found.manifest?.format ?? this.options.format);
+    const given = isChangelogFormat(this.options.format)
+      ? this.options.format
+      : (this.found.manifest?.format ?? this.options.format);
     const [format, other] = given ? [given] : new Set(this.files.map(({ path }) => formatOfName(path)));
     if (format && !other) return format;
     const what = other ? `has files of both ${format} and ${other}` : "has no extension that tells its format";
     throw new TableferryError("INVALID_URL", `${this.label} ${what}`, {
-      hint: "Say what to read with ?format=csv, jsonl, parquet or debezium-json in the URL.",
+      hint: "Say what to read with ?format=csv, jsonl, parquet, debezium-json, canal-json or maxwell-json in the URL.",
     });
   }
 
@@ -67,7 +68,7 @@ export class FileTable {
   async describe(): Promise<TableSchema> {
     const { format, label, version, found, options } = this;
     const id = { name: found.name };
-    const written = format === "debezium-json" ? undefined : found.manifest?.table;
+    const written = isChangelogFormat(format) ? undefined : found.manifest?.table;
     if (options.schema && (written || format === "parquet"))
       this.connection.warn(
         `${label} has types of its own, so the option schema has no effect. ${spellOption("types")} changes the target's.`,
@@ -76,7 +77,7 @@ export class FileTable {
     const contents = await this.contents();
     const columns =
       format === "parquet" ? contents.columns : withDeclaredTypes(contents.columns, options.schema, label);
-    if (columns.length > 0) return { id, columns, version };
+    if (columns.length > 0) return { id, columns, primaryKey: contents.key, version };
     throw new TableferryError("COLUMN_NOT_FOUND", `${label} is empty, so its columns are unknown`, {
       hint: "Export it again, or declare the columns with the option schema.",
     });
@@ -108,7 +109,7 @@ export class FileTable {
   async estimateRows(): Promise<number> {
     const { format, files } = this;
     const total = (counts: number[]) => counts.reduce((sum, count) => sum + count, 0);
-    if (format === "debezium-json" || files.length === 0) return 0;
+    if (isChangelogFormat(format) || files.length === 0) return 0;
     if (format === "parquet") {
       let rows = 0;
       for (const { path } of files) rows += total((await (await parquet()).describeParquet(path)).rowGroups);

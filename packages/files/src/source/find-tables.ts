@@ -1,5 +1,6 @@
 import { readdirSync, statSync } from "node:fs";
 import { basename, join } from "node:path";
+import { isChangelogFormat } from "@tableferry/changelog/internal";
 import { TableferryError } from "@tableferry/sdk";
 import { unlessMissing } from "../errors.js";
 import { isDataName, type Manifest, readManifest } from "../manifest.js";
@@ -42,7 +43,7 @@ export function findTables({ path, label, options }: FileUrl, warn: (message: st
   }
   const entries = entriesOf(root);
   const folders = entries.filter(({ kind }) => kind === "folder");
-  if (readManifest(path) || options.format === "debezium-json") return ofFolder(root, entries);
+  if (readManifest(path) || isChangelogFormat(options.format)) return ofFolder(root, entries);
   const written = entries.filter((entry) => entry.kind === "file" && readManifest(entry.path));
   return [
     ...ofFolder(
@@ -85,7 +86,7 @@ function ofFile(file: Entry, warn: (message: string) => void): FoundTable {
 function dataFiles(entries: Entry[], format: Format | undefined, warn: (message: string) => void): Entry[] {
   const files = entries.filter(({ kind, path }) => kind === "file" && !TEMPORARY.test(basename(path)));
   const known = files.filter(({ path }) => formatOfName(path) !== undefined);
-  const wanted = format === "debezium-json" ? "jsonl" : format;
+  const wanted = isChangelogFormat(format) ? "jsonl" : format;
   const named = wanted
     ? files.filter(({ path }) => (/\.json(\.gz)?$/i.test(path) ? "jsonl" : formatOfName(path)) === wanted)
     : known;

@@ -1,4 +1,5 @@
 import { realpathSync } from "node:fs";
+import { isChangelogFormat } from "@tableferry/changelog/internal";
 import {
   abortedError,
   type Endpoint,
@@ -55,7 +56,7 @@ export async function openSource(endpoint: Endpoint, options: SourceOptions): Pr
     async parts(request) {
       const table = current(request);
       const bytes = table.files.reduce((sum, { size }) => sum + size, 0);
-      const whole = table.files.length <= 1 || table.format === "debezium-json";
+      const whole = table.files.length <= 1 || isChangelogFormat(table.format);
       return {
         splits: whole
           ? [{ kind: "all" }]
@@ -76,7 +77,7 @@ export async function openSource(endpoint: Endpoint, options: SourceOptions): Pr
       open: async () => ({ token: "", position: positionAfter(0, 0), staysOpen: true, seal: async () => {} }),
       join: async () => {},
     },
-    changes: url.options.format === "debezium-json" ? changelogSupport(changelog) : undefined,
+    changes: isChangelogFormat(url.options.format) ? changelogSupport(changelog) : undefined,
     close: async () => {},
   };
 }

@@ -66,6 +66,13 @@ export class BatchBuilder {
     }
   }
 
+  /** Discards all but the first `count` rows, and any that isn't ended. */
+  keepRows(count: number): void {
+    this.rowCount = count;
+    this.#marks = 2 * count * this.schema.columns.length;
+    this.#rowStart = this.length;
+  }
+
   /** Counts rows that were written without marking cells, for a batch with an `encoding`. */
   endUnmarkedRows(count: number): void {
     this.rowCount += count;

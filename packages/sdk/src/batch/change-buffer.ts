@@ -49,6 +49,18 @@ export class ChangeBuffer {
     return table.builder;
   }
 
+  /** Discards the last `count` rows that were started, all of one table and since the last `add`. */
+  discardRows(count: number): void {
+    const table = this.#last && this.#tables.get(this.#last.schema);
+    if (!table || !this.#last || count === 0) return;
+    table.operations.length -= count;
+    table.builder.keepRows(table.operations.length);
+    this.#last.event.count -= count;
+    if (this.#last.event.count > 0) return;
+    this.#events.pop();
+    this.#last = undefined;
+  }
+
   /** Returns the events so far, and empties the buffer. */
   take(): ChangeEvent[] {
     for (const { builder, operations, events } of this.#tables.values()) {

@@ -8,6 +8,8 @@ import type { SinkTransaction, TransactionOptions } from "./transaction.js";
 export interface ChangeSink {
   /** True if altering or dropping a table commits the open transaction. Emptying a table never does. */
   readonly ddlCommits: boolean;
+  /** It is a log itself. It gets every change through `append`, and not the net effect of many. */
+  readonly isLog?: boolean;
   begin(options: TransactionOptions): Promise<ChangeTransaction>;
   /** How this login can keep the target's own rules from acting on changes. Without it, they act. */
   replicaSupport?(): Promise<ReplicaSupport>;
@@ -45,8 +47,25 @@ export interface ChangeTransaction extends SinkTransaction {
    * nothing and is no error, so an interrupted one can be repeated.
    */
   applySchemaChange(table: TableId, change: TargetChange): Promise<ExistingTable | undefined>;
+  /** Needed if the sink `isLog`. */
+  append?(change: RowChange): Promise<void>;
   /** Needed if the sink has `replicaSupport`. */
   readonly related?: RelatedRows;
+}
+
+/** One change to one row, for a sink that is a log. Each batch has one row, and lacks the columns that the source left out. */
+export interface RowChange {
+  kind: "insert" | "update" | "delete";
+  /** An update has none if the row kept its key and the source's log has no old row. */
+  before?: RowBatch;
+  after?: RowBatch;
+  /** When the source committed it, in epoch milliseconds. */
+  time: number;
+  /**
+   * Set if a replay gives the table's changes in the same order. `number` then rises within a `series`, by two after an
+   * update that has its old row, and a change that is given again has the same.
+   */
+  sequence?: { series: string; number: number };
 }
 
 /** One change to a target table. Existing rows get an added column's default. */

@@ -8,6 +8,31 @@ import type { Column, ForeignKey, TableId } from "../schema.js";
  */
 export type Position = string;
 
+/**
+ * How far a table has been read, in a log whose partitions have no order among them, such as a topic. In such a log a
+ * `Position` only counts a stream's transactions, and goes on from the highest that the stream was opened with.
+ */
+export interface Offsets {
+  table: TableId;
+  /** The next offset to read in each of the table's partitions. */
+  next: Record<string, string>;
+  /** Whatever else the dialect needs to go on from there. */
+  options?: Record<string, string>;
+}
+
+/** How to open a stream of changes. */
+export interface StreamOptions {
+  serverId?: number;
+  /** The stream also tells when one of a table's `cascades` acts. */
+  cascades?: boolean;
+  /** For a changelog: it must give whole old rows, even if it has a key. */
+  wholeRows?: boolean;
+  /** For a changelog: it gives inserts as inserts. Otherwise, with a key, they are updates that have no old row. */
+  keepsInserts?: boolean;
+  /** For a changelog: changes with different times don't share a transaction. */
+  exactTimes?: boolean;
+}
+
 /** A source's log of changes, bound to one connection. */
 export interface ChangeSupport {
   /** Whether the log includes the rows that a foreign key's cascade deletes or updates. */
@@ -27,13 +52,9 @@ export interface ChangeSupport {
   position(): Promise<Position>;
   /**
    * Opens a second connection for the log, and uses this one for the catalog. Rejects with `POSITION_LOST` if the log
-   * no longer has a table's position. With `cascades`, the stream also tells when one of a table's `cascades` acts.
+   * no longer has a table's position.
    */
-  open(
-    stream: StreamName,
-    tables: readonly FollowedTable[],
-    options?: { serverId?: number; cascades?: boolean },
-  ): Promise<ChangeStream>;
+  open(stream: StreamName, tables: readonly FollowedTable[], options?: StreamOptions): Promise<ChangeStream>;
   /** The bytes of log after the position, or the bytes that the source keeps for the stream if that is more. */
   retainedBytes(stream: StreamName, position: Position): Promise<number | undefined>;
   /** Drops whatever the source keeps for the stream. False if there was nothing. */
@@ -63,6 +84,8 @@ export interface LoggedTable {
   columns: Column[];
   /** The columns by which the log identifies a row. Without a key, it carries whole old rows. */
   key?: string[];
+  /** The log has no updates or deletes, and so needs no key. */
+  onlyInserts?: boolean;
   /** For a log that leaves cascades out: the table's own foreign keys that have `CASCADE` or `SET NULL`. */
   cascades?: ForeignKey[];
   /** Whatever else the dialect needs to notice and decode changes. */
@@ -75,6 +98,10 @@ export interface FollowedTable {
   position: Position;
   /** The position of the table's copy. No cascade before it has been passed on to the table's own children. */
   copiedAt?: Position;
+  /** Those of the table's last `commit`, if it had any. */
+  offsets?: Offsets;
+  /** A message that can't be decoded is to be given as `unreadable`. Otherwise the stream fails. */
+  skipsUnreadable?: boolean;
 }
 
 /**
@@ -95,7 +122,8 @@ export interface ChangeStream extends AsyncIterable<ChangeEvent[]> {
  * position is at or after the table's own, which then advances to the `commit`'s. Times are epoch milliseconds.
  */
 export type ChangeEvent =
-  | { type: "begin"; position: Position; time: number }
+  /** In a log with `Offsets`, a transaction has the changes of one `partition` of one table. */
+  | { type: "begin"; position: Position; time: number; partition?: string }
   /**
    * `count` rows of a batch that has `operations`. The batch's schema is the same object until the table is altered.
    */
@@ -103,16 +131,20 @@ export type ChangeEvent =
   /** `table` is the table after the changes. If `changes` is empty, only its `options` differ. */
   | { type: "schema"; table: LoggedTable; changes: SchemaChange[] }
   | { type: "truncate"; tables: TableId[] }
+  /** A message that can't be decoded. `place` says where it is, such as its partition and offset. */
+  | { type: "unreadable"; table: TableId; place: Record<string, number>; reason: string; message: Uint8Array }
   /** After this or `recopy`, nothing more comes for the table. */
   | { type: "drop"; table: TableId }
   /** The log can't tell what the table now holds. `reason` completes "the table must be copied again, because". */
   | { type: "recopy"; table: TableId; reason: string }
-  | { type: "commit"; position: Position }
+  /** `offsets` are stored along with the transaction's changes. A stream gives each table's before its first change. */
+  | { type: "commit"; position: Position; offsets?: Offsets }
   /**
    * Everything before the position has been delivered, including schema changes that the log doesn't carry. Sent about
-   * once a second, on a busy or an idle source, unless the stream is behind.
+   * once a second, on a busy or an idle source, unless the stream is behind. A log with `Offsets` says with
+   * `caughtUp` whether the stream has reached the ends that its partitions had when it was opened.
    */
-  | { type: "settled"; position: Position; time: number };
+  | { type: "settled"; position: Position; time: number; caughtUp?: boolean };
 
 /** A change to a source table's columns. Those of one event apply in order. */
 export type SchemaChange =

@@ -22,6 +22,10 @@ export interface Dialect {
   parseQuery?(sql: string, tablePath?: string): ParsedQuery;
   /** Whether the source holds changes instead of rows. A job then follows it to its end, even without `follow`. */
   isChangelog?(endpoint: Endpoint): boolean;
+  /** Its changelogs have no end, so a job with `follow` waits for more changes. */
+  readonly isEndless?: boolean;
+  /** The name that a table gets in a target by default, if not its own. */
+  shortName?(id: TableId): string;
   /** Opens one connection, which never writes. */
   openSource(endpoint: Endpoint, options: SourceOptions): Promise<Source>;
   /** Opens one connection. */

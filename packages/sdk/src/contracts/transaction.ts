@@ -1,4 +1,5 @@
 import type { BatchSchema, RowBatch } from "../batch/row-batch.js";
+import type { TableId } from "../schema.js";
 import type { TriggersOff } from "./definitions.js";
 import type { Fence, LedgerChanges } from "./ledger.js";
 
@@ -10,6 +11,8 @@ export interface TransactionOptions {
   asReplica?: boolean;
   /** What the sink's `definitions` gave, for a transaction that must not fire triggers. */
   triggersOff?: TriggersOff;
+  /** For changes: to be called when some match no row. Deletes by key aren't counted, since they may be repeats. */
+  onUnmatched?(table: TableId): void;
   /** Given only to a sink that has a ledger. */
   fence?: Fence;
   /** In a copy: the split's index within its source table, from 0. */

@@ -138,6 +138,8 @@ class ColumnEvolver {
       return this.#recopy(`with a value that ${column.nativeType} can't hold`);
     const filling = (into: Column): TargetChange[] =>
       value?.kind === "literal" ? [{ kind: "fill", column: into, from: { value: value.value } }] : [];
+    // A type that was only inferred is no reason to alter a column.
+    if (stays && source.untyped) return { ...outcome, steps: [] };
     if (stays) return { ...outcome, steps: [...this.#retype(source, source).steps, ...filling(present)] };
 
     const initial = column.default && fitDefault(column, source);

@@ -26,6 +26,8 @@ export interface KeyEffects {
   bypassed: boolean;
   /** They alone repeat the cascades that the log leaves out. */
   repeatCascades: boolean;
+  /** The target may lack a row that a change names, and must then get that change, so that it can say so. */
+  expectsRows?: boolean;
 }
 
 /** One table's pending changes, reduced to at most one per row. */
@@ -109,6 +111,11 @@ export class NetChanges {
       collated: true,
     };
     return (await related.holdMatching(match, columns)).rows > 0;
+  }
+
+  /** Without a key: whether rows like this one are waiting to be deleted. */
+  isDeleting(key: string): boolean {
+    return !this.schema.key && (this.#nets.get(key)?.count ?? 0) < 0;
   }
 
   insert(key: string, batch: RowBatch, row: number): void {

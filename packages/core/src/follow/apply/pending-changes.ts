@@ -97,6 +97,7 @@ export class PendingChanges {
       if (pending?.has(key) || pending?.has(newKey)) return "wait";
     }
     if (operation === OPERATIONS.INSERT) {
+      if (this.keys.expectsRows && table.isDeleting(key)) return "wait";
       table.insert(key, batch, row);
       replica.leastRows++;
     } else if (operation === OPERATIONS.DELETE) {
@@ -107,6 +108,7 @@ export class PendingChanges {
       if (newKey === key) {
         if (batch.schema.key && !table.update(key, batch, after)) return "wait";
       } else if (table.rewritable && !table.movedByCascade && table.absentIn(batch, after) === "") {
+        if (this.keys.expectsRows && table.isDeleting(newKey)) return "wait";
         table.delete(key, batch, row);
         table.insert(newKey, batch, after);
       } else return "move";

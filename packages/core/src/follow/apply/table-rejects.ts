@@ -1,4 +1,4 @@
-import { BatchBuilder, type ChangeTransaction, type RowBatch } from "@tableferry/sdk";
+import { BatchBuilder, type ChangeEvent, type ChangeTransaction, type RowBatch } from "@tableferry/sdk";
 import type { RejectsPlan } from "../../job/plan-format.js";
 import { digest } from "../../ledger/format.js";
 import {
@@ -7,10 +7,13 @@ import {
   rejectsBatch,
   rowJson,
   tooManyRejects,
+  unreadableRow,
 } from "../../mapping/rows/rejected-rows.js";
 
 /** What identifies one of the stored rejects. */
 export type StoredReject = Pick<RejectedRow, "id" | "key" | "row">;
+
+export type Unreadable = Extract<ChangeEvent, { type: "unreadable" }>;
 
 /** A followed table's rejected rows. The target has the latest version of each, for as long as that is bad. */
 export class TableRejects {
@@ -35,7 +38,14 @@ export class TableRejects {
 
   /** `batch` has the one row. */
   add(batch: RowBatch, key: readonly string[] = [], { column, reason }: Pick<RejectedRow, "column" | "reason">): void {
-    const rejected = rejectedRow(batch, 0, key, column, reason);
+    this.#add(rejectedRow(batch, 0, key, column, reason));
+  }
+
+  addUnreadable({ place, reason, message }: Unreadable): void {
+    this.#add(unreadableRow(place, reason, message));
+  }
+
+  #add(rejected: RejectedRow): void {
     this.know(rejected);
     if (this.count > this.plan.most) throw tooManyRejects(this.source, this.plan.most, rejected);
     this.#added.set(rejected.id, rejected);

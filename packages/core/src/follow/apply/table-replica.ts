@@ -1,4 +1,4 @@
-import type { BatchSchema, Column, ExistingTable, ForeignKey, LoggedTable, Position, RowBatch } from "@tableferry/sdk";
+import type { BatchSchema, Column, ExistingTable, ForeignKey, LoggedTable, Offsets, Position, RowBatch } from "@tableferry/sdk";
 import { spellOption, TableferryError } from "@tableferry/sdk";
 import type { ValueNotes } from "../../job/plan-format.js";
 import { isOrdinary } from "../../job/problems.js";
@@ -32,6 +32,8 @@ export class TableReplica {
   readonly gate: Gate<RowsItem, ChangeItem>;
   /** The source's schema after the last change that has been applied. */
   source: LoggedTable;
+  /** The offsets of the last transaction that has been taken, in a log of partitions. */
+  offsets: Offsets | undefined;
   /** The table's place in foreign-key order, with parents first. */
   rank = 0;
   /** The checkpoint's `leastRows`, counting the changes that have passed the gate. */
@@ -64,6 +66,7 @@ export class TableReplica {
     if (shapes) this.notes.push(shapes.notes);
     this.gate = new Gate(checkpoint.applied);
     this.source = checkpoint.table;
+    this.offsets = checkpoint.offsets;
     this.leastRows = checkpoint.leastRows ?? 0;
     this.#target = target;
   }
@@ -195,6 +198,7 @@ export class TableReplica {
     const { checkpoint, gate } = this;
     checkpoint.position = position;
     checkpoint.table = this.source;
+    checkpoint.offsets = this.offsets;
     checkpoint.start = { ...gate.passed };
   }
 

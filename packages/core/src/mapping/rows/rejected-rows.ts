@@ -40,6 +40,13 @@ export function rejectedRow(batch: RowBatch, row: number, key: readonly string[]
   return { id: randomUUID(), key: keyJson, column, reason, row: rowJson(batch, row) } satisfies RejectedRow;
 }
 
+/** A message that can't be decoded. It has no key, so no later change takes it out of the rejects. */
+export function unreadableRow(place: object, reason: string, message: Uint8Array): RejectedRow {
+  const bytes = Buffer.from(message);
+  const text = isUtf8(bytes) ? bytes.toString() : `0x${bytes.toString("hex")}`;
+  return { id: randomUUID(), key: null, column: "", reason, row: JSON.stringify({ ...place, message: text }) };
+}
+
 /** A row, or its named columns in the order of their names, as a JSON object. Absent cells are left out. */
 export function rowJson(batch: RowBatch, row: number, names?: readonly string[]): string {
   const { columns } = batch.schema;
@@ -73,7 +80,7 @@ export function rejectsBatch({ write, target }: RejectsPlan, source: string, row
 }
 
 export function tooManyRejects(table: string, most: number, last?: RejectedRow): TableferryError {
-  const example = last ? ` For one, in ${last.column || "the filter"}: ${last.reason}.` : "";
+  const example = last ? ` For one${last.column && `, in ${last.column}`}: ${last.reason}.` : "";
   const hint = `Correct the values, or raise ${spellOption("maxRejects")}.${example}`;
   return new TableferryError("LIMIT_EXCEEDED", `${table}: more than ${most} rows were rejected`, { table, hint });
 }

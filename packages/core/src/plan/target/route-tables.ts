@@ -77,7 +77,7 @@ function targetId({ schema }: Pick<SourceTable, "schema">, template: string | un
     throw invalidJob(`the target's database is ${home.database}, and the job asks for ${asked.database}`, hint);
   }
 
-  let name = path ? fill(path.name.text) : names.inCase(source.name);
+  let name = path ? fill(path.name.text) : names.inCase(from.dialect.shortName?.(source) ?? source.name);
   let namespace = level && asked[level];
   const sourceNamespace = source.schema ?? source.database;
   const { location } = from.source;

@@ -1,5 +1,5 @@
 import { TableferryError } from "../../errors/error.js";
-import type { Column, TableSchema } from "../../schema.js";
+import type { Column, TableId, TableSchema } from "../../schema.js";
 import type { SqlClient } from "../connection/client.js";
 import { limit, type Quoting, quoting, type SqlSyntax } from "../syntax/syntax.js";
 import type { Stage, StagedJoin, Staging } from "./staging.js";
@@ -60,6 +60,21 @@ export class StagedRows {
     const columns = await this.#updatable(join, to.schema.columns, "n");
     if (keyed || columns.length === 0) return this.#assign(join, columns, "n");
     return staging.moveAlike?.(from, to, columns) ?? this.#assign(withValues(await this.#byRowId(from)), columns, "n");
+  }
+
+  /** How many staged rows have a key that no row has. Without a key: how many of the distinct ones match no row. */
+  async countUnmatched(stage: Stage): Promise<number> {
+    const { table, sources, where } = await (stage.schema.key?.length ? this.#byKey(stage) : this.#byLikeness(stage));
+    return this.#count(`${sources} WHERE NOT EXISTS (SELECT 1 FROM ${table} AS t WHERE ${where})`);
+  }
+
+  async countRows(table: TableId): Promise<number> {
+    return this.#count(`${await this.staging.target(table)} AS t`);
+  }
+
+  async #count(from: string): Promise<number> {
+    const [row] = await this.client.query(`SELECT COUNT(*) AS total FROM ${from}`);
+    return Number(row?.total);
   }
 
   /** Sets a column in every row, from another column of the table or from a stage that has one cell. */

@@ -20,6 +20,7 @@ import type { FullTarget, TableLoad } from "./target.js";
 import { whileLocked } from "./while-locked.js";
 
 type Kind = "write" | "upsert" | "update" | "delete";
+type OnUnmatched = TransactionOptions["onUnmatched"];
 
 export function sqlChangeSink(
   syntax: SqlSyntax,
@@ -42,11 +43,31 @@ export function sqlChangeSink(
     return stage;
   }
 
-  async function start(kind: Kind, schema: BatchSchema): Promise<TableLoad> {
+  async function start(kind: Kind, schema: BatchSchema, onUnmatched: OnUnmatched): Promise<TableLoad> {
     if (kind === "write") return target.load(schema);
     const stage = await stages.take(schema);
     const load = loadStage(target, stage);
-    return { ...load, end: () => load.end().then(async () => apply(await rows[kind](stage), stage)) };
+    let count = 0;
+    const write = (batch: RowBatch) => {
+      count += batch.rowCount;
+      return load.write(batch);
+    };
+    async function end(): Promise<void> {
+      await load.end();
+      if (kind === "update") await reportUnmatched(stage, onUnmatched);
+      // Deleting without a key reads the whole table anyway.
+      const isCounted = onUnmatched && kind === "delete" && !schema.key?.length;
+      const before = isCounted ? await rows.countRows(schema.table) : 0;
+      await apply(await rows[kind as Exclude<Kind, "write">](stage), stage);
+      const unmatched = isCounted ? count - before + (await rows.countRows(schema.table)) : 0;
+      if (unmatched > 0) onUnmatched?.(schema.table);
+    }
+    return { ...load, write, end };
+  }
+
+  async function reportUnmatched(stage: Stage, onUnmatched: OnUnmatched): Promise<void> {
+    const unmatched = onUnmatched ? await rows.countUnmatched(stage) : 0;
+    if (unmatched > 0) onUnmatched?.(stage.schema.table);
   }
 
   async function fill(table: ExistingTable, { column: { name }, from }: Extract<TargetChange, { kind: "fill" }>) {
@@ -116,7 +137,7 @@ export function sqlChangeSink(
         if (batch.rowCount === 0) return;
         if (current?.kind !== kind || current.schema !== batch.schema) {
           await settle();
-          current = { kind, schema: batch.schema, load: await start(kind, batch.schema) };
+          current = { kind, schema: batch.schema, load: await start(kind, batch.schema, options.onUnmatched) };
         }
         await current.load.write(batch);
       });
@@ -142,6 +163,7 @@ export function sqlChangeSink(
       move: step(async (from, to) => {
         await settle();
         const both = [await staged(from), await staged(to, 1)] as const;
+        await reportUnmatched(both[0], options.onUnmatched);
         await apply(await rows.move(...both), ...both);
       }),
 

@@ -7,59 +7,73 @@ import {
   type Operation,
   spellOption,
 } from "@tableferry/sdk";
-import type { Input } from "../input.js";
-import { JsonCells } from "../json/read-cells.js";
-import type { Envelope } from "./envelope.js";
-import { type Encoding, encodingOf } from "./fields.js";
-import { decodeUndeclared } from "./undeclared.js";
+import type { Encoding, Envelope, Op } from "./envelopes/envelope.js";
+import { JsonCells } from "./json/read-cells.js";
 
 /** Debezium's placeholder for a large value that an update didn't change and the log doesn't carry. */
-const UNAVAILABLE = "__debezium_unavailable_value";
+export const UNAVAILABLE = "__debezium_unavailable_value";
 const PLACEHOLDERS = [UNAVAILABLE, Buffer.from(UNAVAILABLE).toString("base64")].flatMap((text) =>
   [`"${text}"`, `["${text}"]`].map((json) => Buffer.from(json)),
 );
 const wholeRowsHint = () =>
   `Set REPLICA IDENTITY FULL on the source. To apply the changes, a key is enough: the target's, or ${spellOption("primaryKey")}.`;
 
-/** Turns the changes of one file into rows. */
+/** Turns a changelog's changes into rows. */
 export class ChangeRows {
+  /** Set once a row has had a value in a column that the schema lacks. */
+  hasMissedValue = false;
+  #added = 0;
   readonly #cells: JsonCells;
   readonly #inKey: boolean[] | undefined;
   #fields: Envelope["fields"];
   #encodings: (Encoding | undefined)[] = [];
+  #unknown = { shape: -1, members: [] as number[] };
 
   constructor(
     private readonly envelope: Envelope,
     private readonly schema: BatchSchema,
-    private readonly input: Input,
     private readonly buffer: ChangeBuffer,
+    /** An insert stays one, even where there is a key. */
+    private readonly keepsInserts = false,
   ) {
     const { columns, key } = schema;
-    this.#cells = new JsonCells(envelope.cells, columns, input);
+    this.#cells = new JsonCells(envelope.cells, columns, envelope.input);
     this.#inKey = key && columns.map(({ name }) => key.includes(name));
   }
 
-  add(op: "c" | "r" | "u" | "d"): void {
+  /** Adds the rows of the line that the envelope has just opened. */
+  add(op: Exclude<Op, "t">): void {
     const { envelope } = this;
+    this.#added = 0;
     if (envelope.fields !== this.#fields) {
       this.#fields = envelope.fields;
-      const fields = this.schema.columns.map(({ name }) => envelope.fields?.get(name));
-      this.#encodings = fields.map((field) => field && encodingOf(field));
+      this.#encodings = this.schema.columns.map(({ name }) => envelope.fields?.get(name));
     }
-    if (op === "u" || op === "d") {
-      if (envelope.row("before")) this.#row(op === "u" ? OPERATIONS.UPDATE_BEFORE : OPERATIONS.DELETE);
-      else if (!this.#inKey) throw envelope.error("the update has no old row", wholeRowsHint());
+    // A log is delivered at least once, and a snapshot may show a row again. With a key, both are upserts.
+    const isUpsert = op === "u" || (this.#inKey && !this.keepsInserts);
+    for (let index = 0; index < envelope.count; index++) {
+      if (op !== "c") {
+        if (envelope.row("before", index)) this.#row(op === "u" ? OPERATIONS.UPDATE_BEFORE : OPERATIONS.DELETE);
+        else if (!this.#inKey) throw envelope.error("the update has no old row", wholeRowsHint());
+      }
+      if (op === "d") continue;
+      envelope.row("after", index);
+      this.#row(isUpsert ? OPERATIONS.UPDATE_AFTER : OPERATIONS.INSERT);
     }
-    if (op === "d") return;
-    envelope.row("after");
-    // Debezium delivers at least once, and a snapshot may show a row again. With a key, both are upserts.
-    this.#row(op === "u" || this.#inKey ? OPERATIONS.UPDATE_AFTER : OPERATIONS.INSERT);
+  }
+
+  /** Takes back the rows of the last `add`, even if it failed. */
+  undo(): void {
+    this.buffer.discardRows(this.#added);
+    this.#added = 0;
   }
 
   #row(operation: Operation): void {
     const object = this.envelope.cells;
     const isOld = operation === OPERATIONS.UPDATE_BEFORE || operation === OPERATIONS.DELETE;
     const builder = this.buffer.row(this.schema, operation);
+    this.#added++;
+    this.#noteUnknown();
     for (const [at, column] of this.schema.columns.entries()) {
       const member = this.#cells.memberOf(at);
       const isNull = object.kind(member) === "null";
@@ -84,6 +98,15 @@ export class ChangeRows {
     builder.endRow();
   }
 
+  #noteUnknown(): void {
+    const { cells } = this.envelope;
+    if (cells.shape !== this.#unknown.shape) {
+      const known = new Set(this.schema.columns.map(({ name }) => name));
+      this.#unknown = { shape: cells.shape, members: cells.names.flatMap((name, at) => (known.has(name) ? [] : at)) };
+    }
+    for (const member of this.#unknown.members) this.hasMissedValue ||= cells.kind(member) !== "null";
+  }
+
   #decode(at: number, column: Column, member: number): string | Uint8Array | undefined {
     const object = this.envelope.cells;
     const reader = this.#cells.readers[at];
@@ -91,7 +114,7 @@ export class ChangeRows {
     const kind = object.kind(member);
     const parsed = encoding
       ? encoding.decode?.(object.text(member), kind === "string")
-      : decodeUndeclared(column, kind, () => object.text(member), this.input.options);
+      : this.envelope.decodeUndeclared(column, kind, () => object.text(member));
     if (parsed === undefined || typeof parsed === "string" || parsed instanceof Uint8Array) return parsed;
     if (reader) return reader.settle(parsed, object.text(member), object.line);
     throw object.error(`the value of ${column.name} ${parsed.reason}`, "Correct the value.");

@@ -1,9 +1,11 @@
 // Maps the fields of a Kafka Connect schema to logical types, and decodes their values.
 
-import { floatText, isJson, type LogicalType, plainDecimal } from "@tableferry/sdk";
+import { floatText, isBinary, isJson, type LogicalType, plainDecimal } from "@tableferry/sdk";
 import { readBase64 } from "../values/cell-reader.js";
 import { clockOf, fromEpoch, readCalendar, readInterval } from "../values/times.js";
 import { type Parsed, Unreadable } from "../values/unreadable.js";
+import type { DeclaredColumn, Encoding } from "./envelope.js";
+import { exactType } from "./exact-types.js";
 
 /** A column in Kafka Connect's schema. Only `field` has been validated. */
 export interface Field {
@@ -12,13 +14,6 @@ export interface Field {
   name?: unknown;
   parameters?: Record<string, unknown>;
   fields?: unknown;
-}
-
-/** A field's type, and how to decode its values. Without `decode`, they are read as plain JSON. */
-export interface Encoding {
-  type: LogicalType;
-  /** `text` is a string's characters, or the JSON of any other value. */
-  decode?(text: string, isString: boolean): Parsed;
 }
 
 export const NANOS = { ms: 1_000_000n, us: 1000n, ns: 1n };
@@ -78,11 +73,15 @@ function bits(text: string, length: number): Parsed {
 
 const integer = (size: number): Encoding => ({ type: { kind: "integer", bits: size, signed: true } });
 /** Floats are printed again, since Java doesn't always print the shortest digits. */
-const float = (size: 32 | 64): Encoding => ({
+export const floatEncoding = (size: 32 | 64): Encoding => ({
   type: { kind: "float", bits: size },
   decode: (text) =>
     plainDecimal(text) || /^(NaN|-?Infinity)$/.test(text) ? floatText(Number(text)) : new Unreadable("is not a number"),
 });
+export const documentEncoding: Encoding = {
+  type: { kind: "json" },
+  decode: (text) => (isJson(text) ? text : new Unreadable("is not JSON")),
+};
 const INSTANT = { kind: "instant", precision: 6 } as const;
 
 /** Encodings by the last part of Debezium's or Connect's name for the type. */
@@ -99,7 +98,7 @@ const NAMED = new Map<string, Encoding>(
     MicroDuration: { type: { kind: "interval", precision: 6 }, decode: clock(NANOS.us) },
     Interval: { type: { kind: "interval", precision: 6 }, decode: readInterval },
     VariableScaleDecimal: { type: { kind: "decimal" }, decode: variableDecimal },
-    Json: { type: { kind: "json" }, decode: (text) => (isJson(text) ? text : new Unreadable("is not JSON")) },
+    Json: documentEncoding,
     Uuid: { type: { kind: "uuid" } },
     ...Object.fromEntries(
       ["Geometry", "Geography", "Point"].map((name) => [name, { type: { kind: "spatial" }, decode: geometry }]),
@@ -113,17 +112,31 @@ const PLAIN = new Map<unknown, Encoding>(
     int16: integer(16),
     int32: integer(32),
     int64: integer(64),
-    float: float(32),
-    float32: float(32),
-    double: float(64),
-    float64: float(64),
+    float: floatEncoding(32),
+    float32: floatEncoding(32),
+    double: floatEncoding(64),
+    float64: floatEncoding(64),
     boolean: { type: { kind: "boolean" } },
     string: { type: { kind: "text" } },
-    bytes: { type: { kind: "bytes" } },
+    bytes: { type: { kind: "bytes" }, decode: readBase64 },
   } satisfies Record<string, Encoding>),
 );
 
-export function encodingOf({ type, name, parameters }: Field): Encoding {
+export function declaredColumn(field: Field): DeclaredColumn {
+  const exact = exactType(field.parameters);
+  const encoding = exact ? exactEncoding(exact) : encodingOf(field);
+  const named = exact ? undefined : [field.name, field.type].find((each) => typeof each === "string");
+  return { ...encoding, nativeType: named ?? encoding.type.kind };
+}
+
+/** Tableferry writes values as JSON Lines has them, but with each document in a string. */
+function exactEncoding(type: LogicalType): Encoding {
+  if (type.kind === "float") return floatEncoding(type.bits);
+  if (isBinary(type)) return { type, decode: readBase64 };
+  return type.kind === "json" ? documentEncoding : { type };
+}
+
+function encodingOf({ type, name, parameters }: Field): Encoding {
   const known =
     typeof name === "string" ? /^(?:io\.debezium|org\.apache\.kafka\.connect)\..*?(\w+)$/.exec(name)?.[1] : undefined;
   const whole = (key: string) => {
@@ -143,15 +156,4 @@ export function encodingOf({ type, name, parameters }: Field): Encoding {
     decode: (text, isString) =>
       isString ? scaledDecimal(text, scale) : (plainDecimal(text) ?? new Unreadable("is not a number")),
   };
-}
-
-/** A type that holds the values of both, for a column whose type changes within the log. */
-export function commonType(a: LogicalType, b: LogicalType): LogicalType | undefined {
-  if (JSON.stringify(a) === JSON.stringify(b)) return a;
-  const both = (...kinds: string[]) => kinds.includes(a.kind) && kinds.includes(b.kind);
-  if (a.kind === b.kind && "bits" in a && "bits" in b) return a.bits > b.bits ? a : b;
-  if (both("integer", "decimal")) return { kind: "decimal" };
-  if (a.kind === b.kind && "precision" in a && "precision" in b)
-    return Number(a.precision) > Number(b.precision) ? a : b;
-  return undefined;
 }

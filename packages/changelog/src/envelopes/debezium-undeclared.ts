@@ -1,9 +1,9 @@
-import { type Column, isJson, plainDecimal } from "@tableferry/sdk";
+import { type Column, plainDecimal } from "@tableferry/sdk";
 import type { ValueOptions } from "../input.js";
 import type { JsonKind } from "../json/read-object.js";
 import { readBase64 } from "../values/cell-reader.js";
 import { type Parsed, Unreadable } from "../values/unreadable.js";
-import { clock, days, epoch, geometry, NANOS, scaledDecimal, variableDecimal } from "./fields.js";
+import { clock, days, epoch, geometry, NANOS, scaledDecimal, variableDecimal } from "./connect-fields.js";
 
 const WHICH_UNIT = "Say what the number counts, with ?time_unit=ms, us or ns.";
 
@@ -30,9 +30,6 @@ export function decodeUndeclared(
       return kind === "number" ? time(text(), type, options) : undefined;
     case "interval":
       return kind === "number" ? clock(NANOS.us)(text()) : undefined;
-    case "json":
-      // Debezium puts a document in a string. A column of mixed values is JSON too, and keeps its strings.
-      return kind === "string" && column.nativeType !== "json" && isJson(text()) ? text() : undefined;
     case "spatial":
       return kind === "object" ? geometry(text()) : undefined;
     default:
