@@ -43,7 +43,8 @@ export type WriterTask = { transaction: SourceTransaction } & (
       schema?: LoggedTable;
       recopy?: string;
       repeat?: boolean;
-      offsets?: Offsets; unreadable?: Unreadable;
+      offsets?: Offsets;
+      unreadable?: Unreadable;
       end?: undefined;
     }
   | { end: Position }

@@ -37,7 +37,11 @@ export class TableRejects {
   }
 
   /** `batch` has the one row. */
-  add(batch: RowBatch, key: readonly string[] = [], { column, reason }: Pick<RejectedRow, "column" | "reason">): void {
+  add(
+    batch: RowBatch,
+    key: readonly string[] = [],
+    { column, reason }: Required<Pick<RejectedRow, "column" | "reason">>,
+  ): void {
     this.#add(rejectedRow(batch, 0, key, column, reason));
   }
 

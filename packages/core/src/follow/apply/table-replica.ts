@@ -1,4 +1,13 @@
-import type { BatchSchema, Column, ExistingTable, ForeignKey, LoggedTable, Offsets, Position, RowBatch } from "@tableferry/sdk";
+import type {
+  BatchSchema,
+  Column,
+  ExistingTable,
+  ForeignKey,
+  LoggedTable,
+  Offsets,
+  Position,
+  RowBatch,
+} from "@tableferry/sdk";
 import { spellOption, TableferryError } from "@tableferry/sdk";
 import type { ValueNotes } from "../../job/plan-format.js";
 import { isOrdinary } from "../../job/problems.js";

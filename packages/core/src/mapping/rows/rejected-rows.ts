@@ -29,8 +29,8 @@ export interface RejectedRow {
   id: string;
   /** As JSON. Null for a table without a key. */
   key: string | null;
-  /** Empty if a filter has failed. */
-  column: string;
+  /** Empty if a filter has failed, and missing for a message that can't be decoded. */
+  column?: string;
   reason: string;
   row: string;
 }
@@ -44,7 +44,7 @@ export function rejectedRow(batch: RowBatch, row: number, key: readonly string[]
 export function unreadableRow(place: object, reason: string, message: Uint8Array): RejectedRow {
   const bytes = Buffer.from(message);
   const text = isUtf8(bytes) ? bytes.toString() : `0x${bytes.toString("hex")}`;
-  return { id: randomUUID(), key: null, column: "", reason, row: JSON.stringify({ ...place, message: text }) };
+  return { id: randomUUID(), key: null, reason, row: JSON.stringify({ ...place, message: text }) };
 }
 
 /** A row, or its named columns in the order of their names, as a JSON object. Absent cells are left out. */
@@ -80,7 +80,7 @@ export function rejectsBatch({ write, target }: RejectsPlan, source: string, row
 }
 
 export function tooManyRejects(table: string, most: number, last?: RejectedRow): TableferryError {
-  const example = last ? ` For one${last.column && `, in ${last.column}`}: ${last.reason}.` : "";
+  const example = last ? ` For one, in ${(last.column ?? "a message") || "the filter"}: ${last.reason}.` : "";
   const hint = `Correct the values, or raise ${spellOption("maxRejects")}.${example}`;
   return new TableferryError("LIMIT_EXCEEDED", `${table}: more than ${most} rows were rejected`, { table, hint });
 }
