@@ -138,6 +138,11 @@ test.each([
   ['{ "transform": [{ "plugin_name": "Sql" }] }', "1:17: the transform Sql is not supported"],
   ["env { shade.identifier = base64 }", "1:7: the option shade.identifier is not supported"],
   [`env { parallelism = 5000 }\n${inSource("")}`, "1:7: parallelism: Too big"],
+  [inSource('mask = ["a.b=hash", "a.c=emial"]'), "3:23: in mask 'a.c=emial': there is no rule emial"],
+  [inSource("mask { a.b = null }"), "3:16: this rule of mask has no value"],
+  [inSource('filter = "id>=5"'), "3:12: filter 'id>=5' doesn't have the form TABLE=CONDITION"],
+  [inSource("mask-key = secret"), "3:3: the option mask-key is not supported"],
+  [inSink("Jdbc", 'mask { "*.a" = hash }'), "3:10: a Jdbc sink has no option mask.*.a"],
   [cdc("startup.mode = timestamp"), "3:3: startup.mode = timestamp is not supported"],
   [cdc("stop.mode = specific"), "3:3: stop.mode = specific is not supported"],
   [cdc("debezium { column.mask.with.9.chars = a }"), "3:14: the option debezium.column.mask.with.9.chars is not"],
@@ -276,6 +281,31 @@ test("the schema takes a good job and not a bad one", () => {
   expect(withSink({})).toBe(true);
   for (const bad of [{ plugin_name: "Kafka" }, { data_save_mode: "x" }, { max_retries: "many" }, { table_options: {} }])
     expect(withSink(bad), JSON.stringify(bad)).toBe(false);
+});
+
+test("rules for rows are written as after their flags, in a list or as a block", () => {
+  const { copies } = read(
+    `source { Jdbc {
+      url = "x:y", mask-all = true, rename.users.mail = email
+      filter = "orders=state in ('a', 'b')"
+      set = ["users.a=coalesce(b, c)", "users.d=1"]
+      mask { "*.email" = email, users { name = "null" } }
+      subset = "users=id in (1, 2)", link = ["orders.user_id=users.id"]
+    } }
+    sink { Jdbc { url = "z:", on-bad-value = skip, max-rejects = 0 }, LocalFile { path = out, max-rejects = 7 } }`,
+    expect.unreachable,
+  );
+  expect(copies[0].source).toMatchObject({
+    maskAll: true,
+    rename: { "users.mail": "email" },
+    filter: { orders: ["state in ('a', 'b')"] },
+    set: { "users.a": "coalesce(b, c)", "users.d": "1" },
+    mask: { "*.email": "email", "users.name": "null" },
+    subset: [{ table: "users", where: "id in (1, 2)" }],
+    links: [{ from: "orders.user_id", to: "users.id" }],
+  });
+  expect(copies.map(({ target }) => target.maxRejects)).toEqual([0, 7]);
+  expect(read(cdc('mask = "*.a=hash"')).copies[0].source.mask).toEqual({ "*.a": "hash" });
 });
 
 test("every flag is an option under its own name", () => {

@@ -3,6 +3,7 @@ import type { SourceBlock } from "./blocks.js";
 import { narrowedTypes } from "./jdbc-blocks.js";
 import { CDC, TABLE_CONFIG } from "./options/cdc.js";
 import { type OptionsOf, type ParseContext, readOptions, required } from "./read-options.js";
+import { readShapeRules } from "./transforms/shape-rules.js";
 import type { Entry } from "./tree.js";
 
 /** SeaTunnel's names for kinds of schema change, where they differ from Flink CDC's. */
@@ -24,6 +25,7 @@ export function readCdcSource({ value, at }: Entry, context: ParseContext): Sour
     return primaryKey?.length ? [[required(table, "table", node.at, context), primaryKey]] : [];
   });
   const config: SourceConfig = {
+    ...readShapeRules(options, context).shape,
     url,
     user,
     password,

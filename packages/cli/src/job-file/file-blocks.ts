@@ -1,7 +1,8 @@
 import type { SinkBlock, SourceBlock } from "./blocks.js";
-import { saveMode } from "./jdbc-blocks.js";
+import { saveMode, valueRules } from "./jdbc-blocks.js";
 import { DATE_ORDERS, FILE_COLUMN, FILE_SINK, FILE_SOURCE } from "./options/files.js";
 import { type OptionsOf, type ParseContext, readOptions, required } from "./read-options.js";
+import { readShapeRules } from "./transforms/shape-rules.js";
 import type { Entry } from "./tree.js";
 
 type FileOptions = Pick<OptionsOf<typeof FILE_SOURCE>, "format" | "delimiter" | "encoding" | "compression">;
@@ -46,7 +47,8 @@ export function readFileSource({ value, at }: Entry, context: ParseContext): Sou
   });
   // In SeaTunnel, a schema also selects the columns, in the order that the `?`s of a sink's query follow.
   const columns = options.columns ?? fields?.map(([name]) => name as string);
-  return { at, output, config: { url: urlOf(path), properties, columns, excludeColumns } };
+  const { shape } = readShapeRules(options, context);
+  return { at, output, config: { ...shape, url: urlOf(path), properties, columns, excludeColumns } };
 }
 
 export function readFileSink({ value, at }: Entry, context: ParseContext): SinkBlock {
@@ -65,6 +67,7 @@ export function readFileSink({ value, at }: Entry, context: ParseContext): SinkB
     mode: options.mode ?? saveMode(options),
     createTables: options.schemaSaveMode !== "error_when_schema_not_exist",
     into,
+    ...valueRules(options, at, context),
   };
   return { kind: "target", at, input, columns: columns?.length ? columns : undefined, config };
 }

@@ -1,8 +1,9 @@
-import { type SaveMode, TableferryError, type TargetConfig } from "@tableferry/core";
+import type { SaveMode, TargetConfig } from "@tableferry/core";
 import { badValuePolicies, pairs } from "../job-from-flags.js";
 import type { SinkBlock, SourceBlock } from "./blocks.js";
 import { ROUTE, SINK, SOURCE, TABLE } from "./options/jdbc.js";
 import { type OptionsOf, type ParseContext, readOptions, required } from "./read-options.js";
+import { readShapeRules } from "./transforms/shape-rules.js";
 import type { Entry } from "./tree.js";
 
 export const narrowedTypes = (narrow?: boolean) => (narrow ? { "tinyint(1)": "boolean" } : undefined);
@@ -14,7 +15,8 @@ function propertiesOf(given: Map<string, string> | undefined, format: string | u
 }
 
 export function readJdbcSource({ value, at }: Entry, context: ParseContext): SourceBlock {
-  const { output, tables, path, narrowIntegers, format, ...options } = readOptions(value, SOURCE, context);
+  const { shape, others } = readShapeRules(readOptions(value, SOURCE, context), context);
+  const { output, tables, path, narrowIntegers, format, ...options } = others;
   if (tables && path !== undefined)
     throw context.source.error(
       at,
@@ -36,6 +38,7 @@ export function readJdbcSource({ value, at }: Entry, context: ParseContext): Sou
     defaults: { defaultTypes: narrowedTypes(narrowIntegers) },
     config: {
       ...options,
+      ...shape,
       properties: propertiesOf(options.properties, format),
       url: required(options.url, "url", at, context),
       fallbackPassword: process.env.TABLEFERRY_SOURCE_PASSWORD,
@@ -71,13 +74,14 @@ export function readJdbcSink({ value, at }: Entry, context: ParseContext): SinkB
   return { kind: "target", at, input, retries, config };
 }
 
-function valueRules({ types, onBadValue }: OptionsOf<typeof SINK>, at: number, { source }: ParseContext) {
-  try {
-    return { types: types && pairs(types, "type", "FROM=TO"), onBadValue: onBadValue && badValuePolicies(onBadValue) };
-  } catch (thrown) {
-    const { message, hint } = TableferryError.from(thrown);
-    throw source.error(at, message, hint);
-  }
+type ValueOptions = Pick<OptionsOf<typeof SINK>, "types" | "onBadValue" | "maxRejects">;
+
+export function valueRules({ types, onBadValue, maxRejects }: ValueOptions, at: number, { source }: ParseContext) {
+  return source.within(at, () => ({
+    types: types && pairs(types, "type", "FROM=TO"),
+    onBadValue: onBadValue && badValuePolicies(onBadValue),
+    maxRejects,
+  }));
 }
 
 const NAME_CASES = { original: undefined, uppercase: "upper", lowercase: "lower" } as const;

@@ -1,4 +1,5 @@
 import { nearest } from "@tableferry/sdk/internal";
+import { SOURCE_ONLY } from "./options/shape.js";
 import type { OptionTable, Refusal, ValueKind } from "./options/table.js";
 import type { SourceText } from "./source-text.js";
 import type { Entry, Node } from "./tree.js";
@@ -78,6 +79,8 @@ export function readOptions<Table extends OptionTable>(
       result[option.name] = readValue(value, option.kind, key, source);
     } else if (!refusal && !table.ignored.some((name) => matches(name, simple))) {
       const shown = key.slice(0, 100);
+      if (SOURCE_ONLY.some((name) => simplify(name) === simple.split(".", 1)[0]))
+        throw source.error(at, `${title} has no option ${shown}`, "Put it directly into the source's block.");
       const spellings = honoured.map(({ spelling }) => spelling);
       const match = nearest(shown, [...spellings, ...table.ignored.filter((name) => !name.endsWith("*"))]);
       const hint = match ? `Did you mean ${match.word}?` : "";

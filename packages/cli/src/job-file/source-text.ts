@@ -49,6 +49,16 @@ export class SourceText {
   error(offset: number, cause: string, hint?: string, code: ErrorCode = "INVALID_JOB"): TableferryError {
     return new TableferryError(code, `${this.place(offset)}: ${cause}`, { hint });
   }
+
+  /** Gives an error that `work` throws the place of this offset. */
+  within<Result>(offset: number, work: () => Result): Result {
+    try {
+      return work();
+    } catch (thrown) {
+      if (!(thrown instanceof TableferryError)) throw thrown;
+      throw this.error(offset, thrown.message, thrown.hint, thrown.code);
+    }
+  }
 }
 
 /** Reads up to `limit` bytes. The file may be a pipe, whose size can't be checked first. */

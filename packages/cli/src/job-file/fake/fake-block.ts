@@ -6,6 +6,7 @@ import { FAKE, FAKE_TABLE } from "../options/fake.js";
 import { type OptionsOf, type ParseContext, readOptions, required } from "../read-options.js";
 import { readSchema, readTableId } from "../schema/read-schema.js";
 import { readTablesConfigs } from "../schema/tables-configs.js";
+import { readShapeRules } from "../transforms/shape-rules.js";
 import type { Entry } from "../tree.js";
 import { fakeColumn } from "./columns.js";
 import { readListedRows } from "./listed-rows.js";
@@ -26,7 +27,8 @@ interface Defaults {
 }
 
 export function readFakeSource({ value, at }: Entry, context: ParseContext, place: SourcePlace): SourceBlock {
-  const { output, parallelism, tables: entries, excludeColumns, ...options } = readOptions(value, FAKE, context);
+  const { shape, others } = readShapeRules(readOptions(value, FAKE, context), context);
+  const { output, parallelism, tables: entries, excludeColumns, ...options } = others;
   // Two sources with the same settings get other rows, as they would by chance.
   const defaults = { name: output || "default", readers: parallelism ?? place.parallelism ?? 1, seed: place.index };
   const tables = new Map<string, FakeTable>();
@@ -45,6 +47,7 @@ export function readFakeSource({ value, at }: Entry, context: ParseContext, plac
     // Without this, only the tables of one database would be read.
     tables: [{ match: { table: "[^]*" } }],
     excludeColumns,
+    ...shape,
   };
   return { at, output, config };
 }

@@ -1,4 +1,5 @@
 import { CONNECTION, SCHEMA_CHANGES } from "./jdbc.js";
+import { NO_MASK_KEY, SHAPE, SUBSET } from "./shape.js";
 import { type OptionTable, OUTPUT, words } from "./table.js";
 
 export const TABLE_CONFIG = {
@@ -15,6 +16,8 @@ export const CDC = {
   honoured: {
     ...CONNECTION,
     ...OUTPUT,
+    ...SHAPE,
+    ...SUBSET,
     databases: ["list", "database-names"],
     schemas: ["list", "schema-names"],
     tables: ["list", "table-names"],
@@ -42,6 +45,7 @@ export const CDC = {
     stop.specific-offset.* debezium.heartbeat.* debezium.snapshot.locking.mode debezium.max.* debezium.poll.*
     debezium.publication.* debezium.plugin.name`),
   refused: {
+    ...NO_MASK_KEY,
     "startup.mode": { unless: MODES, hint: "Use initial, latest or snapshot-only." },
     "stop.mode": {
       unless: ["never"],

@@ -1,4 +1,5 @@
 import { SCHEMA } from "./schema.js";
+import { NO_MASK_KEY, NO_SUBSET, SHAPE } from "./shape.js";
 import { type OptionTable, OUTPUT } from "./table.js";
 
 const MODES = ["range", "template"] as const;
@@ -62,12 +63,13 @@ export const FAKE = {
   title: "a FakeSource",
   honoured: {
     ...OUTPUT,
+    ...SHAPE,
     parallelism: ["count", "parallelism"],
     tables: ["blocks", "tables_configs"],
     excludeColumns: ["list", "exclude-column"],
     ...FAKE_TABLE.honoured,
   },
   ignored: [],
-  refused: FAKE_TABLE.refused,
+  refused: { ...FAKE_TABLE.refused, ...NO_MASK_KEY, ...NO_SUBSET },
   inner: { ...FAKE_TABLE.inner, tables: FAKE_TABLE },
 } as const satisfies OptionTable;

@@ -1,3 +1,4 @@
+import { BAD_VALUES, NO_MASK_KEY, NO_SUBSET, SHAPE } from "./shape.js";
 import { INPUT, type OptionTable, OUTPUT, words } from "./table.js";
 
 const FORMATS = ["csv", "json", "jsonl", "parquet", "debezium_json"] as const;
@@ -37,6 +38,7 @@ export const FILE_SOURCE = {
   honoured: {
     ...FILE,
     ...OUTPUT,
+    ...SHAPE,
     fields: ["map", "schema.fields"],
     declared: ["blocks", "schema.columns"],
     columns: ["list", "read_columns", "columns"],
@@ -51,6 +53,8 @@ export const FILE_SOURCE = {
   ignored: words("parallelism schema.comment enable_file_split file_split_size"),
   refused: {
     ...REFUSED,
+    ...NO_MASK_KEY,
+    ...NO_SUBSET,
     date_format: { unless: Object.keys(DATE_ORDERS), hint: "Set date_order to dmy or mdy." },
     parse_partition_from_path: { unless: ["false"], hint: "Folder names give no columns." },
     archive_compress_codec: { unless: ["none"], hint: "Unpack the archive first." },
@@ -72,6 +76,7 @@ export const FILE_SINK = {
   honoured: {
     ...FILE,
     ...INPUT,
+    ...BAD_VALUES,
     columns: ["list", "sink_columns"],
     header: ["flag", "enable_header_write", "header"],
     rowDelimiter: ["text", "row_delimiter"],

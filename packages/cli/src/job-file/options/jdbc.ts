@@ -1,4 +1,5 @@
 import { CHOICES } from "../../flags.js";
+import { BAD_VALUES, NO_MASK_KEY, SHAPE, SUBSET } from "./shape.js";
 import { INPUT, type OptionTable, OUTPUT, words } from "./table.js";
 
 export const CONNECTION = {
@@ -48,6 +49,8 @@ export const SOURCE = {
     ...CONNECTION,
     ...TABLE.honoured,
     ...OUTPUT,
+    ...SHAPE,
+    ...SUBSET,
     format: ["text", "format"],
     tables: ["blocks", "table_list", "table-list"],
     exclude: ["list", "exclude"],
@@ -56,7 +59,11 @@ export const SOURCE = {
     narrowIntegers: ["flag", "int_type_narrowing"],
   },
   ignored: [...TUNING, ...TABLE.ignored, "decimal_type_narrowing", "enable_concurrent_read"],
-  refused: { ...KERBEROS, handle_blob_as_string: { unless: ["false"], hint: "Convert the column in the query." } },
+  refused: {
+    ...KERBEROS,
+    ...NO_MASK_KEY,
+    handle_blob_as_string: { unless: ["false"], hint: "Convert the column in the query." },
+  },
   inner: { tables: TABLE },
 } as const satisfies OptionTable;
 
@@ -100,7 +107,7 @@ export const SINK = {
     expand: [CHOICES.expand, "existing-table.schema-expansion.mode", "expand"],
     ...SCHEMA_CHANGES,
     types: ["list", "type"],
-    onBadValue: ["list", "on-bad-value"],
+    ...BAD_VALUES,
     retries: ["whole", "max_retries"],
   },
   ignored: [
