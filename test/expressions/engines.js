@@ -1,5 +1,6 @@
 // One table in every engine, on which expressions are evaluated by the servers themselves.
 import { printExpression } from "@tableferry/expression";
+import { compileExpression } from "@tableferry/expression/internal";
 import { printing as mssql } from "../../dialects/mssql/dist/expressions/printing.js";
 import { printing as mysql } from "../../dialects/mysql/dist/expressions/printing.js";
 import { reading as mysqlReading } from "../../dialects/mysql/dist/expressions/reading.js";
@@ -7,6 +8,7 @@ import { printing as postgres } from "../../dialects/postgres/dist/expressions/p
 import { reading as postgresReading } from "../../dialects/postgres/dist/expressions/reading.js";
 import { printing as sqlite } from "../../dialects/sqlite/dist/expressions/printing.js";
 import { reading as sqliteReading } from "../../dialects/sqlite/dist/expressions/reading.js";
+import { batchOf, valuesOf } from "../../packages/expression/test/rows.js";
 import { database, ENGINES, server } from "../support/databases.js";
 import { copy, dialectOf } from "../support/jobs.js";
 
@@ -24,15 +26,54 @@ export const PRINTINGS = {
   mssql,
 };
 
-/** The columns of the table `t`, as its dialect describes them. */
-export async function columnsOf({ engine, url }) {
+async function withTable({ engine, url }, work) {
   const source = await dialectOf(engine).openSource({ url }, { signal: new AbortController().signal, warn() {} });
   try {
     const { id } = (await source.listTables([])).find((table) => table.id.name === "t");
-    return (await source.describeTables([id]))[0].columns;
+    const [{ columns }] = await source.describeTables([id]);
+    return await work(source, { table: id, columns });
   } finally {
     await source.close();
   }
+}
+
+/** The columns of the table `t`, as its dialect describes them. */
+export const columnsOf = (db) => withTable(db, (_, { columns }) => columns);
+
+/** The rows of the table `t` as its dialect reads them, in the order of its first column. */
+export function batchIn(db) {
+  return withTable(db, async (source, request) => {
+    const rows = [];
+    for await (const batch of source.read(request, { kind: "all" })) {
+      const copyOf = (cell) => cell && Buffer.from(cell);
+      for (let row = 0; row < batch.rowCount; row++)
+        rows.push(request.columns.map((_, at) => copyOf(batch.cell(row, at))));
+    }
+    return batchOf(
+      request.columns,
+      rows.toSorted(([a], [b]) => Number(a) - Number(b)),
+    );
+  });
+}
+
+/** Our own value for each row, spelt as `Evaluator.values` does. A failure is its reason after "!". */
+export function ownValues(sql, batch) {
+  const { type, nullable } = compileExpression(sql, { columns: batch.schema.columns });
+  return valuesOf(sql, batch).map((value) => {
+    if (value === null) return nullable ? null : "NULL, though it said that it can't be";
+    if (value.startsWith("!") && type.kind !== "text") return value;
+    if (!fits(value, type)) return `${value}, which doesn't fit ${JSON.stringify(type)}`;
+    return type.kind === "bytes" ? value : spelt(value, type.kind);
+  });
+}
+
+function fits(value, { kind, length = Infinity, precision = Infinity, scale = 0, bits }) {
+  const [, whole = "", fraction = ""] = /(\d*)(?:\.(\d+))?(?: BC)?$/.exec(value);
+  if (kind === "text") return value.startsWith("!") || [...value].length <= length;
+  if (kind === "integer") return BigInt.asIntN(bits, BigInt(value)) === BigInt(value);
+  if (kind === "float" || precision === Infinity) return true;
+  if (kind !== "decimal") return fraction.length <= precision;
+  return whole.replace(/^0+/, "").length <= precision - scale && fraction.length <= scale;
 }
 
 /** Copies the source's table `t` into each engine, and gives an `Evaluator` for each. */
@@ -70,9 +111,11 @@ export class Evaluator {
     const asText = this.engine === "mssql" && ["decimal", "date", "time", "timestamp", "instant"].includes(type);
     const select = asText ? `CONVERT(varchar(60), ${sql}, 121)` : sql;
     const values = await this.db.column(`SELECT ${select} FROM t ORDER BY id`);
-    return values.map((value) => (value === null ? null : (SPELLINGS[type] ?? String)(value)));
+    return values.map((value) => spelt(value, type));
   }
 }
+
+export const spelt = (value, type) => (value === null ? null : (SPELLINGS[type] ?? String)(value));
 
 const withoutZeros = (value) =>
   String(value)
@@ -87,6 +130,6 @@ const SPELLINGS = {
   bytes: (value) => (Buffer.isBuffer(value) ? value.toString("hex") : value.slice(2)),
   time: withoutZeros,
   timestamp: withoutZeros,
-  instant: (value) => withoutZeros(value.replace(/ ?\+00(:00)?$/, "")),
+  instant: (value) => withoutZeros(value.replace(/ ?\+00(:00)?(?=( BC)?$)/, "")),
   uuid: (value) => value.toLowerCase(),
 };

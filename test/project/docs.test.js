@@ -4,6 +4,7 @@ import { expect, test } from "vitest";
 import { ENV } from "../../packages/cli/dist/job-file/options/env.js";
 import { jobSchema } from "../../packages/cli/dist/job-file/options/json-schema.js";
 import { PLUGINS } from "../../packages/cli/dist/job-file/options/plugins.js";
+import { DEFINITIONS, REFUSED } from "../../packages/expression/dist/functions/index.js";
 import { ALL_TYPES, OPERATIONS } from "../../packages/expression/dist/operations.js";
 import { spellingOf } from "../../packages/expression/dist/print/print.js";
 import { PRINTINGS } from "../expressions/engines.js";
@@ -93,6 +94,32 @@ and where the result says otherwise.`;
   await expect(`${[intro, GENERATED, table(head, rows)].join("\n\n")}\n`).toMatchFileSnapshot(
     "../../packages/expression/operations.md",
   );
+});
+
+test("the table of functions is the evaluator's own", async () => {
+  const spelt = (name) => code(name.replace(/^extract (.*)/, "extract($1 FROM ...)").replaceAll("|", "\\|"));
+  const typesOf = (over = []) => {
+    const others = ALL_TYPES.filter((type) => !over.includes(type));
+    if (others.length > 2) return over.join(", ");
+    return others.length === 0 ? "any type" : `any but ${others.join(" and ")}`;
+  };
+  const sections = Object.entries(DEFINITIONS).map(([title, definitions]) => {
+    const rows = definitions.map(({ names, takes, gives, over, meaning }) => [
+      names.map(spelt).join(", "),
+      code(`(${takes.join(", ")}): ${gives}`),
+      typesOf(over),
+      meaning,
+    ]);
+    return `## ${title}\n\n${table(["Name", "Types", "T is", "Result"], rows)}`;
+  });
+  const refused = Object.entries(REFUSED).map(([name, why]) => [code(name.replace("/1", "(x)")), why]);
+  const intro = `# Functions
+
+The operators and functions of [expressions](expressions.md). A NULL argument gives NULL, unless the result says otherwise.
+\`T\` is one type wherever it stands, and \`any\` is cast to text. An argument with \`?\` may be left out, and one with \`...\`
+repeated. Positions count from 1.`;
+  const page = [intro, GENERATED, ...sections, `## Refused\n\n${table(["Name", "Why"], refused)}`];
+  await expect(`${page.join("\n\n")}\n`).toMatchFileSnapshot("../../docs/functions.md");
 });
 
 test("the job-file schema is the reader's own", async () => {

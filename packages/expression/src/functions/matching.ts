@@ -118,7 +118,7 @@ export const MATCHING: Definition[] = [
     "regexp_substr",
     ["text", "text", "integer?", "integer?", "text?", "integer?"],
     "text",
-    "A match, or NULL. After the pattern come where to start, which match, flags, and which group",
+    "A match, or NULL. After the pattern come where to start, which match, flags, and which group. NULL leaves one out",
     regexpSubstr,
     A_PART,
   ),
