@@ -8,6 +8,7 @@ import { Lab } from "./lab.js";
 import { manyTables } from "./many-tables.js";
 import { BIN, measure } from "./measure.js";
 import { migrating } from "./migrating.js";
+import { rules } from "./rules.js";
 import { shapes } from "./shapes.js";
 import { temporal } from "./temporal.js";
 
@@ -91,6 +92,7 @@ try {
   for (const comparison of [
     ...comparisons(lab, rows),
     ...shapes(rows),
+    ...rules(rows),
     ...manyTables(),
     ...migrating(rows),
     ...following(rows),

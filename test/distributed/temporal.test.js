@@ -3,7 +3,7 @@ import { once } from "node:events";
 import { setTimeout as sleep } from "node:timers/promises";
 import { afterAll, beforeAll, beforeEach, describe, expect, test } from "vitest";
 import { database, series, server, testOn } from "../support/databases.js";
-import { command, copy, interrupt, startCommand } from "../support/jobs.js";
+import { command, copy, interrupt, startCommand, verify } from "../support/jobs.js";
 import { expectSameRows, hasSamples, pagila } from "../support/samples.js";
 import { eventually, historiesOf, startWorker, withClient } from "../support/temporal.js";
 import { temporalServer } from "../support/temporal-server.js";
@@ -17,9 +17,11 @@ const KEYLESS = "CREATE TABLE log (id int, note text)";
 const APPEND = ["--mode", "append", "--split-size", "100"];
 const SLOWLY = [...APPEND, "--rows-per-second", "2500", "--silence-timeout", "3"];
 
+const MASK_KEY = "a key for the workers alone";
 const passwordOf = (engine) => new URL(server(engine).url).password;
 const environment = (source = "postgres", target = "postgres") => ({
   TEMPORAL_ADDRESS: temporal.address,
+  TABLEFERRY_MASK_KEY: MASK_KEY,
   TABLEFERRY_SOURCE_PASSWORD: passwordOf(source),
   TABLEFERRY_TARGET_PASSWORD: passwordOf(target),
 });
@@ -55,6 +57,21 @@ describe.skipIf(!temporal)("three workers", () => {
   afterAll(async () => {
     for (const { child } of workers) child.kill("SIGTERM");
     for (const { ended } of workers) expect((await ended).status).toBe(0);
+  });
+
+  test("rows are filtered, masked and rejected as on one machine, and the history has no key", async () => {
+    const [from, to] = await pair();
+    const rules = {
+      filter: { log: "id % 2 = 0" },
+      set: { "log.id": "id + 0 / (id - 10)" },
+      mask: { "log.note": "hash" },
+    };
+    const flags = Object.entries(rules).flatMap(([name, rule]) => [`--${name}`, Object.entries(rule)[0].join("=")]);
+    const ended = await submit(from, to, "--mode", "append", "--split-size", "1000", "--on-bad-value", "skip", ...flags)
+      .ended;
+    expect(ended.result?.tables, ended.stderr).toMatchObject([{ rows: ROWS / 2 - 1, rejected: 1 }]);
+    expect((await verify(from, to, { onBadValue: "skip", source: { ...rules, maskKey: MASK_KEY } })).ok).toBe(true);
+    for (const { text } of await historyOf(ended)) expect(text).not.toContain(MASK_KEY);
   });
 
   test("full definitions are finished, and a strict job names what is left behind", async () => {

@@ -1,23 +1,26 @@
 // Follows a source under random changes and DDL, kills the job at random, and compares the target with the source.
-// TABLEFERRY_TEST_LONG=1 runs 60 seeds in full. TABLEFERRY_TEST_SEED=17 runs that seed in full, and 17,18 runs both.
+// TABLEFERRY_TEST_LONG=1 runs 84 seeds in full. TABLEFERRY_TEST_SEED=17 runs that seed in full, and 17,18 runs both.
 // A seed fixes the engines and the random choices but not the timing, so a failure may take several runs to repeat.
 import { mkdtempSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { afterAll, vi } from "vitest";
-import { database, LONG, PAIRS, testOn } from "../support/databases.js";
+import { database, LONG, PAIRS, scratchFolder, testOn } from "../support/databases.js";
 import { differences } from "./random/compare.js";
 import { dice } from "./random/dice.js";
 import { Job } from "./random/job.js";
 import { limitedLogin } from "./random/login.js";
+import { ruledDifferences, shards } from "./random/rules.js";
 import { ALL, IN_PLACE } from "./random/schema-changes.js";
 import { Workload } from "./random/workload.js";
 
 const FOLLOWED_PAIRS = PAIRS.filter(([from]) => from !== "sqlite");
 const CHOSEN = process.env.TABLEFERRY_TEST_SEED?.split(",").map(Number);
 const IN_FULL = LONG || CHOSEN !== undefined;
-// The short form has each source once, and one login with few rights.
-const SEEDS = CHOSEN ?? (LONG ? Array.from({ length: 60 }, (_, at) => at + 1) : [3, 8, 9]);
+/** Later seeds have filters, computed columns, masks and merged tables. */
+const PLAIN_SEEDS = 60;
+// The short form has each source once, one login with few rights, and two jobs with rules.
+const SEEDS = CHOSEN ?? (LONG ? Array.from({ length: 84 }, (_, at) => at + 1) : [3, 8, 9, 62, 65]);
 
 /**
  * Both sides are compared after each stretch. Copying a table again would hide its drift, so half of them have no DDL
@@ -45,8 +48,10 @@ async function runSeed({ seed, from, to, isLimited }, note, onFinished) {
   const source = await database(from, undefined, undefined, onFinished);
   const target = await database(to, undefined, undefined, onFinished);
   const targetUrl = grant ? await grant(target) : target.url;
-  const job = new Job({ from: source.url, to: targetUrl, dice: dice(seed * 10), note, compileCache });
-  const workload = new Workload(source, seed, note);
+  const hasRules = seed > PLAIN_SEEDS;
+  const rulesFolder = hasRules ? scratchFolder(onFinished) : undefined;
+  const job = new Job({ from: source.url, to: targetUrl, dice: dice(seed * 10), note, compileCache, rulesFolder });
+  const workload = new Workload(source, seed, note, hasRules ? shards() : {});
   onFinished(() => {
     addTo(totals.kills, job.kills);
     addTo(totals.changes, workload.done);
@@ -62,7 +67,7 @@ async function runSeed({ seed, from, to, isLimited }, note, onFinished) {
     };
     await workload.during(killRuns, schemaChanges, least);
     await job.catchUp();
-    const found = await differences(source, target, workload.tables);
+    const found = await (hasRules ? ruledDifferences : differences)(source, target, workload.tables);
     if (found.length > 0) throw new Error(`The target differs after stretch ${at + 1}:\n${found.join("\n")}`);
     const lacking = workload.lacking(schemaChanges, least);
     if (lacking.length > 0) throw new Error(`Too few of these changes succeeded: ${lacking.join(", ")}`);
@@ -76,7 +81,7 @@ vi.setConfig({ maxConcurrency: 3 });
 for (const seed of SEEDS) {
   const [from, to] = FOLLOWED_PAIRS[(seed - 1) % FOLLOWED_PAIRS.length];
   const isLimited = to === "postgres" && Math.ceil(seed / FOLLOWED_PAIRS.length) % 2 === 1;
-  const title = `seed ${seed}, ${from} to ${to}${isLimited ? " with few rights" : ""}`;
+  const title = `seed ${seed}, ${from} to ${to}${isLimited ? " with few rights" : ""}${seed > PLAIN_SEEDS ? ", with rules" : ""}`;
   testOn(from, to)(
     `${title}: under random changes and kills, the target stays equal`,
     { concurrent: true, timeout: 900_000 },

@@ -41,7 +41,31 @@ testEach(ENGINES, "splits that haven't started hold the watermark back", async (
   expect(outline(await records(db, job)).slice(-3)).toEqual(["late 4", "late 5", "late 6"]);
 });
 
-test("so do later tables and later sources", async () => {
+test("an expression gives the times, and so the watermarks", async () => {
+  const db = await database("sqlite", events("t", [10, 30, 20]));
+  const all = await records(db, { eventTime: "ms + id * 1000", maxOutOfOrderness: "2s" });
+  expect(outline(all)).toEqual([1, second(9), 2, second(30), "late 3"]);
+  expect(all[0].eventTime).toBe(second(11));
+
+  const text = await database(
+    "sqlite",
+    `CREATE TABLE t (day text, "at (UTC)" text); INSERT INTO t VALUES ('2024-05-01', '10:00:07')`,
+  );
+  const [joined] = await records(text, { eventTime: `CAST(day || ' ' || "at (UTC)" AS timestamp)` });
+  expect(joined.eventTime).toBe(second(7));
+  expect((await failure(records(text, { eventTime: "at (UTC)" }))).message).toMatch(
+    /the event time at \(UTC\) is "10:00:07"/,
+  );
+  expect((await failure(records(db, { eventTime: "sm + 1" }))).message).toMatch(/in `eventTime`: .*sm.*at character 1/);
+  expect((await failure(records(db, { eventTime: "id > 1" }))).message).toMatch(
+    /gives boolean, which is no event time/,
+  );
+  expect((await failure(records(db, { eventTime: "ms / (id - 2)" }))).message).toMatch(
+    /id = 2, the event time divides by zero/,
+  );
+});
+
+test("later tables and later sources hold the watermark back too", async () => {
   const db = await database("sqlite", events("a", [50]) + events("b", [40]) + events("c", [20]));
   const pipelines = [["a", "b"], ["c"]].map((tables) => ({ source: { url: db.url, tables } }));
   const all = [];

@@ -10,7 +10,7 @@ function without(these, those) {
   return these.filter((item) => !left.includes(item) || !left.splice(left.indexOf(item), 1));
 }
 
-function differing(what, expected, found, allowed = expected) {
+export function differing(what, expected, found, allowed = expected) {
   const describe = (how, items) =>
     items.length > 0 ? `${what}: ${items.length} ${how}: ${items.slice(0, MOST_SHOWN).join("; ")}` : [];
   return [describe("missing", without(expected, found)), describe("extra", without(found, allowed))].flat();
@@ -21,8 +21,9 @@ function shorten(value) {
   return `${value.length} long, ${createHash("sha1").update(value).digest("hex").slice(0, 12)}`;
 }
 
-async function rowsOf(db, name, columns) {
-  const rows = await db.query(`SELECT ${columns.map(db.quote)} FROM ${db.quote(name)}`);
+/** `list` is SQL for each value. */
+export async function rowsOf(db, name, list, where = "1 = 1") {
+  const rows = await db.query(`SELECT ${list} FROM ${db.quote(name)} WHERE ${where}`);
   return rows.map((row) => JSON.stringify(row.map(shorten))).sort();
 }
 
@@ -45,8 +46,8 @@ export async function differences(source, target, tables) {
     found.push(
       ...differing(
         `rows of ${name} (${shared})`,
-        await rowsOf(source, name, shared),
-        await rowsOf(target, name, shared),
+        await rowsOf(source, name, shared.map(source.quote)),
+        await rowsOf(target, name, shared.map(target.quote)),
       ),
     );
   }

@@ -1,4 +1,5 @@
 import { startCrashing } from "../../support/jobs.js";
+import { ruledJob } from "./rules.js";
 
 const NAMED_MOMENTS = [
   "before-ddl",
@@ -20,13 +21,16 @@ export class Job {
   /** How many times a table has been copied again. */
   recopies = 0;
 
-  constructor({ from, to, dice, note, compileCache }) {
-    const sizes = ["--parallelism", String(1 + dice.below(3)), "--split-size", dice.pick(["10", "1000"])];
-    this.args = ["copy", from, to, "--follow", "--schema-changes", "evolve", ...sizes];
+  /** With a `rulesFolder`, it has filters, computed columns, masks and merged tables, and verifies when it has caught up. */
+  constructor({ from, to, dice, note, compileCache, rulesFolder }) {
+    const sizes = { parallelism: String(1 + dice.below(3)), splitSize: dice.pick(["10", "1000"]) };
+    const flags = ["--schema-changes", "evolve", "--parallelism", sizes.parallelism, "--split-size", sizes.splitSize];
+    this.args = rulesFolder ? ruledJob(from, to, sizes, rulesFolder) : ["copy", from, to, "--follow", ...flags];
+    this.toCatchUp = ["--until-caught-up", ...(rulesFolder ? ["--verify"] : [])];
     this.dice = dice;
     this.note = note;
     this.compileCache = compileCache;
-    note(`-- the job's options: ${this.args.slice(3).join(" ")}`);
+    note(`-- the job's options: ${flags.join(" ")}`);
   }
 
   /** Runs it until it is killed: by the clock, at a risky moment, or shortly after one. */
@@ -46,13 +50,18 @@ export class Job {
   }
 
   async catchUp() {
-    const { status, stderr, timedOut } = await this.#run(["--until-caught-up"], {});
-    if (status !== 0) throw new Error(`The job ${timedOut ? "never catches up" : "failed to catch up"}:\n${stderr}`);
+    const { status, stdout, stderr, timedOut } = await this.#run(this.toCatchUp, {});
+    if (status !== 0)
+      throw new Error(`The job ${timedOut ? "never catches up" : "failed to catch up"}:\n${stderr}${stdout}`);
   }
 
   async #run(more, env, milliseconds = LONGEST_MILLISECONDS) {
     this.note(`-- the job starts: ${more} ${JSON.stringify(env)}`);
-    const { child, ended } = startCrashing([...this.args, ...more], { ...env, NODE_COMPILE_CACHE: this.compileCache });
+    const { child, ended } = startCrashing([...this.args, ...more], {
+      ...env,
+      NODE_COMPILE_CACHE: this.compileCache,
+      TABLEFERRY_MASK_KEY: "a key for this test alone",
+    });
     child.stderr.on("data", (text) => this.note(text.trimEnd().replace(/^/gm, "-- job: ")));
     const timer = setTimeout(() => child.kill("SIGKILL"), milliseconds);
     const end = await ended.finally(() => clearTimeout(timer));

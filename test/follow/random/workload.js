@@ -17,11 +17,11 @@ export class Workload {
   #writers = [];
   #isAltering = false;
 
-  constructor(source, seed, note) {
+  constructor(source, seed, note, moreTables = {}) {
     this.source = source;
     this.seed = seed;
     this.note = note;
-    this.tables = firstTables(source.engine);
+    this.tables = { ...firstTables(source.engine), ...moreTables };
     this.rowChanges = rowChangesFor(source.engine);
     // Cascades remove many rows at a time, so inserts must be the most common change.
     this.deck = [...Object.keys(this.rowChanges), ...Array(12).fill("insert"), ...Array(3).fill("update")];

@@ -151,7 +151,12 @@ function planForTarget(change: SourceChange, table: EvolvingTable, replica: Tabl
     (change.kind === "add" && change.fill === null) ||
     (change.kind === "retype" && change.from.type.kind === change.to.type.kind) ||
     (change.kind === "drop" && policy.behavior === "lenient");
-  if (makesRoom) return evolve(change, table, { ...policy, behavior: "lenient" });
+  try {
+    if (makesRoom) return evolve(change, table, { ...policy, behavior: "lenient" });
+  } catch (error) {
+    // Another of the tables may have a column of that name, with another type.
+    if (TableferryError.from(error).code !== "SCHEMA_CHANGED") throw error;
+  }
   return recopy(planned.description, `and ${replica.checkpoint.label} has the rows of other tables too`);
 }
 
