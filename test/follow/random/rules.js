@@ -24,6 +24,8 @@ export function ruledJob(from, to, { parallelism, splitSize }, folder) {
     set: ["*.twice=n * 2", "shard_b.id=id + 1000"],
     rename: ["*.n=number"],
     mask: Object.entries(MASKS).map((rule) => rule.join("=")),
+    // The foreign keys come and go.
+    link: ["*.country=countries.code", "tickets.seat=seats.id", "tickets.spare=seats.id"],
   };
   const route = [{ from: "shard_*", into: "shards" }];
   const sink = { plugin_name: "Jdbc", url: to, mode: "create", "schema-changes": "evolve", route };

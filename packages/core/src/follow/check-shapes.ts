@@ -40,7 +40,8 @@ export function checkMasksRemain(replica: TableReplica, now: LoggedTable, rules:
       ? `${name} was masked as a reference to ${pattern}, and no longer is one`
       : `${name} is new, and may be the masked column ${gone?.name} under another name`;
     const keep = spellOption("mask", { [`${table.id.name}.${name}`]: "keep" });
-    const hint = `Give it a rule of its own, or pass ${keep} to let its values through.`;
+    const wayOut = wasInherited ? `Declare the reference with ${spellOption("links")}` : "Give it a rule";
+    const hint = `${wayOut}, or pass ${keep} to let its values through.`;
     problems.report("SCHEMA_CHANGED", `${source}: ${cause}`, { table: source, column: name, hint });
   }
 }
