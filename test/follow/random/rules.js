@@ -28,7 +28,9 @@ export function ruledJob(from, to, { parallelism, splitSize }, folder) {
     link: ["*.country=countries.code", "tickets.seat=seats.id", "tickets.spare=seats.id"],
   };
   const route = [{ from: "shard_*", into: "shards" }];
-  const sink = { plugin_name: "Jdbc", url: to, mode: "create", "schema-changes": "evolve", route };
+  // A column may be a number in one of the merged tables, and text in the other.
+  const type = ["shard_*.*=varchar(20)"];
+  const sink = { plugin_name: "Jdbc", url: to, mode: "create", "schema-changes": "evolve", route, type };
   const path = join(folder, "job.json");
   writeFileSync(path, JSON.stringify({ env: { parallelism, follow: true }, source: [source], sink: [sink] }));
   return ["run", path];
@@ -38,11 +40,12 @@ export function ruledJob(from, to, { parallelism, splitSize }, folder) {
 export async function ruledDifferences(source, target) {
   const names = await source.tables();
   const columnsOf = async (name) => Object.keys(await source.columns(name));
-  const merged = [...new Set([...(await columnsOf("shard_a")), ...(await columnsOf("shard_b"))])];
+  // A column that only one of them has may give the other's rows its default.
+  const inFirst = await columnsOf("shard_a");
+  const merged = (await columnsOf("shard_b")).filter((column) => inFirst.includes(column));
   const expectedRows = async (name, columns) => {
-    const own = await columnsOf(name);
     const value = (column) => (name === "shard_b" && column === "id" ? "id + 1000" : source.quote(column));
-    const list = columns.map((column) => (own.includes(column) ? value(column) : "NULL"));
+    const list = columns.map(value);
     return rowsOf(source, name, [...list, "n * 2"], FILTERED.includes(name) ? CONDITION : undefined);
   };
   const compare = async (into, sources, columns) => {
