@@ -1,5 +1,7 @@
+import { readdirSync, readFileSync } from "node:fs";
+import { join } from "node:path";
 import { expect, test } from "vitest";
-import { database, sparing, testEach } from "../support/databases.js";
+import { database, scratchFolder, sparing, testEach } from "../support/databases.js";
 import { jobFile, login } from "../support/job-files.js";
 import { command, killAt } from "../support/jobs.js";
 
@@ -56,6 +58,26 @@ testEach(ENGINES, "FakeSource's updates and deletes are applied in order", async
   expect(edited.stderr).toContain("had other rows");
   await succeed("run", into(db, CHANGES.replace("z", "y"), "primary_keys = [id]"), "--restart");
   expect((await db.rows("scores")).map(String)).toEqual(["1,y", "3,c"]);
+});
+
+test("Console, Assert and files get every listed row of several lists of changes", async () => {
+  const folder = scratchFolder();
+  const rules = "rules.row_rules = [{ rule_type = MIN_ROW, rule_value = 12 }]";
+  const sinks = `Console {}, Assert { ${rules} }, LocalFile { path = ${JSON.stringify(folder)} }`;
+  const { stdout, stderr } = await succeed("run", jobFile(`source { ${CHANGES}, ${CHANGES} }, sink { ${sinks} }`));
+  expect(stdout.match(/"DELETE"/g)).toHaveLength(2);
+  expect(stderr).toContain("whatever its kind");
+  const names = readdirSync(join(folder, "scores")).filter((name) => name.endsWith(".csv"));
+  const text = names.map((name) => readFileSync(join(folder, "scores", name), "utf8")).join("");
+  expect(text).toBe("1,a\r\n2,b\r\n3,c\r\n1,a\r\n1,z\r\n2,b\r\n".repeat(2));
+});
+
+test.each([
+  [CHANGES, 'query = "insert into t values (?, ?)"', "a sink's query can't take rows that update"],
+  [`${CHANGES}, FakeSource { schema.fields.id = int }`, "", "both a changelog and other sources"],
+])("validate refuses what changes can't do, case %$", async (source, options, message) => {
+  const { status, stderr } = await command(["validate", into(await database("sqlite"), source, options)]);
+  expect([status, stderr]).toEqual([2, expect.stringContaining(message)]);
 });
 
 test("a listed row replaces an earlier one with its primary key", async () => {

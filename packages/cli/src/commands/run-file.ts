@@ -1,4 +1,5 @@
 import { type Job, type Options, run, TableferryError } from "@tableferry/core";
+import { endpointOf, findDialect } from "@tableferry/core/internal";
 import { assertRows } from "../assert/assert-rows.js";
 import { perTableTargets } from "../job-file/per-table-targets.js";
 import type { JobFile } from "../job-file/read-job-file.js";
@@ -44,7 +45,12 @@ export async function runFile(file: JobFile, terminal: Terminal, options: Option
   const { settings, copies, printed, asserted } = file;
   // Console and Assert sinks keep no state between runs.
   const looking = { ...settings, name: undefined, restart: undefined, verify: undefined };
-  const reads = settings.follow || printed.length === 0 ? printed.map((source) => [source]) : [printed];
+  // One read can follow only one log.
+  const isLog = await Promise.all(
+    printed.map(async (source) => (await findDialect(source, options)).isChangelog?.(endpointOf(source))),
+  );
+  const readsEach = settings.follow || printed.length === 0 || isLog.includes(true);
+  const reads = readsEach ? printed.map((source) => [source]) : [printed];
   const checked: { source: string; rows: number }[] = [];
   const parts: ((options: Options) => Promise<void>)[] = [
     ...asserted.map(({ sources, assertions }) => async (own: Options) => {

@@ -8,6 +8,8 @@ export interface SourceBlock {
   output?: string;
   /** Target options that it sets for each of its sinks, unless the sink sets them itself. */
   defaults?: Partial<TargetConfig>;
+  /** For a list of changes: the same source as plain rows, for a sink that can only add rows. */
+  asRows?: SourceConfig;
   /** Set for a CDC source. */
   log?: { serverIds?: [number, number]; readers: number };
 }

@@ -140,7 +140,7 @@ function copyOf(
   sink: SinkBlock & { kind: "target" },
   context: ParseContext,
 ): Copy {
-  const { defaults, log, at: place } = from[at] as SourceBlock;
+  const { defaults, asRows, log, at: place } = from[at] as SourceBlock;
   const target = { ...defined(defaults ?? {}), ...defined(sink.config) };
   if (log && log.readers > 1 && target.schemaChanges !== "ignore") {
     const cause = "incremental.parallelism above 1 is not supported when schema changes are on";
@@ -154,5 +154,17 @@ function copyOf(
     }
     if (at > 0) target.customSql = undefined;
   }
-  return { source: sink.columns ? { ...source, columns: sink.columns } : source, target };
+  const read = (asRows && rowsFor(target, asRows, sink.at, context)) ?? source;
+  return { source: sink.columns ? { ...read, columns: sink.columns } : read, target };
+}
+
+/** As in SeaTunnel, files get each of a list's changes as a row. Nothing is returned if the target applies them. */
+function rowsFor(target: TargetConfig, rows: SourceConfig, at: number, context: ParseContext) {
+  if (target.query !== undefined) {
+    const cause = "a sink's query can't take rows that update, delete or replace others";
+    throw context.source.error(at, cause, "Name the table and its primary_keys instead.", "NOT_SUPPORTED");
+  }
+  if (!target.url.startsWith("file:")) return undefined;
+  context.warn(at, "files can't be updated, so this sink writes each listed row, whatever its kind.");
+  return rows;
 }

@@ -43,13 +43,15 @@ export function readFakeSource({ value, at }: Entry, context: ParseContext, plac
   const config = {
     url: `fake:${[...tables.keys()].map(encodeURIComponent)}`,
     dialect: fake,
-    properties: { tables: JSON.stringify(all), ...(all.some(hasChanges) && { changelog: "true" }) },
+    properties: { tables: JSON.stringify(all) },
     // Without this, only the tables of one database would be read.
     tables: [{ match: { table: "[^]*" } }],
     excludeColumns,
     ...shape,
   };
-  return { at, output, config };
+  if (!all.some(hasChanges)) return { at, output, config };
+  const properties = { ...config.properties, changelog: "true" };
+  return { at, output, config: { ...config, properties }, asRows: config };
 }
 
 function readTable(
