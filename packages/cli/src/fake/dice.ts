@@ -15,7 +15,7 @@ export class Dice {
   #state = 0;
 
   constructor(name: string) {
-    this.#seed = scramble(crc32(name));
+    this.#seed = scramble(crc32(name.normalize()));
   }
 
   startRow(row: number): void {

@@ -28,6 +28,8 @@ export interface FakeColumn {
   scale?: number;
   /** The value of every row. Like a listed row's cells, it is canonical, with bytes in hexadecimal. */
   constant?: string;
+  /** `constant` is the time at which the command started. */
+  isNow?: boolean;
   comment?: string;
   /** For a column that keeps a key unique: it takes its next value after this many rows. */
   countsEvery?: number;

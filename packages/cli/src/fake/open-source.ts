@@ -76,14 +76,20 @@ function schemaOf(table: FakeTable): TableSchema {
   return { id, comment, primaryKey, primaryKeyName, indexes, version, columns: table.columns.map(columnOf) };
 }
 
-function columnOf({ name, type, nullable, length, constant, comment }: FakeColumn): Column {
+function defaultOf({ constant, isNow, type }: FakeColumn): Column["default"] {
+  if (isNow) return type.name.startsWith("timestamp") ? { kind: "now" } : undefined;
+  return constant === undefined ? undefined : { kind: "literal", value: constant };
+}
+
+function columnOf(column: FakeColumn): Column {
+  const { name, type, nullable, length, comment } = column;
   const logical = logicalType(type);
   return {
     name,
     type: logical.kind === "text" || logical.kind === "bytes" ? { ...logical, length } : logical,
     nativeType: typeText(type),
     nullable,
-    default: constant === undefined ? undefined : { kind: "literal", value: constant },
+    default: defaultOf(column),
     comment,
   };
 }

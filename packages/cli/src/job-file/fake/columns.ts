@@ -31,7 +31,7 @@ export function fakeColumn(
   // As in SeaTunnel, a default for bytes is text, and not base64.
   const isText = type.name === "bytes" && defaultValue.kind === "text";
   const given = isText ? { ...defaultValue, text: Buffer.from(defaultValue.text).toString("base64") } : defaultValue;
-  return { ...column, constant: readColumnCell(given, column, context) ?? undefined };
+  return { ...column, constant: readColumnCell(given, column, context) ?? undefined, isNow: nowOf(given, column) !== undefined };
 }
 
 function applyScale(column: FakeColumn, scale: number, at: number, { source }: ParseContext): void {
@@ -43,12 +43,15 @@ function applyScale(column: FakeColumn, scale: number, at: number, { source }: P
     throw source.error(at, `the type of ${name} can't have columnScale = ${scale}`, "Leave it out.");
 }
 
+function nowOf(node: Node, { type }: FakeColumn): Node | undefined {
+  const [word, text = ""] = NOW[type.name] ?? [];
+  return node.kind === "text" && node.text.toUpperCase() === word ? { ...node, text } : undefined;
+}
+
 /** A value that the job gives for a column. */
 export function readColumnCell(node: Node, column: FakeColumn, { source }: ParseContext): string | null {
   const { name, type, nullable, length = Infinity } = column;
-  const [word, now = ""] = NOW[type.name] ?? [];
-  const isNow = node.kind === "text" && node.text.toUpperCase() === word;
-  const cell = readCell(isNow ? { ...node, text: now } : node, type, source);
+  const cell = readCell(nowOf(node, column) ?? node, type, source);
   if (cell === null && !nullable) throw source.error(node.at, `${name} can't be NULL`, "Give it a value.");
   if (cell !== null && (type.name === "bytes" ? cell.length / 2 : [...cell].length) > length)
     throw source.error(node.at, `this value is longer than the columnLength of ${name}`, "Raise its columnLength.");

@@ -9,7 +9,7 @@ import {
 import type { FAKE_TABLE } from "../options/fake.js";
 import type { OptionsOf, ParseContext } from "../read-options.js";
 import type { FieldType } from "../schema/field-type.js";
-import { readCell } from "../schema/read-cell.js";
+import { formOf, singleCell } from "../schema/read-cell.js";
 
 type Options = OptionsOf<typeof FAKE_TABLE>;
 
@@ -55,13 +55,16 @@ export function readValueSettings(
   return settings;
 }
 
-function readNumber(text: string, name: NumberType, at: number, { source }: ParseContext): string {
-  return readCell({ kind: "text", at, text }, { name }, source) as string;
+function readNumber(text: string, type: NumberType, option: string, at: number, { source }: ParseContext): string {
+  const cell = singleCell({ kind: "text", at, text }, { name: type });
+  if (cell !== undefined) return cell;
+  const cause = `${type}.${option} has ${JSON.stringify(text.slice(0, 100))}, which is not a value of that type`;
+  throw source.error(at, cause, formOf({ name: type }));
 }
 
 function readRange(type: NumberType, options: Options, at: number, context: ParseContext): [string, string] {
-  const min = readNumber(options[`${type}Min`] ?? "0", type, at, context);
-  const max = readNumber(options[`${type}Max`] ?? HIGHEST[type], type, at, context);
+  const min = readNumber(options[`${type}Min`] ?? "0", type, "min", at, context);
+  const max = readNumber(options[`${type}Max`] ?? HIGHEST[type], type, "max", at, context);
   const areFinite = Number.isFinite(Number(min)) && Number.isFinite(Number(max));
   const valueFrom = type.endsWith("int") ? BigInt : Number;
   if (areFinite && valueFrom(min) <= valueFrom(max)) return [min, max];
@@ -78,11 +81,11 @@ function readTemplate(type: NumberType | "string", options: Options, at: number,
     throw source.error(at, `${type}.fake.mode is template, and there is none`, `Add ${type}.template = [...].`);
   }
   if (mode === "range")
-    throw source.error(at, `${type}.fake.mode is range, and there is a ${type}.template`, "Leave out one of them.");
+    throw source.error(at, `${type}.fake.mode is range, and ${type}.template is set`, "Leave out one of them.");
   if (type === "string") return template;
   if ((options[`${type}Min`] ?? options[`${type}Max`]) !== undefined)
     context.warn(at, `${type}.template gives the values, so ${type}.min and ${type}.max have no effect.`);
-  return template.map((text) => readNumber(text, type, at, context));
+  return template.map((text) => readNumber(text, type, "template", at, context));
 }
 
 function readTimeParts(options: Options, at: number, { source }: ParseContext): ValueSettings["timeParts"] {

@@ -53,7 +53,8 @@ function nestedCell(node: Node, type: FieldType, source: SourceText): string | u
   return jsonObject(type.fields.map(([name, field], at) => [name, readCell(values[at] as Node, field, source), field]));
 }
 
-function singleCell(node: Node, declared: FieldType): string | undefined {
+/** Undefined if the type can't hold the value. */
+export function singleCell(node: Node, declared: FieldType): string | undefined {
   if (node.kind !== "text" || declared.name === "null") return undefined;
   const type = logicalType(declared);
   const text = node.text.trim();
@@ -116,7 +117,8 @@ function timeCell(text: string, kind: "date" | "time" | "timestamp" | "instant",
   return kind === "time" ? clock : `${String(parts.year).padStart(4, "0")}-${parts.monthDay} ${clock}`;
 }
 
-function formOf(declared: FieldType): string {
+/** How to write a value of the type. */
+export function formOf(declared: FieldType): string {
   const type = logicalType(declared);
   if (declared.name === "null") return "Write null.";
   if (declared.name === "map") return "Write it as { key = value }.";
