@@ -106,6 +106,16 @@ test.each(["DROP_DATA", "ERROR_WHEN_DATA_EXISTS"])("two sources share a table un
   expect((await to.rows("merged")).map(String)).toEqual(["1", "2"]);
 });
 
+test("a source that would empty a shared table along with one of its own is refused", async () => {
+  const to = await database("sqlite");
+  const table = (name) => `{ schema { table = ${name}, fields.id = int } }`;
+  const sources = `FakeSource ${table("a")}, FakeSource { tables_configs = [${table("a")}, ${table("b")}] }`;
+  const { stderr } = await command(["run", into(to, sources, "data_save_mode = DROP_DATA")]);
+  expect(stderr).toContain("two sources fill a, and the second would remove the rows of the first");
+  await succeed("run", into(to, sources));
+  expect([await to.count("a"), await to.count("b")]).toEqual([20, 10]);
+});
+
 test("a query is (query) in a summary, and keeps SeaTunnel's name in JSON", async () => {
   const [from, to] = [await database("sqlite", "CREATE TABLE t (id int)"), await database("sqlite")];
   const path = into(to, `Jdbc { ${login(from)}, query = "select 1 as id" }`);

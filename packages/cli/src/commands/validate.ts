@@ -10,7 +10,8 @@ export async function validateFile(path: string, file: JobFile, terminal: Termin
   const { copies, printed, asserted, settings } = file;
   const looked = [...printed, ...asserted.flatMap(({ sources }) => sources)];
   for (const end of endsOfFile(file)) await findDialect(end, options);
-  if (copies.length > 0) await followingChangelogs({ pipelines: copies, follow: settings.follow, verify: settings.verify }, options);
+  if (copies.length > 0)
+    await followingChangelogs({ pipelines: copies, follow: settings.follow, verify: settings.verify }, options);
   const pipelines = copies.length + looked.length;
   const follows = settings.follow === true;
   terminal.note(`${path} is valid: ${counted(pipelines, "pipeline")}${follows ? ", following changes" : ""}.`, "green");

@@ -10,11 +10,15 @@ export interface DescribedTable {
 /** A sink for planning only, which never opens a transaction. */
 const NOWHERE: Sink = { begin: () => Promise.reject(new Error("a plan wrote rows")) };
 
-/** The tables that a source would read, in order of name. */
-export async function describeSource(source: SourceConfig, options: Options): Promise<DescribedTable[]> {
+export function withoutCursors(source: SourceConfig): SourceConfig {
   const whole = { cursor: undefined, lookback: undefined };
   const tables = source.tables?.map((entry) => (typeof entry === "string" ? entry : { ...entry, ...whole }));
-  const job = { source: { ...source, ...whole, tables, changesOnly: false }, target: NOWHERE };
+  return { ...source, ...whole, tables };
+}
+
+/** The tables that a source would read, in order of name. */
+export async function describeSource(source: SourceConfig, options: Options): Promise<DescribedTable[]> {
+  const job = { source: { ...withoutCursors(source), changesOnly: false }, target: NOWHERE };
   const planned = await plan(job, { ...options, onEvent: undefined });
   return planned.tables
     .map(({ source: label, read }) => ({ label, id: read.table, columns: [...read.columns] }))

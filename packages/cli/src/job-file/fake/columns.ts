@@ -31,7 +31,11 @@ export function fakeColumn(
   // As in SeaTunnel, a default for bytes is text, and not base64.
   const isText = type.name === "bytes" && defaultValue.kind === "text";
   const given = isText ? { ...defaultValue, text: Buffer.from(defaultValue.text).toString("base64") } : defaultValue;
-  return { ...column, constant: readColumnCell(given, column, context) ?? undefined, isNow: nowOf(given, column) !== undefined };
+  return {
+    ...column,
+    constant: readColumnCell(given, column, context) ?? undefined,
+    isNow: nowOf(given, column) !== undefined,
+  };
 }
 
 function applyScale(column: FakeColumn, scale: number, at: number, { source }: ParseContext): void {
