@@ -1,6 +1,7 @@
 import { appendFileSync, readdirSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
+import { saved, zip } from "../files/saved-files.js";
 import { database, scratchFolder } from "../support/databases.js";
 import { jobFile, login } from "../support/job-files.js";
 import { command } from "../support/jobs.js";
@@ -26,7 +27,7 @@ function file(name, text) {
   return path;
 }
 
-test.each(["csv", "json", "parquet"])("%s is written, verified, added to and read back", async (format) => {
+test.each(["csv", "text", "json", "parquet"])("%s is written, verified, added to and read back", async (format) => {
   const [source, back, out] = [await database("sqlite", PEOPLE), await database("sqlite"), scratchFolder()];
   const writing = job(from(source), local(out, `file_format_type = ${format}`));
   await succeed("run", writing);
@@ -63,6 +64,60 @@ test.each([
   const target = await database("sqlite", TABLE);
   await succeed("run", job(local(file(name, text), options), into(target, 'query = "insert into t values (?, ?)"')));
   expect((await target.rows("t")).map(String)).toEqual(["1,Ann", "2,Bob"]);
+});
+
+test("partition_by makes folders, and a source adds their columns after its schema's", async () => {
+  const [source, back, out] = [await database("sqlite", PEOPLE), await database("sqlite"), scratchFolder()];
+  const text = 'file_format_type = text, field_delimiter = "|"';
+  const folders = 'partition_by = [id], partition_dir_expression = "${k0}=${v0}"';
+  await succeed("run", job(from(source), local(out, `${text}, ${folders}`)));
+  const [part] = readdirSync(join(out, "t", "id=1"));
+  expect(readFileSync(join(out, "t", "id=1", part), "utf8")).toBe('A,"n\n');
+
+  const { path } = saved(
+    { "year=2024/in/k=a/1.txt": "1|Ann\n", "year=2024/in/k=b/x/2.txt": "2|Bob\n" },
+    {},
+    "year=2024/in",
+  );
+  const reading = `file_format_type = text, delimiter = "\\\\|", ${SCHEMA}, read_columns = [name]`;
+  await succeed("run", job(local(path, reading), into(back)));
+  expect((await back.rows("t")).map(String)).toEqual(["Ann,2024,a", "Bob,2024,b"]);
+  const { stdout } = await command([
+    "run",
+    job(local(path, `${reading}, parse_partition_from_path = false`), "Console {}"),
+  ]);
+  expect(stdout).toContain('"input":{"name":"Ann"}');
+});
+
+test("tables_configs gives a table for each entry", async () => {
+  const { path } = saved(
+    {
+      "a/keep.txt": "1\x01x\x022\n",
+      "a/other.txt": "junk\n",
+      "b/b.zip": zip({ "1.json": '{"n":3}', "2.json": '{"n":4}' }),
+    },
+    {},
+    ".",
+  );
+  const source = `LocalFile { tables_configs = [
+    { path = "${path}/a", file_format_type = text, file_filter_pattern = "ke.*"
+      schema { table = one, fields { id = int, inner { s = string, n = int } } } }
+    { path = "${path}/b", file_format_type = json, archive_compress_codec = zip, schema.table = two }
+  ] }`;
+  const target = await database("sqlite");
+  await succeed("run", job(source, into(target, 'generate_sink_sql = true, table = "${table_name}"')));
+  expect(await target.rows("one")).toEqual([["1", '{"s":"x","n":2}']]);
+  expect(await target.rows("two")).toEqual([["3"], ["4"]]);
+});
+
+test.each([
+  ['partition_by = [id], partition_dir_expression = "${v0}"', "partition_dir_expression = ${v0} is not supported"],
+  ["partition_by = [id], have_partition = false", "contradict each other"],
+  ["encoding = gbk", "encoding = gbk is not supported"],
+  ["compress_codec = lzo", "compress_codec = lzo is not supported"],
+])("a sink with %s is refused", async (options, message) => {
+  const { stderr } = await command(["validate", job(local("in.csv"), local("out", options))]);
+  expect(stderr).toContain(message);
 });
 
 test("a changelog is applied, and a second run goes on from its last line", async () => {

@@ -1,4 +1,4 @@
-import { writeFileSync } from "node:fs";
+import { statSync, writeFileSync } from "node:fs";
 import { createRequire } from "node:module";
 import { join } from "node:path";
 import fc from "fast-check";
@@ -51,7 +51,7 @@ testOn("postgres")("DuckDB reads our types and values", async () => {
     INSERT INTO t VALUES ${rows.map((row, id) => `(${id}, ${row})`)}`;
   const [source, duck] = [await database("postgres", table(CASES.map(([type]) => type))), await duckdb()];
   await duck(table(CASES.map(([, type]) => type)).replace(" BC", " (BC)"));
-  for (const compression of ["snappy", "gzip", "none"]) {
+  for (const compression of ["snappy", "gzip", "zstd", "none"]) {
     const path = join(scratchFolder(), "t.parquet");
     await copy(
       source,
@@ -64,6 +64,131 @@ testOn("postgres")("DuckDB reads our types and values", async () => {
     const printed = (from) => duck(`SELECT COLUMNS(*)::VARCHAR FROM ${from} ORDER BY 1`);
     expect(await printed(`'${path}'`)).toEqual(await printed("t"));
   }
+});
+
+testOn("postgres")("arrays are lists, unless their shapes differ", async () => {
+  const columns = {
+    ints: ["int[]", "INTEGER[]", "{1,NULL,-3}", "[1, NULL, -3]"],
+    grid: ["bigint[]", "BIGINT[][]", "{{1,2},{3,NULL}}", "[[1, 2], [3, NULL]]"],
+    words: ["text[]", "VARCHAR[]", '{"a\\"]",é,"null"}', `['a"]', é, 'null']`],
+    flags: ["bool[]", "BOOLEAN[]", "{t,f}", "[true, false]"],
+    floats: ["float8[]", "DOUBLE[]", "{0.1,NaN}", "[0.1, nan]"],
+    prices: ["numeric(5,2)[]", "DECIMAL(5,2)[]", "{1.5}", "[1.50]"],
+    days: ["date[]", "DATE[]", "{2024-01-31,infinity}", "[2024-01-31, infinity]"],
+    times: [
+      "timestamptz[]",
+      "TIMESTAMP WITH TIME ZONE[]",
+      '{"2024-01-31 10:00:00.5+00"}',
+      "['2024-01-31 10:00:00.5+00']",
+    ],
+    raw: ["bytea[]", "BLOB[]", '{"\\\\x6162"}', "[ab]"],
+    shifted: ["int[]", "VARCHAR", "[0:1]={7,8}", "[0:1]=[7,8]"],
+  };
+  const cases = Object.values(columns);
+  const table = `CREATE TABLE t (id int PRIMARY KEY, ${Object.entries(columns).map(([name, [type]]) => `${name} ${type}`)})`;
+  const rows = [(each) => `'${each[2]}'`, () => "'{}'", () => "NULL"].map(
+    (value, id) => `(${id}, ${cases.map(value)})`,
+  );
+  const [source, back] = [
+    await database("postgres", `${table}; INSERT INTO t VALUES ${rows}`),
+    await database("postgres"),
+  ];
+  const [path, duck] = [join(scratchFolder(), "t.parquet"), await duckdb()];
+  const file = { url: `file:${path}` };
+  await copy(source, file, { source: { splitSize: 2 }, job: { verify: true } });
+  expect((await duck(`DESCRIBE FROM '${path}'`)).slice(1).map(([, type]) => type)).toEqual(
+    cases.map(([, type]) => type),
+  );
+  expect(await duck(`SELECT COLUMNS(* EXCLUDE id)::VARCHAR FROM '${path}' ORDER BY id`)).toEqual([
+    cases.map((each) => each[3]),
+    cases.map(() => "[]"),
+    cases.map(() => null),
+  ]);
+  await copy(file, back);
+  expect(await back.rows("t")).toEqual(await source.rows("t"));
+
+  await source.query("UPDATE t SET ints = '{{1}}' WHERE id = 1");
+  expect((await tryCopy(source, file, { mode: "append" })).tables[0].error).toMatchObject({
+    code: "BAD_VALUE",
+    column: "ints",
+  });
+  await copy(source, file, { mode: "replace", job: { verify: true } });
+  expect(await duck(`SELECT ints FROM '${path}' WHERE id < 2 ORDER BY id`)).toEqual([["[1,null,-3]"], ["[[1]]"]]);
+});
+
+testOn("postgres")("statistics are the true bounds, also in a file that is joined from parts", async () => {
+  const source = await database(
+    "postgres",
+    `CREATE TABLE t AS SELECT n AS id, (n - 15) * 9007199254740993 AS big, (n - 15.5)::numeric(38,10) AS wide,
+      ((n - 15) / 4.0)::numeric(9,2) AS narrow, nullif(n % 4, 0) * -0.5::float8 AS f, n < 15 AS b, repeat('é', n) || n AS s,
+      timestamp '1969-12-31 23:59:59.999985' + n * interval '1 microsecond' AS at, md5(n::text)::uuid AS u,
+      CASE WHEN n = 3 THEN 'NaN'::real ELSE n END AS odd FROM generate_series(1, 30) n;
+    ALTER TABLE t ADD PRIMARY KEY (id)`,
+  );
+  const [path, duck] = [join(scratchFolder(), "t.parquet"), await duckdb()];
+  await copy(source, { url: `file:${path}` }, { source: { splitSize: 10 } });
+  for (const name of ["big", "wide", "narrow", "f", "b", "at", "u"]) {
+    const stated = `SELECT stats_min_value, stats_max_value, stats_null_count FROM parquet_metadata('${path}')`;
+    const found = `SELECT min("${name}")::VARCHAR, max("${name}")::VARCHAR, count(*) - count("${name}") FROM '${path}'`;
+    expect(await duck(`${stated} WHERE path_in_schema = '${name}' ORDER BY row_group_id`), name).toEqual(
+      await duck(`${found} GROUP BY (id - 1) // 10 ORDER BY min(id)`),
+    );
+  }
+  expect(await duck(`SELECT id FROM '${path}' WHERE s = repeat('é', 20) || 20`)).toEqual([[20]]);
+  expect(await duck(`SELECT id FROM '${path}' WHERE odd > 100`)).toEqual([[3]]);
+});
+
+testOn("postgres")("repeated words take about as much room as in DuckDB's files", async () => {
+  const source = await database(
+    "postgres",
+    `CREATE TABLE t AS SELECT n, 'word ' || md5((abs(hashint4(n)) % 300)::text) AS word, nullif(n / 5000, 3) AS run,
+      CASE WHEN n < 20000 THEN 'same' ELSE n::text END AS late FROM generate_series(1, 60000) n`,
+  );
+  const duck = await duckdb();
+  for (const compression of ["snappy", "zstd"]) {
+    const [ours, theirs] = ["ours", "theirs"].map((name) => join(scratchFolder(), `${name}.parquet`));
+    await copy(source, { url: `file:${ours}?compression=${compression}` }, { job: { verify: true } });
+    await duck(`COPY (FROM '${ours}') TO '${theirs}' (COMPRESSION ${compression})`);
+    const printed = "SELECT md5(string_agg(concat(n, word, run, late), '' ORDER BY n)) FROM";
+    expect(await duck(`${printed} '${ours}'`)).toEqual(await source.query(`${printed} t`));
+    expect(statSync(ours).size / statSync(theirs).size).toBeLessThan(1.2);
+  }
+});
+
+test("an empty list in a bare repeated field is no NULL", async () => {
+  const [{ ByteWriter }, { writeMetadata }, { writePageHeader }] = await Promise.all(
+    ["", "/src/metadata.js", "/src/datapage.js"].map((part) =>
+      dependencyOf("packages/files", `hyparquet-writer${part}`),
+    ),
+  );
+  // The rows [7, 8], [] and [9]: repetition levels, definition levels, and values.
+  const page = Buffer.from("020000000302" + "02000000030b" + "070000000800000009000000", "hex");
+  const writer = new ByteWriter();
+  writer.appendBytes(Buffer.from("PAR1"));
+  const encodings = { encoding: "PLAIN", definition_level_encoding: "RLE", repetition_level_encoding: "RLE" };
+  const sizes = { uncompressed_page_size: page.length, compressed_page_size: page.length };
+  writePageHeader(writer, { type: "DATA_PAGE", ...sizes, data_page_header: { num_values: 4, ...encodings } });
+  writer.appendBytes(page);
+  const size = BigInt(writer.offset - 4);
+  const meta_data = {
+    type: "INT32",
+    encodings: ["PLAIN"],
+    path_in_schema: ["v"],
+    codec: "UNCOMPRESSED",
+    num_values: 4n,
+    total_uncompressed_size: size,
+    total_compressed_size: size,
+    data_page_offset: 4n,
+  };
+  const schema = [
+    { name: "root", num_children: 1 },
+    { name: "v", type: "INT32", repetition_type: "REPEATED" },
+  ];
+  const row_groups = [{ columns: [{ file_offset: 0n, meta_data }], total_byte_size: size, num_rows: 3n }];
+  writeMetadata(writer, { version: 1, schema, num_rows: 3n, row_groups });
+  const path = join(scratchFolder(), "t.parquet");
+  writeFileSync(path, Buffer.concat([writer.getBytes(), Buffer.from("PAR1")]));
+  expect(await readRows({ url: `file:${path}` })).toEqual([{ v: "[7,8]" }, { v: "[]" }, { v: "[9]" }]);
 });
 
 testOn("postgres")("row groups are bounded, and their pages add up", async () => {

@@ -1,36 +1,19 @@
-import { appendFileSync, mkdirSync, writeFileSync } from "node:fs";
-import { dirname, join } from "node:path";
+import { appendFileSync, writeFileSync } from "node:fs";
+import { join } from "node:path";
 import { gzipSync } from "node:zlib";
 import { read, readJsonLines } from "@tableferry/core";
 import { describe, expect, test } from "vitest";
 import { database, ENGINES, scratchFolder, testEach, testOn } from "../support/databases.js";
 import { command, copy, crashing, failure, readRows, verify } from "../support/jobs.js";
 import { TYPE_CASES, TYPE_SETUP } from "../support/type-cases.js";
+import { refusal, saved } from "./saved-files.js";
 
 const resolveFrom = import.meta.url;
-
-/** Writes files into a new folder. The URL names the first of them, or `at`. */
-function saved(contents, options = {}, at = Object.keys(contents)[0]) {
-  const folder = scratchFolder();
-  for (const [name, content] of Object.entries(contents)) {
-    mkdirSync(dirname(join(folder, name)), { recursive: true });
-    writeFileSync(join(folder, name), content);
-  }
-  const query = new URLSearchParams({ ...options, ...(options.schema && { schema: JSON.stringify(options.schema) }) });
-  return { path: join(folder, at), url: `file:${join(folder, at)}${query.size > 0 ? `?${query}` : ""}` };
-}
 
 async function printed({ url }) {
   let text = "";
   for await (const lines of readJsonLines({ source: { url } }, { resolveFrom })) text += lines;
   return text.trimEnd().split("\n");
-}
-
-/** The message and the hint of an error, or of the first of its problems. */
-async function refusal(promise) {
-  const error = await failure(promise);
-  const { message, hint } = error.problems?.[0] ?? error;
-  return `${message} / ${hint}`;
 }
 
 describe("CSV", () => {
@@ -104,7 +87,6 @@ describe("CSV", () => {
     ["price\n1,5\n2,5\n", {}, /line 2: the header .* looks like a row of values/],
     ["1,x\n2,y\n", {}, /line 1: .*header=false/],
     ["Who,,What\na,b,c\nx,y,z\n", {}, /line 1: .*skip_rows=1/],
-    ["a,a\n", {}, /line 1: the header names "a" twice/],
     [Buffer.from("a\nZo\xc3\xab\nZo\xeb\n", "latin1"), {}, /line 3: .*isn't UTF-8.*encoding=/],
     ["d\n25/01/2024\n01/02/2024\n", { d: "date" }, /line 3: .*"01\/02\/2024" of d.*date_order=dmy/],
     ["n;x\n1,5;y\n", { n: "double" }, /line 2: .*"1,5" of n.*decimal_separator=,/],
@@ -189,7 +171,7 @@ describe("JSON Lines", () => {
 
   test.each([
     ['{"a":1}\n{"a":2},\n', /t\.jsonl, line 2: "," at byte 8/],
-    ['[{"a":1}]', /line 1: the line starts an array/],
+    ['{"a":1}\n[{"a":1}]', /line 2: the line starts an array/],
     ['{"a":1,"a":2}', /line 1: the key "a" is there twice/],
     ['{"a":"\\ud800"}', /line 1: .*half a surrogate pair/],
   ])("%s is refused", async (content, message) => {
@@ -227,7 +209,7 @@ describe("what Tableferry wrote", () => {
     const linesOf = async (from) =>
       (await printed(from)).map((line) => line.replace(/^\{"table":"\w+\./, '{"table":"')).sort();
     const expected = await linesOf(source);
-    for (const form of ["format=csv&spreadsheet_safe=true", "format=jsonl"]) {
+    for (const form of ["format=csv&spreadsheet_safe=true", "format=jsonl&compression=zstd"]) {
       const folder = scratchFolder();
       await copy(source, { url: `file:${folder}?${form}` });
       expect(await linesOf({ url: `file:${folder}` })).toEqual(expected);

@@ -8,6 +8,7 @@ import { applyMoves } from "../../packages/files/dist/sink/moves.js";
 import { database, LONG, scratchFolder, series, testOn } from "../support/databases.js";
 import { BIN, command, copy, crashing, dialects, failure, interrupt, readRows, verify } from "../support/jobs.js";
 import { expectSameRows, hasSamples, pagila } from "../support/samples.js";
+import { refusal } from "./saved-files.js";
 
 const FORMATS = ["csv", "jsonl", "parquet"];
 const SMALL_SPLITS = { source: { splitSize: 100 } };
@@ -103,6 +104,97 @@ describe.each(FORMATS)("%s", (format) => {
     expect(tree(files.folder)).toEqual(
       name === "out" ? ["out", "out/t", "out/t/_tableferry.json", ...parts] : [`_${name}.tableferry.json`, name],
     );
+  });
+});
+
+test("text has no quotes, and refuses a value that would need them", async () => {
+  const source = await database(
+    "sqlite",
+    `CREATE TABLE t (s TEXT, ok BOOLEAN, raw BLOB); INSERT INTO t VALUES ('"a",b', 1, x'00ff'), ('', NULL, NULL)`,
+  );
+  const [bare, marked] = [
+    place("t.txt", "format=text"),
+    place("t.txt", "format=text&null=\\N&delimiter=|&header=true"),
+  ];
+  expect((await copy(source, bare)).warnings).toEqual([expect.stringMatching(/s holds empty text.*null=\\N/)]);
+  expect(readFileSync(bare.path, "utf8")).toBe('"a",b\x01true\x01\\x00ff\n\x01\x01\n');
+  expect((await copy(source, marked, { job: { verify: true } })).warnings).toEqual([]);
+  expect(readFileSync(marked.path, "utf8")).toBe('s|ok|raw\n"a",b|true|\\x00ff\n|\\N|\\N\n');
+  expect(await refusal(copy(source, place("t.txt", "format=text&delimiter=,")))).toMatch(
+    /s has a value with the delimiter/,
+  );
+});
+
+describe("partition_by", () => {
+  const KEYS = ["a", "../up", "x=y%20", "", "NULL", "__HIVE_DEFAULT_PARTITION__", null];
+  const keyed = () =>
+    database(
+      "sqlite",
+      `CREATE TABLE t (id INTEGER PRIMARY KEY, k TEXT, odd BOOLEAN);
+      INSERT INTO t VALUES ${KEYS.map((key, at) => `(${at}, ${key === null ? "NULL" : `'${key}'`}, ${at % 2})`)}`,
+    );
+
+  test.each([...FORMATS, "text", "csv&keep_partition_columns=true"])(
+    "%s reads back with every value",
+    async (format) => {
+      const files = place("out", `format=${format}&partition_by=K,odd`);
+      await copy(await keyed(), files, { job: { verify: true } });
+      const rows = (await readRows({ url: `file:${files.path}` })).sort((one, other) => Number(one.id - other.id));
+      expect(rows).toEqual(KEYS.map((k, at) => ({ id: BigInt(at), k, odd: at % 2 === 1 })));
+      expect(await readRows({ url: `file:${files.path}/t/k=a` })).toEqual([rows[0]]);
+      expect(readdirSync(join(files.path, "t")).sort()).toEqual([
+        "_tableferry.json",
+        ...[
+          "",
+          "%2E.%2Fup",
+          "%4EULL",
+          "%5F_HIVE_DEFAULT_PARTITION__",
+          "__HIVE_DEFAULT_PARTITION__",
+          "a",
+          "x%3Dy%2520",
+        ].map((value) => `k=${value}`),
+      ]);
+    },
+  );
+
+  test("takes each save mode, and keeps files that aren't rows", async () => {
+    const [source, fewer, files] = [await numbers(3), await numbers(1), place("out", "format=csv&partition_by=id")];
+    const plain = { url: `file:${files.path}?format=csv` };
+    await copy(source, files);
+    writeFileSync(join(files.path, "t", "id=2", "notes.md"), "");
+    expect(await failure(copy(source, files))).toMatchObject({ code: "TARGET_NOT_EMPTY" });
+    await copy(fewer, plain, { mode: "append" });
+    expect(await ids(files)).toEqual([1, 1, 2, 3]);
+    const byNote = { url: `${plain.url}&partition_by=note` };
+    expect(await refusal(copy(source, byNote, { mode: "append" }))).toContain("written with partition_by=id");
+    await copy(fewer, files, { mode: "truncate" });
+    const kept = ["_tableferry.json", "id=2", "id=2/notes.md"];
+    expect(tree(join(files.path, "t"))).toEqual([...kept, "id=1", "id=1/part-000000.csv"].sort());
+    await copy(source, plain, { mode: "replace", job: { verify: true } });
+    expect(tree(join(files.path, "t"))).toEqual([...kept, "part-000000.csv"]);
+  });
+
+  test("ends exact after kills between its moves", async () => {
+    const [source, files] = [await numbers(20), place("out", "format=jsonl&partition_by=id")];
+    const args = ["copy", source.url, files.url, "--split-size", "5"];
+    for (const CRASH_NUMBER of ["3", "8"])
+      expect((await crashing(args, { CRASH_NAME: "after-move", CRASH_NUMBER, CRASH_DELAY: "none" })).killedAt).toBe(
+        "after-move",
+      );
+    expect(await command(args)).toMatchObject({ status: 0 });
+    expect(await ids(files)).toEqual(upTo(20));
+  });
+
+  test.each([
+    ["out", "format=csv&partition_by=nope", /t has no column nope to partition by/],
+    ["out", "format=csv&partition_by=id,note", /leaves no column/],
+    ["t.csv", "partition_by=id", /is one file/],
+    ["t.csv", "quote=none", /the option quote is for reading/],
+    ["t.xlsx", "", /can't be written as a workbook/],
+  ])("%s?%s is refused before anything is written", async (name, query, message) => {
+    const files = place(name, query);
+    expect(await refusal(copy(await numbers(1), files))).toMatch(message);
+    expect(tree(files.folder)).toEqual([]);
   });
 });
 

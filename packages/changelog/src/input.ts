@@ -16,6 +16,8 @@ export interface Line {
 /** How values are spelt, as far as the user has said. */
 export interface ValueOptions {
   dateOrder?: "dmy" | "mdy" | "ymd";
+  /** A year of two digits lies in the hundred years that start with this one. */
+  centuryStart?: number;
   decimalSeparator?: "." | ",";
   /** How `debezium-json` without a schema spells decimals and times. */
   decimalEncoding?: "base64" | "string";
@@ -32,6 +34,8 @@ export interface Input {
   options: ValueOptions;
   /** Set for text that Tableferry wrote, whose spellings are known. */
   manifest?: object;
+  /** The option `null` applies to its values. */
+  hasNullOption?: boolean;
   warn(message: string): void;
 }
 

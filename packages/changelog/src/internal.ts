@@ -12,3 +12,6 @@ export { parseSchemaOption } from "./options.js";
 export { ChangeRows, UNAVAILABLE } from "./rows.js";
 export { CellReader } from "./values/cell-reader.js";
 export { withDeclaredTypes } from "./values/declared-types.js";
+export { readNumber, survivesAsFloat } from "./values/numbers.js";
+export { clockOf, fromEpoch, readCalendar } from "./values/times.js";
+export { Unreadable } from "./values/unreadable.js";

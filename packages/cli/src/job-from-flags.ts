@@ -75,7 +75,9 @@ export function migrationFlags(given: Flags): Flags {
 
 export const isUrl = (text = "") => /^[a-z][a-z\d+]+:/i.test(text);
 
-const TELLS_FORMAT = /^[^?]*\.(csv|tsv|jsonl|ndjson|parquet)(\.gz)?(\?|$)|[?&]format=/i;
+const TELLS_FORMAT = /^[^?]*\.(csv|tsv|jsonl|ndjson|parquet)(\.gz|\.zst)?(\?|$)|[?&]format=/i;
+/** These tell the format only of a source. */
+const TELLS_SOURCE_FORMAT = /^[^?]*\.(json|xlsx|xlsm|zip|tar|tgz)(\.gz|\.zst)?(\?|$)/i;
 
 /**
  * Applies `--format` to the `file:` and `kafka:` URLs that don't imply a format, or to the only one if there is just one.
@@ -83,7 +85,8 @@ const TELLS_FORMAT = /^[^?]*\.(csv|tsv|jsonl|ndjson|parquet)(\.gz)?(\?|$)|[?&]fo
 function formatProperties(urls: (string | undefined)[], format: string | undefined) {
   if (format === undefined) return [];
   const files = urls.filter((url) => url !== undefined && /^(file|kafka):/i.test(url)) as string[];
-  const meant = files.length === 1 ? files : files.filter((url) => !TELLS_FORMAT.test(url));
+  const untold = files.length === 1 ? files : files.filter((url) => !TELLS_FORMAT.test(url));
+  const meant = untold.length > 1 && TELLS_SOURCE_FORMAT.test(untold[0] as string) ? untold.slice(1) : untold;
   if (meant.length > 0) return urls.map((url) => (url !== undefined && meant.includes(url) ? { format } : undefined));
   throw new TableferryError("INVALID_JOB", "--format is for a file: or kafka: URL that doesn't tell its format", {
     hint: "Leave it out, or give one end its format in the URL: file:events.jsonl?format=debezium-json.",

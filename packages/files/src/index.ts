@@ -3,7 +3,7 @@ import type { Dialect } from "@tableferry/sdk";
 import { formatTablePath, parseTablePath } from "./table-path.js";
 import { parseFileUrl } from "./url.js";
 
-/** CSV, JSON Lines and Parquet files, as a source and a sink. */
+/** Files as a source and a sink. */
 const files: Dialect = {
   name: "file",
   schemes: ["file"],

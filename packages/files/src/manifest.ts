@@ -1,9 +1,11 @@
 import { readFileSync, statSync } from "node:fs";
 import { basename, dirname, join } from "node:path";
-import { TableferryError, type TableSchema } from "@tableferry/sdk";
+import { type Column, TableferryError, type TableSchema } from "@tableferry/sdk";
 import { unlessMissing } from "./errors.js";
+import { isPartitionFolder } from "./partition-folder.js";
 
-export const MANIFEST_VERSION = 1;
+/** Version 1.1 adds the format `text`, Zstandard, partitions and Parquet's lists. A table without them is version 1. */
+export const MANIFEST_VERSION = 1.1;
 
 /**
  * What is recorded beside a table's files. By the kind of a column's type, its values are written as follows.
@@ -25,21 +27,38 @@ export const MANIFEST_VERSION = 1;
  * - `date`, `timestamp`, `instant`, and `interval` without `maxHours`: ISO 8601, as `decodeValue` gives it.
  * - Everything else: a string of the canonical form.
  *
- * Parquet files carry their own types.
+ * Text has CSV's spellings, without quotes and with LF after every row. Parquet files carry their own types.
  */
 export interface Manifest {
   version: number;
-  format: "csv" | "jsonl" | "parquet";
+  format: "csv" | "jsonl" | "parquet" | "text";
   /** `id` has only a name. The folder's name may be an escaped form of it. */
   table: TableSchema;
   delimiter?: string;
   /** False if the CSV files have no header. */
   header?: boolean;
   spreadsheetSafe?: boolean;
-  /** Files of CSV and JSON Lines with `gzip` end in `.gz`. */
-  compression?: "none" | "gzip" | "snappy";
+  /** How text files spell NULL, if not as an empty field. */
+  nullText?: string;
+  /** A compressed file ends in `.gz` or `.zst`, unless it is Parquet. */
+  compression?: "none" | "gzip" | "snappy" | "zstd";
+  /** The files lie in one level of partition folders for each of these columns. */
+  partitionBy?: string[];
+  /** The files have those columns too. */
+  keepPartitionColumns?: boolean;
   /** For a table that is one file. The size shows whether another file has replaced it. */
   file?: { bytes: number; empty: boolean };
+}
+
+/** The columns that only the names of folders hold. */
+export function columnsInPath({ table, partitionBy = [], keepPartitionColumns }: Manifest): Column[] {
+  return keepPartitionColumns ? [] : table.columns.filter(({ name }) => partitionBy.includes(name));
+}
+
+/** The columns that the files hold. */
+export function storedColumns(manifest: Manifest): Column[] {
+  const inPath = columnsInPath(manifest);
+  return manifest.table.columns.filter((column) => !inPath.includes(column));
 }
 
 /** Matches text that a spreadsheet would treat as a formula, ignoring any leading apostrophes. */
@@ -52,11 +71,18 @@ export const folderManifest = (folder: string): string => join(folder, "_tablefe
 /** The path of the manifest for a table that is one file. */
 export const fileManifest = (file: string): string => join(dirname(file), `_${basename(file)}.tableferry.json`);
 
-/** Reads the manifest, if any, for a table's folder, a part in that folder, or a table that is one file. */
+/** Reads the manifest, if any, for a table's folder, a partition or a part in it, or a table that is one file. */
 export function readManifest(path: string): Manifest | undefined {
-  if (unlessMissing(() => statSync(path))?.isDirectory()) return readVersioned(folderManifest(path));
+  if (unlessMissing(() => statSync(path))?.isDirectory()) return manifestOfFolder(path);
   const own = readVersioned<Manifest>(fileManifest(path));
-  return own ?? (basename(path).startsWith("part-") ? readVersioned(folderManifest(dirname(path))) : undefined);
+  return own ?? (basename(path).startsWith("part-") ? manifestOfFolder(dirname(path)) : undefined);
+}
+
+/** The manifest in this folder, or else that of the table which it is a partition of. */
+function manifestOfFolder(folder: string, depth = 0): Manifest | undefined {
+  const manifest = readVersioned<Manifest>(folderManifest(folder));
+  if (manifest) return depth <= (manifest.partitionBy?.length ?? 0) ? manifest : undefined;
+  return isPartitionFolder(basename(folder)) ? manifestOfFolder(dirname(folder), depth + 1) : undefined;
 }
 
 /**

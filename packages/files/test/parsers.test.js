@@ -22,7 +22,12 @@ function reading(bytes, options = {}, cuts = [1 << 16]) {
       at = end;
     }
   }
-  return { file: { label: "t" }, options, warn() {}, text: () => asUtf8(chunks(), options.encoding, () => {}) };
+  return {
+    file: { label: "t", path: "t" },
+    options,
+    warn() {},
+    text: () => asUtf8(chunks(), options.encoding, () => {}),
+  };
 }
 
 async function cellsOf(batches) {
@@ -74,6 +79,30 @@ test("any rows of CSV read back the same, however they are cut", () =>
       const lines = [rows[0].map((_, at) => `name${at}`), ...rows].map((row) => row.map(field).join(delimiter));
       const bytes = bytesOf(lines.join(end) + (ended ? end : ""));
       expect(await csv(reading(bytes, { keepEmptyRows: true }, cuts))).toEqual(rows);
+    },
+  ));
+
+test("any rows with backslashes for escapes read back the same, however they are cut", () =>
+  holds(300, fc.array(fc.tuple(text, text), { minLength: 1 }), fc.boolean(), sizes, async (rows, quoted, cuts) => {
+    const escaped = (value) => value.replace(quoted ? /["\\]/g : /[,\\\r\n]/g, "\\$&");
+    const field = (value) => (quoted ? `"${escaped(value)}"` : `<${escaped(value)}`);
+    const bytes = Buffer.from(`a,b\n${rows.map((row) => row.map(field)).join("\n")}`);
+    const options = { delimiter: ",", escape: "\\", quote: quoted ? '"' : "" };
+    expect(await csv(reading(bytes, options, cuts))).toEqual(
+      rows.map((row) => row.map((each) => (quoted ? each : `<${each}`))),
+    );
+  }));
+
+test("any array of objects reads back the same, however it is cut", () =>
+  holds(
+    200,
+    fc.array(fc.record({ a: text, b: fc.array(fc.jsonValue()) }), { minLength: 1 }),
+    lineEnd,
+    sizes,
+    async (objects, end, cuts) => {
+      const bytes = Buffer.from(JSON.stringify(objects, undefined, 1).replaceAll("\n", end));
+      const rows = await jsonl(reading(bytes, {}, cuts));
+      expect(JSON.stringify(rows.map(([a, b]) => ({ a, b: JSON.parse(b) })))).toBe(JSON.stringify(objects));
     },
   ));
 

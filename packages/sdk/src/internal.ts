@@ -1,5 +1,6 @@
 // For Tableferry's own packages, which pin this one's version. It is not public API, and no dialect needs it.
 export { returnMemory } from "./batch/batch-memory.js";
+export { withRoom } from "./batch/row-batch.js";
 export { decodeValue } from "./canonical/decode-value.js";
 export { escapeJsonControls, jsonValue } from "./canonical/json-value.js";
 
@@ -11,3 +12,4 @@ export { spellOptionsAsFlags } from "./errors/spell-option.js";
 export { moment } from "./moment.js";
 export { officialPackage, packagesForScheme } from "./official-packages.js";
 export { withoutPasswords } from "./server-url.js";
+export { encodingOfStart } from "./text-encoding.js";

@@ -26,8 +26,9 @@ export type LogicalType =
   /**
    * A JSON array, nested for each dimension. Finite integers and floats are numbers, booleans are
    * booleans and other elements are strings. Bounds that don't start at 1 go in front: `[0:1]=[7,8]`.
+   * With `dimensions`, every element is nested that deep, and no array has bounds.
    */
-  | { kind: "array"; element: LogicalType }
+  | { kind: "array"; element: LogicalType; dimensions?: number }
   /** A little-endian SRID in four bytes, then well-known binary. */
   | { kind: "spatial" }
   /** The server's own text. As a target, it takes any value and leaves the parsing to the server. */

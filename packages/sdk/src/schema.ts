@@ -52,7 +52,9 @@ export interface Column {
   widened?: { holds: string; hint?: string };
   /** The source declares no type, so `type` is inferred from the values. A request may replace it with the target's. */
   untyped?: boolean;
-  /** In a request, with `untyped`: a value that can't be read as `type` is left to the job's `onBadValue` policy. */
+  /** The source parses the values from text, into a `type` that the user declared. */
+  parsed?: boolean;
+  /** In a request, with `untyped` or `parsed`: a value that can't be read as `type` is left to the job's `onBadValue` policy. */
   lenient?: boolean;
   /**
    * Both ends have this dialect and exactly this type, and nothing reads the values in between. The dialect may then

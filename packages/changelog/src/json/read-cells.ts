@@ -8,11 +8,12 @@ export class JsonCells {
   readonly readers: (CellReader | undefined)[];
   #members: number[] = [];
   #shape = -1;
+  readonly #warned = new Set<string>();
 
   constructor(
     private readonly object: JsonObject,
     private readonly columns: readonly Column[],
-    input: Input,
+    private readonly input: Input,
   ) {
     this.readers = columns.map((column) => CellReader.of(column, input));
   }
@@ -36,6 +37,7 @@ export class JsonCells {
     // In a JSON column that can't be NULL, `null` is the document itself.
     const nullDocument = isDocument && member >= 0 && !reader.column.nullable && !reader.column.unchecked;
     if (kind === "null" && !nullDocument) builder.add(null);
+    else if (object.hasNonFinite && this.#addNonFinite(column, member, builder)) return;
     else if (isDocument) this.#copy(member, 0, builder);
     else if (kind === "string") this.#addString(member, reader, builder);
     else if (
@@ -44,6 +46,30 @@ export class JsonCells {
     )
       this.#copy(member, 0, builder);
     else builder.add(reader.settle(reader.parse(object.json(member)), object.json(member), object.line));
+  }
+
+  /** Adds a value with NaN or an infinity in it to a column that has no such numbers. False for any other. */
+  #addNonFinite(column: number, member: number, builder: BatchBuilder): boolean {
+    const { name, type } = this.columns[column] as Column;
+    if (type.kind === "float" || type.kind === "decimal" || type.kind === "integer") return false;
+    const json = this.object.json(member);
+    if (json === "NaN") {
+      this.#warnOnce(`${name} holds NaN among values that aren't numbers, which is read as NULL.`);
+      builder.add(null);
+      return true;
+    }
+    const valid = json.replace(/"(?:[^"\\]|\\.)*"|NaN|-?Infinity/g, (token) =>
+      token[0] === '"' ? token : `"${token}"`,
+    );
+    if (valid === json || (type.kind !== "json" && type.kind !== "array")) return false;
+    this.#warnOnce(`${name} has NaN or an infinity, which JSON can hold only as a string.`);
+    builder.add(valid);
+    return true;
+  }
+
+  #warnOnce(message: string): void {
+    if (!this.#warned.has(message)) this.input.warn(`${this.input.file.label}: ${message}`);
+    this.#warned.add(message);
   }
 
   #addString(member: number, reader: CellReader | undefined, builder: BatchBuilder): void {

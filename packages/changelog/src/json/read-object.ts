@@ -12,6 +12,8 @@ const OPEN = 123;
 const CLOSE = 125;
 const OPEN_ARRAY = 91;
 const WORDS = ["true", "false", "null"].map((word) => Buffer.from(word));
+/** Python writes these for floats that JSON doesn't have. */
+const NON_FINITE = /^(?:NaN|-?Infinity)/;
 const ESCAPE = /^(?:["\\/bfnrt]|u[\da-fA-F]{4})/;
 
 const isSpace = (byte: number) => byte <= 32 && (byte === 32 || byte === 9 || byte === 10 || byte === 13);
@@ -42,14 +44,20 @@ export class JsonObject {
   line = 0;
   /** A counter that rises whenever the names differ from the previous object's. */
   shape = 0;
+  /** The last object has NaN or an infinity somewhere. */
+  hasNonFinite = false;
   readonly #spelt: Buffer[] = [];
 
-  constructor(readonly file: Place) {}
+  constructor(
+    readonly file: Place,
+    private readonly options: { takesNaN?: boolean } = {},
+  ) {}
 
   /** Reads the line, or the object that starts at `from` in it. */
   scan({ bytes, number }: Line, from?: number): this {
     this.bytes = bytes;
     this.line = number;
+    this.hasNonFinite = false;
     let at = this.#space(from ?? 0);
     if (bytes[at] !== OPEN) throw this.#notAnObject(at);
     at = this.#space(at + 1);
@@ -92,6 +100,10 @@ export class JsonObject {
       at = this.#space(this.#space(this.#value(at)) + 1);
     }
     return starts;
+  }
+
+  isNonFinite(member: number): boolean {
+    return this.hasNonFinite && member >= 0 && NON_FINITE.test(this.json(member));
   }
 
   /** The value as it is written. */
@@ -164,6 +176,14 @@ export class JsonObject {
       return start + word.length;
     }
     let at = first === MINUS ? start + 1 : start;
+    const word =
+      (bytes[at] as number) > NINE &&
+      this.options.takesNaN &&
+      NON_FINITE.exec(bytes.toString("latin1", start, start + 9));
+    if (word) {
+      this.hasNonFinite = true;
+      return start + word[0].length;
+    }
     at = bytes[at] === ZERO ? at + 1 : this.#digits(at);
     if (bytes[at] === POINT) at = this.#digits(at + 1);
     if (bytes[at] !== 101 && bytes[at] !== 69) return at;
@@ -211,11 +231,15 @@ export class JsonObject {
   }
 
   #unexpected(at: number) {
+    // An object of a JSON array may span lines. A message is one, whatever it holds.
+    const lines = this.file.holdsMessages ? [""] : this.bytes.toString("latin1", 0, at).split(/\r\n?|\n/);
+    const byte = lines.length > 1 ? (lines.at(-1) as string).length : at;
     const what =
       at >= this.bytes.length
         ? `the ${itemOf(this.file)} ends inside its object`
-        : `${shown(this.bytes.toString("utf8", at, at + 20))} at byte ${at + 1} isn't JSON`;
+        : `${shown(this.bytes.toString("utf8", at, at + 20))} at byte ${byte + 1} isn't JSON`;
     if (this.file.holdsMessages) return this.error(what, ONE_OBJECT);
-    return this.error(what, "JSON Lines has one whole object on each line, with no comma after it and no comments.");
+    const hint = "JSON has no comments, and no comma at the end. JSON Lines has one whole object on each line.";
+    return errorAt(this.file, this.line + lines.length - 1, what, hint);
   }
 }

@@ -9,12 +9,17 @@ class KeyProfile {
   kind: "string" | "number" | "boolean" | "json" | undefined;
   allLongs = true;
   allFloats = true;
+  allFinite = true;
 
   note(object: JsonObject, member: number): void {
     const kind = object.kind(member);
     if (kind === "null") return;
+    const finite = !object.isNonFinite(member);
+    this.allFinite &&= finite;
+    // Among values that aren't numbers, NaN is how pandas marks a missing one.
+    if (!finite && object.json(member) === "NaN") return;
     this.kind = kind === "object" || kind === "array" || (this.kind ?? kind) !== kind ? "json" : kind;
-    if (this.kind !== "number" || !(this.allLongs || this.allFloats)) return;
+    if (!finite || this.kind !== "number" || !(this.allLongs || this.allFloats)) return;
     const { bytes } = object;
     const start = object.starts[member] as number;
     const end = object.ends[member] as number;
@@ -33,6 +38,8 @@ class KeyProfile {
   }
 
   get type(): LogicalType {
+    if (!this.allFinite && (this.kind ?? "number") === "number")
+      return this.allFloats ? { kind: "float", bits: 64 } : { kind: "decimal" };
     if (this.kind !== "number") return { kind: this.kind === "boolean" || this.kind === "json" ? this.kind : "text" };
     if (this.allLongs) return { kind: "integer", bits: 64, signed: true };
     if (this.allFloats) return { kind: "float", bits: 64, noNaN: true, noInfinity: true };

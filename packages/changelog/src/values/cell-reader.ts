@@ -65,14 +65,17 @@ export class CellReader {
     const { name, type, lenient } = this.column;
     // The brackets make it invalid for every type but bytes, so core will treat it as a bad value.
     if (lenient && !parsed.settledBy && type.kind !== "bytes" && type.kind !== "spatial") return `<${text}>`;
+    const orNull = this.input.hasNullOption ? " If it means NULL, name it in the option null." : "";
     const hint =
       parsed.settledBy?.replace("COLUMN", () => name) ??
-      `Correct the value, or give the column another type. Where the type is the target's, ${spellOption("onBadValue", "null")} writes NULL in its place.`;
+      parsed.hint ??
+      `Correct the value, or give the column another type. In a copy, ${spellOption("onBadValue", "null")} writes NULL in its place.${orNull}`;
     throw errorAt(this.input.file, line, `the value ${shown(text)} of ${name} ${parsed.reason}`, hint);
   }
 
   parse(text: string, style: NumberStyle = {}): Parsed {
     const { type } = this.column;
+    const { dateOrder, centuryStart } = this.input.options;
     switch (type.kind) {
       case "boolean": {
         const match = BOOLEAN.exec(text);
@@ -98,7 +101,7 @@ export class CellReader {
       case "date":
       case "timestamp":
       case "instant":
-        return readCalendar(text, type, this.input.options.dateOrder, () => this.#warnOfUtc());
+        return readCalendar(text, type, dateOrder, () => this.#warnOfUtc(), centuryStart);
       case "time":
         return readTime(text);
       case "interval":

@@ -22,6 +22,7 @@ const TYPES = new Map<string, LogicalType>(
     timestamp_tz: { kind: "instant", precision: 6 },
     uuid: { kind: "uuid" },
     json: { kind: "json" },
+    null: { kind: "text" },
   } satisfies Record<string, LogicalType>),
 );
 
@@ -34,7 +35,7 @@ function typeNamed(given: string, column: string): LogicalType {
   const element = TYPES.get(/^array<(\w+)>$/.exec(name)?.[1] ?? "");
   const type = element
     ? ({ kind: "array", element } as const)
-    : TYPES.get(/^(map|array)<.*>$/.test(name) ? "json" : name);
+    : TYPES.get(/^((map|array)<.*>|\{.*\})$/.test(name) ? "json" : name);
   if (type) return type;
   throw new TableferryError("UNSUPPORTED_TYPE", `the schema gives ${column} the type ${given}, which is unknown`, {
     column,
@@ -62,7 +63,8 @@ export function withDeclaredTypes(
       });
     }
     const type = typeNamed(nativeType, name);
-    declared.set(name, { name, type, nativeType, nullable: true, unchecked: type.kind !== "text" || undefined });
+    const parsed = type.kind !== "text" || undefined;
+    declared.set(name, { name, type, nativeType, nullable: true, unchecked: parsed, parsed });
   }
   return names.map((name, at) => declared.get(name) ?? (columns[at] as Column));
 }

@@ -30,10 +30,11 @@ export function readCalendar(
   type: CalendarType,
   order: ValueOptions["dateOrder"],
   onNoZone: () => void,
+  centuryStart?: number,
 ): string | Unreadable {
   if (/^-?infinity$/i.test(text)) return text.toLowerCase();
   const [, date = "", clock, zone, bc] = (text.length < LONGEST && PARTS.exec(text)) || [];
-  const day = readDay(date, order);
+  const day = readDay(date, order, centuryStart);
   if (day instanceof Unreadable) return day;
   const time = clock === undefined ? "00:00:00" : readTime(clock);
   if (time instanceof Unreadable) return notADate();
@@ -70,20 +71,34 @@ export function fromEpoch(seconds: number, fraction?: string): string {
   return printDay([date.getUTCFullYear() + cycles * CYCLE_YEARS, date.getUTCMonth() + 1, date.getUTCDate()], time);
 }
 
-function readDay(text: string, order: ValueOptions["dateOrder"]): Day | Unreadable {
+/** A year of two digits needs to be told its century. */
+function readYear(digits: string, centuryStart: number | undefined): number | Unreadable {
+  if (digits.length > 2) return Number(digits);
+  if (centuryStart !== undefined) return centuryStart + ((Number(digits) + 100 - (centuryStart % 100)) % 100);
+  const hint = "Give the century: with ?century_start=1950, such years lie between 1950 and 2049.";
+  return new Unreadable("has a year of two digits", undefined, hint);
+}
+
+function readDay(text: string, order: ValueOptions["dateOrder"], centuryStart?: number): Day | Unreadable {
   const iso = /^([+-]?\d{4,7})([-/.])(\d\d?)\2(\d\d?)$/.exec(text);
   if (iso) return [Number(iso[1]), Number(iso[3]), Number(iso[4])];
-  const named = /^(?:(\d\d?)[ -]([a-z]{3,})\.?|([a-z]{3,})\.? (\d\d?)),?[ -](\d{4})$/i.exec(text);
+  const named = /^(?:(\d\d?)[ -]([a-z]{3,})\.?|([a-z]{3,})\.? (\d\d?)),?[ -](\d{4}|\d\d)$/i.exec(text);
   if (named) {
     const month = MONTHS.findIndex((name) => name.startsWith(`${named[2] ?? named[3]}`.toLowerCase()));
-    return month < 0 ? notADate() : [Number(named[5]), month + 1, Number(named[1] ?? named[4])];
+    const year = month < 0 ? notADate() : readYear(named[5] as string, centuryStart);
+    return year instanceof Unreadable ? year : [year, month + 1, Number(named[1] ?? named[4])];
   }
   const match = /^(\d\d?)([-/.])(\d\d?)\2(\d{4}|\d\d)$/.exec(text);
   if (!match) return notADate();
-  if (match[4]?.length === 2) return new Unreadable("has a year of two digits");
+  const isYearFirst = order === "ymd" && match[4]?.length === 2;
+  const year = readYear(match[isYearFirst ? 1 : 4] as string, centuryStart);
+  if (year instanceof Unreadable) return year;
+  if (isYearFirst) return [year, Number(match[3]), Number(match[4])];
   const first = Number(match[1]);
   const second = Number(match[3]);
-  const year = Number(match[4]);
+  // With a year of two digits, a first number over 12 may be that year.
+  if (order === undefined && first > 12 && match[4]?.length === 2)
+    return new Unreadable("may have its day or its year first", "Say which with ?date_order=dmy or ?date_order=ymd");
   if (order === undefined && first <= 12 && second <= 12 && first !== second)
     return new Unreadable("may have its day or its month first", "Say which with ?date_order=dmy or ?date_order=mdy");
   const dayFirst = order === undefined ? first > 12 : order === "dmy";

@@ -5,6 +5,8 @@ export class Unreadable {
     readonly reason: string,
     /** For a value that is ambiguous rather than bad: a hint that names the option which would settle it. */
     readonly settledBy?: string,
+    /** For a bad value: a hint that is more to the point than the usual one. */
+    readonly hint?: string,
   ) {}
 }
 

@@ -1,20 +1,25 @@
 import type { SinkBlock, SourceBlock } from "./blocks.js";
 import { saveMode, valueRules } from "./jdbc-blocks.js";
-import { DATE_ORDERS, FILE_COLUMN, FILE_SINK, FILE_SOURCE } from "./options/files.js";
+import { DATE_ORDERS, FILE_COLUMN, FILE_SINK, FILE_SOURCE, FILE_TABLE } from "./options/files.js";
 import { type OptionsOf, type ParseContext, readOptions, required } from "./read-options.js";
+import { typeText } from "./schema/field-type.js";
+import { readFieldType } from "./schema/parse-field-type.js";
+import { readTablesConfigs } from "./schema/tables-configs.js";
 import { readShapeRules } from "./transforms/shape-rules.js";
-import type { Entry } from "./tree.js";
+import type { Entry, Node } from "./tree.js";
 
-type FileOptions = Pick<OptionsOf<typeof FILE_SOURCE>, "format" | "delimiter" | "encoding" | "compression">;
+type TableOptions = OptionsOf<typeof FILE_TABLE>;
+type FileOptions = Pick<TableOptions, "format" | "delimiter" | "encoding" | "compression">;
 
 const urlOf = (path: string) => `file:${path.replace(/^file:(\/\/)?/, "")}`;
 
-const CSV_NAME = /\.[ct]sv(\.gz)?$/i;
-const OTHER_NAME = /\.(jsonl|ndjson|parquet)(\.gz)?$/i;
+const CSV_NAME = /\.[ct]sv(\.gz|\.zst)?$/i;
+const OTHER_NAME = /\.(jsonl|ndjson|parquet)(\.gz|\.zst)?$/i;
+const FORMAT_NAMES: Record<string, string> = { json: "jsonl", excel: "xlsx" };
 
 function propertiesOf({ format, delimiter, encoding, compression }: FileOptions, more: Record<string, unknown>) {
   const all = {
-    format: format === "json" ? "jsonl" : format?.replace("_", "-"),
+    format: format && (FORMAT_NAMES[format] ?? format.replace("_", "-")),
     delimiter,
     encoding,
     compression,
@@ -25,30 +30,115 @@ function propertiesOf({ format, delimiter, encoding, compression }: FileOptions,
   );
 }
 
-export function readFileSource({ value, at }: Entry, context: ParseContext): SourceBlock {
-  const options = readOptions(value, FILE_SOURCE, context);
-  const { output, excludeColumns, format, dateFormat, headerRows } = options;
+/** One source for each of `tables_configs`, or else just one. */
+export function readFileSource({ value, at }: Entry, context: ParseContext): SourceBlock[] {
+  const { output, tables: entries, ...shared } = readOptions(value, FILE_SOURCE, context);
+  return readTablesConfigs({ at, options: shared, entries }, FILE_TABLE, context).map((table) => ({
+    at: table.at,
+    output,
+    config: sourceConfig(table.options, entries !== undefined, table.at, context),
+  }));
+}
+
+function sourceConfig(
+  options: TableOptions,
+  isListed: boolean,
+  at: number,
+  context: ParseContext,
+): SourceBlock["config"] {
+  const { excludeColumns, format, dateFormat, headerRows, nullFormat } = options;
   const path = required(options.path, "path", at, context);
-  const isCsv = format ? format === "csv" : CSV_NAME.test(path);
-  const declared = options.declared?.map((node) => {
-    const { name, type } = readOptions(node, FILE_COLUMN, context);
-    return [required(name, "name", node.at, context), required(type, "type", node.at, context)];
-  });
-  const fields = declared ?? (options.fields && [...options.fields]);
+  const fields = fieldsOf(options, context);
   const dateOrder = Object.entries(DATE_ORDERS).find(([form]) => form.toLowerCase() === dateFormat?.toLowerCase())?.[1];
+  const mayHaveHeader = format ? format === "csv" || format === "excel" : CSV_NAME.test(path);
+  // In SeaTunnel, a schema also selects the columns, in the order that the `?`s of a sink's query follow.
+  const selected = options.columns ? undefined : (options.readColumns ?? fields?.map(([name]) => name));
+  // Partition columns follow those. Only the source can add them, since the job doesn't name them.
+  const isPlainFile = (CSV_NAME.test(path) || OTHER_NAME.test(path)) && !/[=*]/.test(path);
+  const mayHavePartitions = options.partitions !== false && !isPlainFile && !format?.endsWith("_json");
   const properties = propertiesOf(options, {
+    delimiter: delimiterOf(options, fields !== undefined, at, context),
     // In SeaTunnel, the first line names the columns only if the job says so, and the skipped lines are the header.
-    header: options.header ?? (isCsv && (fields || headerRows) ? false : undefined),
+    header: options.header ?? (mayHaveHeader && (fields || headerRows) ? false : undefined),
     skip_rows: options.skipRows ?? headerRows,
+    quote: options.quote === '"' ? undefined : options.quote,
+    escape: options.escape,
+    null: nullFormat === undefined ? undefined : JSON.stringify([nullFormat, ""]),
+    infer_types: options.inferTypes,
     date_order: options.dateOrder ?? dateOrder,
+    century_start: options.centuryStart,
     decimal_separator: options.decimalSeparator,
+    sheet: options.sheet ?? (format === "excel" ? "[1]" : undefined),
     // Written as text, since an object would put numeric keys first.
     schema: fields && `{${fields.map((pair) => pair.map((text) => JSON.stringify(text)).join(":"))}}`,
+    columns: mayHavePartitions && selected ? JSON.stringify(selected) : undefined,
+    ...whichFiles(options, path, isListed),
   });
-  // In SeaTunnel, a schema also selects the columns, in the order that the `?`s of a sink's query follow.
-  const columns = options.columns ?? fields?.map(([name]) => name as string);
-  const { shape } = readShapeRules(options, context);
-  return { at, output, config: { ...shape, url: urlOf(path), properties, columns, excludeColumns } };
+  const columns = options.columns ?? (mayHavePartitions ? undefined : selected);
+  return { ...readShapeRules(options, context).shape, url: urlOf(path), properties, columns, excludeColumns };
+}
+
+function whichFiles(options: TableOptions, path: string, isListed: boolean) {
+  const { format, table, namePattern, extension, archive = "none", partitions = true } = options;
+  const ending = extension && `.*\\.${extension.replace(/^\./, "").replace(/\W/g, "\\$&")}`;
+  const patterns = [namePattern, ending].filter(Boolean);
+  // In SeaTunnel, all that is below the path is one table. Without these options, a subfolder is a table, as in a URL.
+  const isOneTable = isListed || table || patterns.length > 0 || format === "text" || format === "excel";
+  const inPath = path.includes("=") && !format?.endsWith("_json") ? "all" : undefined;
+  return {
+    table_name: table,
+    recursive: isOneTable ? true : undefined,
+    partitions: partitions ? inPath : false,
+    name_pattern: patterns.length > 1 ? `(?=(?:${namePattern})$)${ending}` : patterns[0],
+    archive: archive === "none" ? undefined : archive.slice(0, 3),
+    max_unpack_ratio: options.maxUnpackRatio,
+  };
+}
+
+function delimiterOf(
+  { format, delimiter, header }: TableOptions,
+  hasSchema: boolean,
+  at: number,
+  context: ParseContext,
+) {
+  if (delimiter !== undefined && format === "text" && !hasSchema && !header) {
+    context.warn(at, "field_delimiter has no effect without a schema: each line is one value of the column content.");
+    return undefined;
+  }
+  // SeaTunnel takes it for a regular expression, so a bar is written with a backslash.
+  return delimiter?.replace(/^\\(?=\W$)/, "");
+}
+
+function fieldsOf(
+  { declared, fields }: TableOptions,
+  context: ParseContext,
+): [name: string, type: string][] | undefined {
+  const textOf = (type: Node) =>
+    type.kind === "text" && !type.text.includes("{") ? type.text : typeText(readFieldType(type, context));
+  if (declared) {
+    return declared.map((node) => {
+      const { name, type } = readOptions(node, FILE_COLUMN, context);
+      return [required(name, "name", node.at, context), textOf(required(type, "type", node.at, context))];
+    });
+  }
+  if (fields && fields.kind !== "block")
+    throw context.source.error(fields.at, "schema.fields must be a block: { name = type }");
+  const named = fields?.entries.map(({ key, value }) => [key, textOf(value)] as const) ?? [];
+  return named.length > 0 ? [...new Map(named)] : undefined;
+}
+
+/** The properties for `partition_by`, whose folders are always named `column=value`. */
+function partitionProperties(options: OptionsOf<typeof FILE_SINK>, at: number, { source }: ParseContext) {
+  const { partitionBy = [], hasPartitions = partitionBy.length > 0, partitionFolder } = options;
+  if (hasPartitions !== partitionBy.length > 0)
+    throw source.error(at, "have_partition and partition_by contradict each other", "Set both, or neither.");
+  if (!hasPartitions) return {};
+  const usual = partitionBy.map((_, index) => `\${k${index}}=\${v${index}}`).join("/");
+  if (partitionFolder && partitionFolder.replace(/\/$/, "") !== usual) {
+    const cause = `partition_dir_expression = ${partitionFolder.slice(0, 100)} is not supported`;
+    throw source.error(at, cause, `Leave it out. The folders are ${usual}.`, "NOT_SUPPORTED");
+  }
+  return { partition_by: JSON.stringify(partitionBy), keep_partition_columns: options.keepsPartitionColumns };
 }
 
 export function readFileSink({ value, at }: Entry, context: ParseContext): SinkBlock {
@@ -63,7 +153,15 @@ export function readFileSink({ value, at }: Entry, context: ParseContext): SinkB
   const header = options.header ?? (format === "csv" && !spreadsheetSafe ? false : undefined);
   const config = {
     url: urlOf(path),
-    properties: propertiesOf({ ...options, format }, { header, spreadsheet_safe: spreadsheetSafe }),
+    properties: propertiesOf(
+      { ...options, format },
+      {
+        header,
+        spreadsheet_safe: spreadsheetSafe,
+        null: options.nullFormat,
+        ...partitionProperties(options, at, context),
+      },
+    ),
     mode: options.mode ?? saveMode(options),
     createTables: options.schemaSaveMode !== "error_when_schema_not_exist",
     into,

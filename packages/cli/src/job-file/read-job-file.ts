@@ -71,7 +71,7 @@ export function readJob(source: SourceText, variables: Variables, warn: (message
     ENV,
     context,
   );
-  const sources = sections.source.map((entry, index) =>
+  const sources = sections.source.flatMap((entry, index) =>
     SOURCES[pluginOf(entry, "source", source)](entry, context, { index, parallelism: env.parallelism }),
   );
   const sinks = sections.sink.map((entry) => SINKS[pluginOf(entry, "sink", source)](entry, context));

@@ -1,5 +1,6 @@
 import { closeSync, openSync, readSync } from "node:fs";
 import { type ErrorCode, TableferryError } from "@tableferry/core";
+import { encodingOfStart } from "@tableferry/sdk/internal";
 
 export const MAX_BYTES = 16 << 20;
 
@@ -21,7 +22,8 @@ export class SourceText {
     }
     if (bytes.length > MAX_BYTES)
       throw fail("the file is larger than the limit of 16 MiB", "Name tables by patterns, or divide the job.");
-    const encoding = encodingOf(bytes);
+    const { encoding = "utf-8" } = encodingOfStart(bytes);
+    if (encoding === "utf-32") throw fail("the file is UTF-32, which can't be read", "Save it as UTF-8.");
     try {
       return new SourceText(path, new TextDecoder(encoding, { fatal: true }).decode(bytes).replace(/\r\n?/g, "\n"));
     } catch {
@@ -78,10 +80,4 @@ function readAtMost(path: string, limit: number): Buffer {
 function whyUnreadable(code: string | undefined): string {
   if (code === "ENOENT") return "there is no such file";
   return code === "EISDIR" ? "it is a folder" : `it can't be read (${code})`;
-}
-
-/** A job starts with ASCII or a byte-order mark, so its first two bytes show its encoding. */
-function encodingOf([first, second]: Buffer): string {
-  if (first === 0xfe || first === 0) return "utf-16be";
-  return first === 0xff || second === 0 ? "utf-16le" : "utf-8";
 }

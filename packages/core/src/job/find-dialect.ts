@@ -14,9 +14,7 @@ export async function findDialect({ url, dialect }: Connection, options: Options
 
   const scheme = /^(?:jdbc:)?([a-z][a-z\d+.-]+):/i.exec(url)?.[1]?.toLowerCase();
   if (!scheme) {
-    throw new TableferryError("INVALID_URL", "a database URL must start with its scheme", {
-      hint: `Write it as scheme://user@host/database${/^[^@=]+$/.test(url) ? `, or for a file as scheme:${url}` : ""}.`,
-    });
+    throw new TableferryError("INVALID_URL", "a database URL must start with its scheme", { hint: schemeHint(url) });
   }
   const given = options.dialects?.find((each) => each.schemes.includes(scheme));
   if (given) return given;
@@ -54,4 +52,15 @@ function locate(name: string, { resolveFrom }: Pick<Options, "resolveFrom">): st
     }
   }
   return undefined;
+}
+
+/** It repeats the text only if that can hold no password. */
+function schemeHint(url: string): string {
+  if (/@|password/i.test(url)) return "Write it as scheme://user@host/database.";
+  if (/\.([ct]sv|jsonl?|ndjson|parquet|xlsx|txt|zip|tar|tgz|gz|zst)$|^-$|\/$/i.test(url))
+    return `Write it as file:${url}`;
+  const forFile = url.includes("=")
+    ? ""
+    : `, for a database file as scheme:${url}, or for files of rows as file:${url}`;
+  return `Write it as scheme://user@host/database${forFile}.`;
 }

@@ -11,15 +11,18 @@ export function adoptType(
   policy: BadValuePolicy,
   ddl: Pick<Ddl, "design">,
 ): Column {
+  // A bad value is known by not fitting its type, which no target that takes any text would notice.
+  if (column.parsed && policy !== "fail" && !AS_WRITTEN.includes((type ?? designedType(ddl, column)).kind))
+    return { ...column, lenient: true };
   if (!column.untyped || !type) return column;
   // Read a JSON column as text, so that its strings lose their quotes, unless the target stores JSON as text.
-  if (column.type.kind === "json" && AS_WRITTEN.includes(type.kind) && hasJson(ddl, column))
+  if (column.type.kind === "json" && AS_WRITTEN.includes(type.kind) && designedType(ddl, column).kind === "json")
     return { ...column, type: { kind: "text" } };
   if (AS_WRITTEN.includes(type.kind)) return column;
   return { ...column, type, unchecked: true, lenient: policy !== "fail" || undefined };
 }
 
-function hasJson(ddl: Pick<Ddl, "design">, column: Column): boolean {
+function designedType(ddl: Pick<Ddl, "design">, column: Column): LogicalType {
   const { table } = ddl.design({ id: { name: "t" }, columns: [{ ...column, name: "c", native: false }], indexes: [] });
-  return table.columns[0]?.type.kind === "json";
+  return table.columns[0]?.type ?? column.type;
 }

@@ -3,17 +3,29 @@ import type { BatchBuilder } from "@tableferry/sdk";
 const LF = 10;
 const CR = 13;
 const SPACE = 32;
-const QUOTE = 34;
+const NONE = -1;
 const FIELD = 0;
 const BARE = 1;
 const QUOTED = 2;
 const CLOSED = 3;
 const TRAILING = 4;
+/** What an escaped letter stands for in a file without quotes, as databases dump them. */
+const CONTROLS = new Map(
+  Object.entries({ t: 9, n: LF, r: CR, b: 8, f: 12, v: 11, 0: 0, Z: 26 }).map(([letter, byte]) => [
+    letter.charCodeAt(0),
+    byte,
+  ]),
+);
 /** The most fields that are kept of a record. Any more are only counted. */
 export const MOST_FIELDS = 1 << 16;
 
 export interface CsvSyntax {
+  /** Empty if a line is one field. */
   delimiter: string;
+  /** Empty if fields are never quoted. By default it is `"`. */
+  quote?: string;
+  /** Takes the special meaning from a delimiter, a quote, a line break or itself. */
+  escape?: string;
   /** Spaces after a delimiter aren't part of the field. */
   padded?: boolean;
   /** The number of lines before the first record. */
@@ -25,6 +37,7 @@ export class CsvRecords {
   /** Once `next` or `finish` has returned true: the record's fields, as offsets in the builder's `data`. */
   readonly starts: number[] = [];
   readonly ends: number[] = [];
+  /** The field has quotes or an escape, so it is what it says, and never NULL. */
   readonly quoted: boolean[] = [];
   count = 0;
   /** The line on which the record starts. */
@@ -37,6 +50,8 @@ export class CsvRecords {
   spacedQuote = false;
   fault: { line: number; unclosed: boolean } | undefined;
   readonly #delimiter: number;
+  readonly #quote: number;
+  readonly #escape: number;
   readonly #padded: boolean;
   readonly #skipLines: number;
   #chunk: Buffer = Buffer.alloc(0);
@@ -46,12 +61,17 @@ export class CsvRecords {
   #quoteLine = 0;
   #inRecord = false;
   #afterCr = false;
+  #afterEscape = false;
+  #hasEscapes = false;
 
   constructor(
-    { delimiter, padded = false, skipLines = 0 }: CsvSyntax,
+    { delimiter, quote = '"', escape: escaper = "", padded = false, skipLines = 0 }: CsvSyntax,
     readonly out: BatchBuilder,
   ) {
-    this.#delimiter = delimiter.charCodeAt(0);
+    this.#delimiter = delimiter.codePointAt(0) ?? NONE;
+    this.#quote = quote.codePointAt(0) ?? NONE;
+    // A quote that escapes itself is the standard.
+    this.#escape = escaper === quote ? NONE : (escaper.codePointAt(0) ?? NONE);
     this.#padded = padded;
     this.#skipLines = skipLines;
   }
@@ -77,16 +97,23 @@ export class CsvRecords {
     const chunk = this.#chunk;
     const out = this.out;
     const delimiter = this.#delimiter;
+    const quote = this.#quote;
+    const escaper = this.#escape;
     const end = chunk.length;
-    out.reserve(end - this.#at);
+    out.reserve(end - this.#at + 1);
     const { data } = out;
     let at = this.#at;
     let to = out.length;
     let state = this.#state;
+    if (this.#afterEscape && at < end) to = this.#unescape(chunk[at++] as number, to);
     while (at < end) {
       let byte = chunk[at++] as number;
-      if (state === QUOTED) {
-        if (byte === QUOTE) state = CLOSED;
+      if (byte === escaper && state <= QUOTED) {
+        if (state === FIELD) state = BARE;
+        if (at < end) to = this.#unescape(chunk[at++] as number, to);
+        else this.#afterEscape = true;
+      } else if (state === QUOTED) {
+        if (byte === quote) state = CLOSED;
         else {
           if (byte === CR || (byte === LF && (to === this.#fieldStart || data[to - 1] !== CR))) this.line++;
           data[to++] = byte;
@@ -99,13 +126,13 @@ export class CsvRecords {
         this.#afterCr = byte === CR;
         this.#inRecord = false;
         break;
-      } else if (byte === QUOTE && state === CLOSED) {
+      } else if (byte === quote && state === CLOSED) {
         data[to++] = byte;
         state = QUOTED;
       } else if (state >= CLOSED) {
         if (byte !== SPACE) this.fault ??= { line: this.line, unclosed: false };
         state = TRAILING;
-      } else if (byte === QUOTE && state === FIELD) {
+      } else if (byte === quote && state === FIELD) {
         this.spacedQuote ||= to > this.#fieldStart;
         to = this.#fieldStart;
         this.#quoteLine = this.line;
@@ -117,7 +144,7 @@ export class CsvRecords {
         state = BARE;
         for (; at < end; at++) {
           byte = chunk[at] as number;
-          if (byte === delimiter || byte <= CR) break;
+          if (byte === delimiter || byte <= CR || byte === escaper) break;
           data[to++] = byte;
         }
       }
@@ -131,6 +158,7 @@ export class CsvRecords {
   /** Ends the text. True if that completes a last record which had no line end. */
   finish(): boolean {
     if (!this.#inRecord) return false;
+    if (this.#afterEscape) this.out.data[this.out.length++] = this.#escape;
     if (this.#state === QUOTED) this.fault ??= { line: this.#quoteLine, unclosed: true };
     this.#endField(this.out.length, this.#state);
     this.#inRecord = false;
@@ -174,13 +202,29 @@ export class CsvRecords {
     return false;
   }
 
+  /** Writes what an escape and this byte stand for. Before any other byte, the escape is an ordinary character. */
+  #unescape(byte: number, at: number): number {
+    const { data } = this.out;
+    const isSpecial =
+      byte === this.#escape || byte === this.#quote || byte === this.#delimiter || byte === LF || byte === CR;
+    const control = this.#quote === NONE ? CONTROLS.get(byte) : undefined;
+    let to = at;
+    if (isSpecial || control !== undefined) this.#hasEscapes = true;
+    else data[to++] = this.#escape;
+    data[to++] = control ?? byte;
+    if (byte === LF) this.line++;
+    this.#afterEscape = false;
+    return to;
+  }
+
   #endField(end: number, state: number): void {
     const field = this.count++;
     if (field < MOST_FIELDS) {
       this.starts[field] = this.#fieldStart;
       this.ends[field] = end;
-      this.quoted[field] = state >= QUOTED;
+      this.quoted[field] = state >= QUOTED || this.#hasEscapes;
     }
+    this.#hasEscapes = false;
     this.#fieldStart = end;
   }
 }

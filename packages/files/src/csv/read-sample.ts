@@ -1,21 +1,10 @@
 import { BatchBuilder } from "@tableferry/sdk";
 import { Undecodable } from "../source/decode-text.js";
+import { SAMPLE_RECORDS, type SampledRecord } from "../source/header.js";
 import { type InputFile, withLineNumber } from "../source/input-file.js";
 import { CsvRecords, type CsvSyntax, MOST_FIELDS } from "./read-records.js";
 
-const SAMPLE_RECORDS = 200;
 const SAMPLE_BYTES = 4 << 20;
-
-/** One of a file's first records. */
-export interface SampledRecord {
-  line: number;
-  fields: string[];
-  /** How many of its fields aren't blank. */
-  filled: number;
-  faulty: boolean;
-  /** Each field after the first starts with a space. */
-  padded: boolean;
-}
 
 /** Parses the file's first records with each syntax. Errors in them are left for the actual read to report. */
 export async function sample(input: InputFile, syntaxes: readonly CsvSyntax[]): Promise<SampledRecord[][]> {

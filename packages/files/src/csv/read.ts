@@ -2,10 +2,14 @@ import { CellReader, errorAt } from "@tableferry/changelog/internal";
 import { BatchBuilder, type BatchSchema, NULL_CELL, type RowBatch } from "@tableferry/sdk";
 import { FORMULA } from "../manifest.js";
 import { type InputFile, MAX_ROW_BYTES, withLineNumber } from "../source/input-file.js";
+import { type FieldReader, fieldReader } from "../source/nested-text.js";
+import { NullSpellings } from "./null-spellings.js";
 import { type CsvLayout, detectLayout } from "./read-layout.js";
 import { CsvRecords } from "./read-records.js";
 
 const APOSTROPHE = 39;
+/** They separate the parts of a nested value, one for each level. */
+const HIVE_SEPARATORS = "\x02\x03\x04\x05\x06\x07\x08";
 const GUARDED = ["text", "enum", "other"];
 
 /** Reads a CSV file's rows. The schema's columns are a subset of the file's, matched by name. */
@@ -38,7 +42,7 @@ function tooLong({ file }: InputFile, { openQuote, firstLine }: CsvRecords) {
 
 /** Turns records into the rows of their builder. */
 class CsvRows {
-  readonly #columns: { field: number; guarded: boolean; cell: CellReader | undefined }[];
+  readonly #columns: { field: number; guarded: boolean; cell: FieldReader | undefined; nulls: NullSpellings }[];
   readonly #keepsEmpty: boolean;
   #atHeader: boolean;
   #skipped: { count: number; line: number } | undefined;
@@ -51,7 +55,8 @@ class CsvRows {
     const { file, manifest, options } = input;
     const fields = new Map(layout.names.map((name, at) => [name, at]));
     this.#atHeader = layout.header;
-    this.#keepsEmpty = manifest !== undefined || options.keepEmptyRows === true;
+    const isText = (manifest?.format ?? options.format) === "text";
+    this.#keepsEmpty = manifest !== undefined || (options.keepEmptyRows ?? (isText && layout.width > 1));
     this.#columns = records.out.schema.columns.map((column) => {
       const field = fields.get(column.name);
       if (field === undefined)
@@ -63,7 +68,10 @@ class CsvRows {
           "SCHEMA_MISMATCH",
         );
       const guarded = manifest?.spreadsheetSafe === true && GUARDED.includes(column.type.kind);
-      return { field, guarded, cell: CellReader.of(column, input, layout.ambiguousPoints) };
+      const cell = isText
+        ? fieldReader(column, input, HIVE_SEPARATORS)
+        : CellReader.of(column, { ...input, hasNullOption: true }, layout.ambiguousPoints);
+      return { field, guarded, cell, nulls: new NullSpellings(column, input) };
     });
   }
 
@@ -77,11 +85,11 @@ class CsvRows {
       return;
     }
     this.#checkWidth();
-    for (const { field, guarded, cell } of this.#columns) {
+    for (const { field, guarded, cell, nulls } of this.#columns) {
       let start = starts[field] as number;
       const end = ends[field] as number;
       if (guarded && start < end && out.data[start] === APOSTROPHE && FORMULA.test(records.text(field))) start++;
-      if (start === end && !quoted[field]) out.mark(NULL_CELL, 0);
+      if (nulls.match(out.data, start, end, quoted[field] as boolean, records.firstLine)) out.mark(NULL_CELL, 0);
       else if (!cell || cell.isCanonical(out.data, start, end)) out.mark(start, end);
       else out.add(cell.read(records.text(field), records.firstLine));
     }
@@ -111,8 +119,8 @@ class CsvRows {
     for (let field = names.length; field < width && fits; field++) fits = starts[field] === ends[field];
     if (fits) return;
     const what = `the row has ${count} ${count === 1 ? "field" : "fields"}, and the ${header ? "header" : "first row"} has ${count === width ? names.length : width}`;
-    const separator = delimiter === "\t" ? "a tab" : `"${delimiter}"`;
-    const hint = `Correct the line: a value with ${separator} in it needs quotes. If the file has another separator, set delimiter, and if its header is further down, skip_rows.`;
+    const separator = delimiter === "\t" ? "a tab" : JSON.stringify(delimiter);
+    const hint = `Correct the line: a value with ${separator} in it needs ${this.layout.quote === "" ? "an escape" : "quotes"}. If the file has another separator, set delimiter, and if its header is further down, skip_rows.`;
     throw errorAt(this.input.file, firstLine, what, hint);
   }
 
@@ -125,7 +133,7 @@ class CsvRows {
       this.input.file,
       line,
       what,
-      'Inside quotes, write a quote as "". If the file has another separator, set delimiter.',
+      'If a backslash escapes quotes, add ?escape=\\ to the URL, and if they are ordinary characters, ?quote=none. Otherwise write a quote inside quotes as "", or set delimiter.',
     );
   }
 }

@@ -1,5 +1,5 @@
-import { open } from "node:fs/promises";
 import { type AsyncBuffer, type FileMetaData, parquetMetadataAsync } from "hyparquet";
+import { openFile, type StoredFile } from "../source/stored-file.js";
 
 /** The footer key under which our files keep the types that Parquet can't express, such as an enum's labels. */
 export const TYPES_KEY = "tableferry.types";
@@ -10,24 +10,17 @@ export interface OpenParquet {
   close(): Promise<void>;
 }
 
-export async function openParquet(path: string): Promise<OpenParquet> {
-  const handle = await open(path);
+export async function openParquet(stored: StoredFile): Promise<OpenParquet> {
+  const { slice, close } = await openFile(stored);
   try {
-    const { size } = await handle.stat();
-    const slice = async (start: number, end = size) => {
-      const bytes = new Uint8Array(end - start);
-      for (let done = 0; done < bytes.length; ) {
-        const { bytesRead } = await handle.read(bytes, done, bytes.length - done, start + done);
-        if (bytesRead === 0) throw new Error("it ends too soon");
-        done += bytesRead;
-      }
-      return bytes.buffer;
+    const file = {
+      byteLength: stored.size,
+      slice: async (start: number, end = stored.size) => (await slice(start, end)).buffer,
     };
-    const file = { byteLength: size, slice };
     const metadata = await parquetMetadataAsync(file, { geoparquet: false, initialFetchSize: 1 << 16 });
-    return { file, metadata, close: () => handle.close() };
+    return { file, metadata, close };
   } catch (error) {
-    await handle.close();
+    await close();
     throw error;
   }
 }

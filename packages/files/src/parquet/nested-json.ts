@@ -13,7 +13,25 @@ export const hasVariant = ({ element, children }: SchemaTree): boolean =>
 
 /** Prints the lists, maps and structs of a column as JSON, with the values inside as `read` prints them. */
 export function jsonPrinter(node: SchemaTree): Print {
-  return orNull(node.element.repetition_type === "REPEATED" ? listOf(itemPrinter(node)) : itemPrinter(node));
+  if (node.element.repetition_type !== "REPEATED") return orNull(itemPrinter(node));
+  const print = listOf(itemPrinter(node));
+  // A repeated field can't be NULL or hold one, but the library gives one for an empty list.
+  return (values) => print(((values ?? []) as unknown[]).filter((value) => value !== null && value !== undefined));
+}
+
+/** Prints a list that Tableferry wrote as the canonical array that it was. */
+export function arrayPrinter(node: SchemaTree): Print {
+  const element = node.children[0]?.children[0];
+  if (element) return orNull(listOf(arrayPrinter(element)));
+  const { type, canonical } = leafOf(node.element);
+  return (value) => {
+    const cell = Buffer.from(canonical(value as Stored));
+    if (type.kind === "boolean" || type.kind === "integer" || type.kind === "float") return jsonValue(cell, type);
+    if (type.kind === "bytes") return JSON.stringify(`\\x${cell.toString("hex")}`);
+    return JSON.stringify(
+      type.kind === "instant" ? cell.toString().replace(/(?<=\d)( BC)?$/, "+00$1") : cell.toString(),
+    );
+  };
 }
 
 const orNull =

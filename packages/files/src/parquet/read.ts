@@ -9,10 +9,11 @@ import {
 } from "@tableferry/sdk";
 import { parquetSchema, type SchemaTree } from "hyparquet";
 import { fileError } from "../errors.js";
+import { expectUnchanged, type StoredFile } from "../source/stored-file.js";
 import { typeName } from "../type-name.js";
 import { columnPages, isNested } from "./column-pages.js";
 import { type OpenParquet, openParquet, TYPES_KEY } from "./footer.js";
-import { hasVariant, jsonPrinter } from "./nested-json.js";
+import { arrayPrinter, hasVariant, jsonPrinter } from "./nested-json.js";
 import { type Leaf, leafOf, type Stored } from "./read-values.js";
 
 export interface ParquetFile {
@@ -25,9 +26,9 @@ const leafOfNode = (node: SchemaTree): Leaf =>
   isNested(node) ? { type: { kind: "json" }, canonical: jsonPrinter(node) } : leafOf(node.element);
 
 /** Reads only the footer. */
-export async function describeParquet(path: string): Promise<ParquetFile> {
+export async function describeParquet(file: StoredFile): Promise<ParquetFile> {
   try {
-    const { metadata, close } = await openParquet(path);
+    const { metadata, close } = await openParquet(file);
     await close();
     // Trust the entry only in our own files, since other programs copy it into files whose columns they have changed.
     const own =
@@ -44,51 +45,47 @@ export async function describeParquet(path: string): Promise<ParquetFile> {
     });
     return { columns, rowGroups: metadata.row_groups.map((group) => Number(group.num_rows)) };
   } catch (error) {
-    throw unreadable(error, path);
+    throw unreadable(error, file);
   }
 }
 
-/**
- * Reads the row groups from `from` up to but excluding `to`, or all of them. The schema's columns are a subset of those
- * that `describeParquet` gives, matched by name.
- */
-export async function* readParquet(
-  path: string,
-  schema: BatchSchema,
-  groups: { from?: number; to?: number } = {},
-): AsyncGenerator<RowBatch> {
+/** The schema's columns are a subset of those that `describeParquet` gives, matched by name. */
+export async function* readParquet(file: StoredFile, schema: BatchSchema): AsyncGenerator<RowBatch> {
   let parquet: OpenParquet | undefined;
   try {
-    parquet = await openParquet(path);
+    parquet = await openParquet(file);
     const { children } = parquetSchema(parquet.metadata);
     const nodes = schema.columns.map(({ name }) => {
       const node = children.find(({ element }) => element.name === name);
       if (node) return node;
-      throw new TableferryError("COLUMN_NOT_FOUND", `${path} has no column ${name}`, {
+      throw new TableferryError("COLUMN_NOT_FOUND", `${file.label} has no column ${name}`, {
         column: name,
         hint: "Read it as a table of its own.",
       });
     });
     const builder = new BatchBuilder(schema);
-    for (const group of parquet.metadata.row_groups.slice(groups.from, groups.to)) {
+    for (const group of parquet.metadata.row_groups) {
       if (group.num_rows <= 0) continue;
       const cursors: Cursor[] = [];
-      for (const node of nodes) {
+      for (const [at, node] of nodes.entries()) {
+        const isArray = isNested(node) && schema.columns[at]?.type.kind === "array";
         cursors.push({
           pages: await columnPages(parquet, group, node),
           page: [],
           next: 0,
-          canonical: leafOfNode(node).canonical,
+          canonical: isArray ? arrayPrinter(node) : leafOfNode(node).canonical,
+          missing: node.element.repetition_type === "REPEATED" ? "[]" : null,
         });
       }
       for (let left = Number(group.num_rows); left > 0; ) {
         left -= fill(builder, cursors, left);
+        expectUnchanged(file);
         if (builder.full) yield builder.take();
       }
     }
     if (builder.rowCount > 0) yield builder.finish();
   } catch (error) {
-    throw unreadable(error, path);
+    throw unreadable(error, file);
   } finally {
     await parquet?.close();
   }
@@ -98,6 +95,8 @@ interface Cursor extends Pick<Leaf, "canonical"> {
   pages: Iterator<ArrayLike<unknown>>;
   page: ArrayLike<unknown>;
   next: number;
+  /** The cell for a row without a value. */
+  missing: string | null;
 }
 
 /** Adds up to `most` rows, and returns how many. */
@@ -112,17 +111,17 @@ function fill(builder: BatchBuilder, cursors: readonly Cursor[], most: number): 
         cursor.next = 0;
       }
       const value = cursor.page[cursor.next++];
-      builder.add(value === null || value === undefined ? null : cursor.canonical(value as Stored));
+      builder.add(value === null || value === undefined ? cursor.missing : cursor.canonical(value as Stored));
     }
     builder.endRow();
   }
   return rows;
 }
 
-function unreadable(thrown: unknown, path: string): TableferryError {
-  const error = fileError(thrown, path);
+function unreadable(thrown: unknown, file: StoredFile): TableferryError {
+  const error = fileError(thrown, file.path);
   if (error instanceof TableferryError) return error;
-  return new TableferryError("BAD_VALUE", `${path} can't be read as Parquet: ${(error as Error).message}`, {
+  return new TableferryError("BAD_VALUE", `${file.label} can't be read as Parquet: ${(error as Error).message}`, {
     hint: "Check that the file is whole, and that it is Parquet.",
     cause: error,
   });

@@ -29,6 +29,14 @@ function styleOf({ kind }: LogicalType, spreadsheetSafe = false): number {
   return kind === "instant" ? INSTANT : PLAIN;
 }
 
+/** For a type whose values CSV doesn't write in their canonical form: writes one, and gives the new length. */
+export function respelling(type: LogicalType) {
+  const style = styleOf(type);
+  if (style <= TEXT) return undefined;
+  return (data: Buffer, start: number, end: number, out: Buffer, at: number) =>
+    encodeCell(style, data, start, end, 0, out, at);
+}
+
 /** Encodes RFC 4180 CSV straight from a batch's bytes. */
 export class CsvEncoder implements LineEncoder {
   readonly #styles: Uint8Array;

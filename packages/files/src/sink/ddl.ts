@@ -2,8 +2,9 @@ import { existsSync } from "node:fs";
 import { dirname } from "node:path";
 import { type Ddl, type Statement, spellOption, TableferryError, type TableId } from "@tableferry/sdk";
 import { formatTablePath } from "../table-path.js";
-import { designTable, formatOf, manifestFor, PARQUET_DECIMAL, resolveType } from "./design.js";
+import { designTable, manifestFor, PARQUET_DECIMAL, partitionProblem, resolveType } from "./design.js";
 import { isRejects, isStaging } from "./layout.js";
+import { formatOf, urlForTable } from "./settings.js";
 import { TableChange, type Work } from "./table-change.js";
 import { describeTables, hasRows } from "./tables.js";
 import type { Target } from "./target.js";
@@ -30,12 +31,13 @@ export function fileDdl(target: Target): Ddl {
       columnNamesIgnoreCase: false,
       indexNamesPerTable: true,
       decimal: formatOf(url) === "parquet" ? PARQUET_DECIMAL : undefined,
+      fixedDimensions: formatOf(url) === "parquet",
     },
     describeTables: (ids) => guard(() => describeTables(target, ids)),
     hasRows: (ids) => guard(() => ids.map(({ name }) => hasRows(layout, name))),
     takenNames: async () => [],
     resolveType: async (name) => resolveType(name),
-    design: (draft) => ({ table: designTable(draft, url), leftBehind: [] }),
+    design: (draft) => ({ table: designTable(draft, urlForTable(draft.id, url)), leftBehind: [] }),
     async prerequisites(tables) {
       const several =
         layout.isOneFile && tables.filter(({ id }) => !isStaging(id.name) && !isRejects(id.name)).length > 1;
@@ -44,7 +46,8 @@ export function fileDdl(target: Target): Ddl {
         const hint = `Write to a folder, or choose another ${spellOption("onBadValue")}.`;
         return { statements: [], problems: [new TableferryError("NOT_SUPPORTED", message, { hint })] };
       }
-      return { statements: several ? [statement(`make the folder ${url.path}`, { kind: "root" })] : [], problems: [] };
+      const statements = several ? [statement(`make the folder ${url.path}`, { kind: "root" })] : [];
+      return { statements, problems: tables.flatMap((table) => partitionProblem(table, urlForTable(table.id, url)) ?? []) };
     },
 
     createTable(table) {

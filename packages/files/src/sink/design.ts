@@ -1,64 +1,25 @@
-import { isChangelogFormat } from "@tableferry/changelog/internal";
-// Decides the format, the settings and the column types of a new file table.
+// Decides the column types and the manifest of a new file table.
 
 import {
   type Column,
   type ColumnType,
   decimalDigits,
+  isBinary,
   type LogicalType,
   type TableDraft,
   TableferryError,
   type TableSchema,
 } from "@tableferry/sdk";
+import { didYouMean } from "@tableferry/sdk/internal";
 import { MANIFEST_VERSION, type Manifest } from "../manifest.js";
 import { typeName } from "../type-name.js";
-import { type FileUrl, formatOfName } from "../url.js";
+import type { FileUrl } from "../url.js";
+import { type Settings, settingsOf } from "./settings.js";
 
 /** The widest decimal that Parquet readers agree on. */
 export const PARQUET_DECIMAL = { precision: 38, scale: 38 };
 /** The range of a 64-bit count of nanoseconds, in whole days. */
 const NANOSECOND_RANGE = ["1677-09-22 00:00:00.000000000", "2262-04-10 23:59:59.999999999"] as const;
-
-type Settings = Omit<Manifest, "version" | "table" | "file">;
-
-export const formatOf = ({ path, folder, options }: FileUrl) =>
-  options.format ?? (folder ? undefined : formatOfName(path));
-
-/** How the URL asks for new tables to be written. */
-export function settingsOf(url: FileUrl): Settings {
-  const { options, path, label } = url;
-  const format = formatOf(url);
-  const refuse = (what: string, hint: string) => new TableferryError("INVALID_JOB", `${label} ${what}`, { hint });
-  if (format === undefined) throw refuse("doesn't tell its format", "Add ?format=csv, jsonl or parquet to the URL.");
-  if (isChangelogFormat(format)) throw refuse(`can't be written as ${format}`, "Use csv, jsonl or parquet.");
-  if (options.encoding !== undefined && !/^utf-?8$/.test(options.encoding)) {
-    throw refuse(
-      `can't be written in ${options.encoding}`,
-      "Leave out encoding. For a spreadsheet, set spreadsheet_safe=true.",
-    );
-  }
-  if (options.decimalSeparator === "," || (options.dateOrder ?? "ymd") !== "ymd") {
-    throw refuse("is written with decimal points and ISO dates", "Leave out decimal_separator and date_order.");
-  }
-  if (format === "parquet") return { format, compression: options.compression ?? "snappy" };
-  const compression = options.compression ?? (/\.gz$/i.test(path) ? "gzip" : "none");
-  if (compression === "snappy") throw refuse("can have snappy only as Parquet", "Use compression=gzip.");
-  if (format === "jsonl") return { format, compression };
-  const delimiter = options.delimiter ?? (/\.tsv(\.gz)?$/i.test(path) ? "\t" : ",");
-  if (/[a-z\d .:+\\'-]/i.test(delimiter)) {
-    throw refuse(
-      `can't have ${JSON.stringify(delimiter)} between its fields, since numbers and dates may hold it`,
-      "Use a comma, a semicolon, | or tab.",
-    );
-  }
-  return {
-    format,
-    compression,
-    delimiter,
-    header: options.header ?? true,
-    spreadsheetSafe: options.spreadsheetSafe ?? false,
-  };
-}
 
 /**
  * A file table has only columns and a recorded key. The write settings go into its options, so that a job whose
@@ -67,7 +28,7 @@ export function settingsOf(url: FileUrl): Settings {
 export function designTable({ id, columns, primaryKey, comment }: TableDraft, url: FileUrl): TableSchema {
   const settings = settingsOf(url);
   const designed = columns.map(({ name, type: given, nullable, comment }): Column => {
-    const type = settings.format === "parquet" ? parquetType(heldType(given)) : heldType(given);
+    const type = settings.format === "parquet" ? parquetType(heldType(given)) : lineType(heldType(given));
     return { name, type, nativeType: typeName(type), nullable, comment };
   });
   return { id, columns: designed, primaryKey, comment, options: { settings: JSON.stringify(settings) } };
@@ -75,7 +36,37 @@ export function designTable({ id, columns, primaryKey, comment }: TableDraft, ur
 
 export function manifestFor({ id, columns, primaryKey, comment, options }: TableSchema): Manifest {
   const settings: Settings = JSON.parse(options?.settings as string);
-  return { version: MANIFEST_VERSION, ...settings, table: { id: { name: id.name }, columns, primaryKey, comment } };
+  const { format, compression } = settings;
+  const partitionBy = settings.partitionBy?.map((name) => partitionColumn(name, columns)?.name ?? name);
+  const hasLists = columns.some(({ type }) => type.kind === "array" && type.dimensions);
+  const version = format === "text" || compression === "zstd" || partitionBy || hasLists ? MANIFEST_VERSION : 1;
+  return { version, ...settings, partitionBy, table: { id: { name: id.name }, columns, primaryKey, comment } };
+}
+
+function partitionColumn(name: string, columns: readonly Column[]): Column | undefined {
+  const exact = columns.find((column) => column.name === name);
+  return exact ?? columns.find((column) => column.name.toLowerCase() === name.toLowerCase());
+}
+
+/** Why a table can't be partitioned as the URL asks, if it can't. */
+export function partitionProblem({ id, columns }: TableSchema, { options }: FileUrl): TableferryError | undefined {
+  const { partitionBy = [], keepPartitionColumns } = options;
+  const names = columns.map(({ name }) => name);
+  for (const name of partitionBy) {
+    const column = partitionColumn(name, columns);
+    if (!column) {
+      const hint = didYouMean(name, names, `Its columns are ${names.join(", ")}.`);
+      return new TableferryError("COLUMN_NOT_FOUND", `${id.name} has no column ${name} to partition by`, { hint });
+    }
+    if (isBinary(column.type)) {
+      const hint = "Give partition_by another column.";
+      return new TableferryError("UNSUPPORTED_TYPE", `${name} holds bytes, which can't name a folder`, { hint });
+    }
+  }
+  if (partitionBy.length < columns.length || keepPartitionColumns || partitionBy.length === 0) return undefined;
+  return new TableferryError("INVALID_JOB", `partition_by leaves no column for the files of ${id.name}`, {
+    hint: "Add keep_partition_columns=true.",
+  });
 }
 
 /** The fields of a type that describe how a server alters the values it stores. A file alters none. */
@@ -96,6 +87,10 @@ function heldType(type: LogicalType): LogicalType {
     Object.entries(type).filter(([field]) => !SERVER_ONLY_FIELDS.includes(field)),
   ) as LogicalType;
 }
+
+/** A line of text holds an array of any shape. */
+const lineType = (type: LogicalType): LogicalType =>
+  type.kind === "array" ? { ...type, dimensions: undefined } : type;
 
 /**
  * Adds the limits of the Parquet type that will store it. A type with no Parquet equivalent is stored as text, with no
@@ -122,6 +117,8 @@ function parquetType(type: LogicalType): LogicalType {
       return { kind: type.kind, precision: type.precision, range: type.range };
     case "time":
       return { ...type, precision: Math.min(type.precision, 9) };
+    case "array":
+      return type.dimensions ? { ...type, element: parquetType(type.element) } : type;
     default:
       return type;
   }

@@ -3,10 +3,12 @@ import { mkdirSync, readFileSync, renameSync, rmSync } from "node:fs";
 import { join, relative, resolve } from "node:path";
 import { type Claim, type Fence, type LedgerChanges, type LedgerJob, TableferryError } from "@tableferry/sdk";
 import { moment } from "@tableferry/sdk/internal";
-import { MANIFEST_VERSION, readVersioned } from "../manifest.js";
+import { readVersioned } from "../manifest.js";
 import { EntryLog } from "./entry-log.js";
 import { entriesOf } from "./layout.js";
 import { applyMoves, type Move, writeWhole } from "./moves.js";
+
+const JOURNAL_VERSION = 1;
 
 interface Owner extends LedgerJob {
   version: number;
@@ -107,7 +109,7 @@ export class Journal {
   /** Each run gets its own log, so that a run which has lost the job can't add to its successor's. */
   #start(job: LedgerJob, entries: LedgerChanges): void {
     const folder = this.#folder(job.job);
-    const owner: Owner = { version: MANIFEST_VERSION, ...job, log: `entries-${randomUUID()}.log` };
+    const owner: Owner = { version: JOURNAL_VERSION, ...job, log: `entries-${randomUUID()}.log` };
     this.#logOf(owner).append(entries, true);
     writeWhole(join(folder, "owner.json"), owner);
     for (const name of entriesOf(folder)) {

@@ -2,8 +2,9 @@ import { existsSync, mkdirSync, rmSync } from "node:fs";
 import { join } from "node:path";
 import { type Fence, type LedgerChanges, spellOption, TableferryError } from "@tableferry/sdk";
 import { fileManifest, folderManifest, type Manifest } from "../manifest.js";
+import { isPartitionFolder } from "../partition-folder.js";
 import { encoderFor } from "./choose-encoder.js";
-import { entriesOf, isDataFile, isEmptyPart, isPart, partName } from "./layout.js";
+import { contentsOf, entriesOf, isDataFile, isEmptyPart, isPart, partName } from "./layout.js";
 import { type Move, removeIfEmpty, writeDurably } from "./moves.js";
 import { OutputFile } from "./output-file.js";
 import { isSingleFileTable, loadedManifest, manifestOf, ownFile } from "./tables.js";
@@ -21,6 +22,8 @@ export class TableChange {
   readonly #moves: Move[] = [];
   /** The scratch files to remove if the change fails before its commit is recorded. */
   #made: string[] = [];
+  /** The tables whose partition folders are left empty. */
+  readonly #emptied: string[] = [];
 
   constructor(
     private readonly target: Target,
@@ -41,6 +44,7 @@ export class TableChange {
     } finally {
       for (const path of this.#made) rmSync(path, { force: true });
     }
+    for (const folder of this.#emptied) removeEmptyPartitions(folder);
     if (work.kind === "drop" && this.#moves.length > 0) removeIfEmpty(layout.folderOf(work.table));
   }
 
@@ -63,7 +67,9 @@ export class TableChange {
     const manifest = manifestOf(layout, table);
     if (!manifest) return;
     const folder = layout.folderOf(table);
-    for (const name of entriesOf(folder).filter(drop ? isPart : isDataFile)) this.#discard(join(folder, name));
+    const contents = contentsOf(folder, manifest.partitionBy !== undefined);
+    for (const name of contents.filter(drop ? isPart : isDataFile)) this.#discard(join(folder, name));
+    if (manifest.partitionBy) this.#emptied.push(folder);
     if (isSingleFileTable(layout, table) && ownFile(layout)) {
       if (!drop) this.#putManifest({ ...manifest, file: undefined }, folderManifest(folder));
       this.#discard(layout.path);
@@ -80,7 +86,7 @@ export class TableChange {
       const earlier = ownFile(layout);
       if (!earlier && existsSync(layout.path)) throw appeared(layout.path);
       await this.#join(manifest, folder, earlier);
-    } else if (!layout.isOneFile) {
+    } else if (!layout.isOneFile && !manifest.partitionBy) {
       const files = entriesOf(folder).filter(isDataFile);
       if (files.length === 0) await this.#write(manifest, [], join(folder, partName("empty", manifest)));
       else if (files.length > 1) for (const name of files.filter(isEmptyPart)) this.#discard(join(folder, name));
@@ -101,7 +107,8 @@ export class TableChange {
     this.#discard(folderManifest(from));
     this.#putManifest(manifest, folderManifest(from));
     // Files that hold no rows, such as notes, are kept.
-    for (const name of entriesOf(to)) {
+    const isPartitioned = (manifest.partitionBy ?? manifestOf(layout, table)?.partitionBy) !== undefined;
+    for (const name of contentsOf(to, isPartitioned)) {
       if (!isDataFile(name) && join(to, name) !== folderManifest(to))
         this.#moves.push({ from: join(to, name), to: join(from, name) });
     }
@@ -149,6 +156,13 @@ export class TableChange {
 
   #discard(from: string): void {
     if (existsSync(from)) this.#moves.push({ from, to: this.target.journal.scratch(this.fence), discards: true });
+  }
+}
+
+function removeEmptyPartitions(folder: string): void {
+  for (const inner of entriesOf(folder).filter(isPartitionFolder)) {
+    removeEmptyPartitions(join(folder, inner));
+    removeIfEmpty(join(folder, inner));
   }
 }
 

@@ -5,8 +5,19 @@ import { join } from "node:path";
 import { type ExistingTable, spellOption, TableferryError, type TableId } from "@tableferry/sdk";
 import { unlessMissing } from "../errors.js";
 import { fileManifest, folderManifest, isDataName, type Manifest, readVersioned } from "../manifest.js";
-import { formatOf } from "./design.js";
-import { entriesOf, folderName, isDataFile, isEmptyPart, isFolder, isStaging, type TargetLayout } from "./layout.js";
+import { optionName } from "../options.js";
+import type { FileUrl } from "../url.js";
+import {
+  contentsOf,
+  entriesOf,
+  folderName,
+  isDataFile,
+  isEmptyPart,
+  isFolder,
+  isStaging,
+  type TargetLayout,
+} from "./layout.js";
+import { formatOf, urlForTable } from "./settings.js";
 import type { Target } from "./target.js";
 
 /** Whether the table is the target's one file. */
@@ -34,7 +45,8 @@ export function loadedManifest(layout: TargetLayout, table: string): Manifest {
 
 export function hasRows(layout: TargetLayout, table: string): boolean {
   if (isSingleFileTable(layout, table) && ownFile(layout)?.file?.empty === false) return true;
-  return entriesOf(layout.folderOf(table)).some((name) => isDataFile(name) && !isEmptyPart(name));
+  const isPartitioned = manifestOf(layout, table)?.partitionBy !== undefined;
+  return contentsOf(layout.folderOf(table), isPartitioned).some((name) => isDataFile(name) && !isEmptyPart(name));
 }
 
 export function describeTables(target: Target, ids: readonly TableId[]): (ExistingTable | undefined)[] {
@@ -61,7 +73,9 @@ export function describeTables(target: Target, ids: readonly TableId[]): (Existi
 
 function filesOf(layout: TargetLayout, table: string): string[] {
   const folder = layout.folderOf(table);
-  const paths = isSingleFileTable(layout, table) ? [layout.path] : entriesOf(folder).map((name) => join(folder, name));
+  const paths = isSingleFileTable(layout, table)
+    ? [layout.path]
+    : contentsOf(folder, true).map((name) => join(folder, name));
   return paths.flatMap((path) => unlessMissing(() => realpathSync.native(path)) ?? []);
 }
 
@@ -74,15 +88,24 @@ function describe({ layout, url }: Target, id: TableId): ExistingTable | undefin
     if (unlessMissing(() => statSync(folder))?.isDirectory() === false) {
       return { ...bare(id), unusable: "the name of a file, where its folder would be" };
     }
-    return entriesOf(folder).some(isDataName) && folder !== layout.pending ? foreign(id, "a folder") : undefined;
+    return contentsOf(folder, true).some(isDataName) && folder !== layout.pending ? foreign(id, "a folder") : undefined;
   }
+  return { ...bare(id), ...manifest.table, id, onlyReplaceable: otherSetting(manifest, urlForTable(id, url)) };
+}
+
+/** Says which of the URL's options the table was written without, if any. */
+function otherSetting(manifest: Manifest, url: FileUrl): string | undefined {
   const asked = { ...url.options, format: formatOf(url) };
   const differing = (["format", "delimiter", "header", "spreadsheetSafe", "compression"] as const).find(
     (key) => asked[key] !== undefined && manifest[key] !== undefined && asked[key] !== manifest[key],
   );
-  const option = differing?.replace("Safe", "_safe");
-  const onlyReplaceable = differing && `written with ${option}=${manifest[differing]}`;
-  return { ...bare(id), ...manifest.table, id, onlyReplaceable };
+  if (differing) return `written with ${optionName(differing)}=${manifest[differing]}`;
+  const { partitionBy = [], keepPartitionColumns = false, nullText = "" } = manifest;
+  if (asked.partitionBy && String(asked.partitionBy).toLowerCase() !== String(partitionBy).toLowerCase())
+    return partitionBy.length > 0 ? `written with partition_by=${partitionBy}` : "written without partition_by";
+  if ((asked.keepPartitionColumns ?? keepPartitionColumns) !== keepPartitionColumns)
+    return `written with keep_partition_columns=${keepPartitionColumns}`;
+  return (asked.nulls?.[0] ?? nullText) === nullText ? undefined : `written with null=${nullText}`;
 }
 
 const bare = (id: TableId): ExistingTable => ({ id, columns: [], referencedBy: [], attachments: [], denied: [] });

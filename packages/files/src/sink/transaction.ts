@@ -1,6 +1,5 @@
 import { join } from "node:path";
 import {
-  type BatchSchema,
   type Column,
   type LedgerChanges,
   NULL_CELL,
@@ -14,20 +13,28 @@ import { encoderFor } from "./choose-encoder.js";
 import type { Encoder } from "./encoder.js";
 import { partName } from "./layout.js";
 import { OutputFile } from "./output-file.js";
+import { Partitioner } from "./partitioner.js";
 import { loadedManifest } from "./tables.js";
 import type { Target } from "./target.js";
 
+/** A file that is being written. */
 interface Part {
-  manifest: Manifest;
   encoder: Encoder;
   file: OutputFile;
-  /** The part's final path. */
-  to: string;
 }
 
-/** Writes a scratch file for each table, and commits by renaming them into place. */
+/** A table that has rows in the transaction. It has one open part, or else its rows wait for their partitions. */
+interface Table {
+  name: string;
+  manifest: Manifest;
+  rows: Part | Partitioner;
+}
+
+/** Writes scratch files, and commits by renaming them into place. */
 export class FileTransaction implements SinkTransaction {
-  readonly #parts = new Map<string, Part>();
+  readonly #tables = new Map<string, Table>();
+  /** Each scratch file, with its final path. */
+  readonly #files = new Map<OutputFile, string>();
 
   constructor(
     private readonly target: Target,
@@ -39,38 +46,61 @@ export class FileTransaction implements SinkTransaction {
   write(batch: RowBatch): Promise<void> {
     return this.target.guard(async () => {
       if (batch.rowCount === 0) return;
-      const { manifest, encoder, file } = this.#parts.get(batch.schema.table.name) ?? (await this.#open(batch.schema));
-      const chunks = await encoder.encode(inOrder(batch, manifest.table.columns));
+      const table = this.#tables.get(batch.schema.table.name) ?? (await this.#open(batch.schema.table.name));
+      const { manifest, rows } = table;
+      if (rows instanceof Partitioner) {
+        rows.add(inOrder(batch, manifest.table.columns));
+        if (rows.full) await this.#writePartitions(table, rows);
+        return;
+      }
+      const chunks = await rows.encoder.encode(inOrder(batch, manifest.table.columns));
       returnMemory(batch);
-      file.write(chunks);
+      rows.file.write(chunks);
     });
   }
 
   commit(changes?: LedgerChanges): Promise<void> {
     return this.target.guard(async () => {
-      const parts = [...this.#parts.values()];
-      for (const { encoder, file } of parts) await file.finish(encoder.end());
-      const moves = parts.map(({ file, to }) => ({ from: file.path, to }));
-      this.target.journal.commit(moves, this.options.fence, changes, () => this.#parts.clear());
+      for (const table of this.#tables.values()) {
+        const { rows } = table;
+        await (rows instanceof Partitioner ? this.#writePartitions(table, rows) : rows.file.finish(rows.encoder.end()));
+      }
+      this.#tables.clear();
+      const moves = [...this.#files].map(([file, to]) => ({ from: file.path, to }));
+      this.target.journal.commit(moves, this.options.fence, changes, () => this.#files.clear());
     });
   }
 
   async abort(): Promise<void> {
-    for (const { file } of this.#parts.values()) await file.discard();
-    this.#parts.clear();
+    for (const file of this.#files.keys()) await file.discard();
+    this.#files.clear();
+    this.#tables.clear();
   }
 
-  async #open({ table: { name } }: BatchSchema): Promise<Part> {
+  async #open(name: string): Promise<Table> {
+    const manifest = loadedManifest(this.target.layout, name);
+    const rows = manifest.partitionBy ? new Partitioner(manifest) : await this.#startPart({ name, manifest }, "");
+    const table = { name, manifest, rows };
+    this.#tables.set(name, table);
+    return table;
+  }
+
+  async #startPart({ name, manifest }: Omit<Table, "rows">, partition: string): Promise<Part> {
     const { layout, journal, warn } = this.target;
-    const manifest = loadedManifest(layout, name);
     const encoder = await encoderFor(manifest, warn);
     const file = await OutputFile.create(journal.scratch(this.options.fence));
-    const to = join(layout.folderOf(name), partName(this.options.split ?? 0, manifest));
-    const part = { manifest, encoder, file, to };
-    this.#parts.set(name, part);
+    this.#files.set(file, join(layout.folderOf(name), partition, partName(this.options.split ?? 0, manifest)));
     // A single-file target gets its header when its parts are joined.
     file.write(await encoder.start(!layout.isOneFile));
-    return part;
+    return { encoder, file };
+  }
+
+  async #writePartitions(table: Table, rows: Partitioner): Promise<void> {
+    for (const [partition, batches] of rows.take()) {
+      const { encoder, file } = await this.target.guard(() => this.#startPart(table, partition));
+      for (const batch of batches) file.write(await encoder.encode(batch));
+      await file.finish(encoder.end());
+    }
   }
 }
 

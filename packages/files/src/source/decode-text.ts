@@ -1,23 +1,21 @@
 import { isAscii, isUtf8 } from "node:buffer";
 import { TextDecoder } from "node:util";
 import { TableferryError } from "@tableferry/sdk";
+import { encodingOfStart } from "@tableferry/sdk/internal";
 
 /** Bytes that aren't valid text. All earlier lines have been yielded, so the parser knows the line number. */
 export class Undecodable extends Error {
-  readonly hint = "Name the file's encoding, as in ?encoding=windows-1252, or save it as UTF-8.";
+  constructor(
+    message: string,
+    readonly hint = "Name the file's encoding, as in ?encoding=windows-1252, or save it as UTF-8.",
+  ) {
+    super(message);
+  }
 }
 
-/** Some releases of Node 20 take this encoding for Latin-1, which differs from 0x80 to 0x9f. */
-const WINDOWS_1252 = "€\x81‚ƒ„…†‡ˆ‰Š‹Œ\x8dŽ\x8f\x90‘’“”•–—˜™š›œ\x9džŸ";
-const UTF8_SEQUENCE = /[\xc2-\xdf][\x80-\xbf]|[\xe0-\xef][\x80-\xbf]{2}/g;
-const MARKS: [string, string][] = [
-  ["\xff\xfe\0\0", "utf-32"],
-  ["\0\0\xfe\xff", "utf-32"],
-  ["\xef\xbb\xbf", "utf-8"],
-  ["\xff\xfe", "utf-16le"],
-  ["\xfe\xff", "utf-16be"],
-];
-const HEAD_BYTES = 64;
+const HEAD_BYTES = 4;
+const LF = 10;
+const CR = 13;
 
 /** Converts text to UTF-8 without a byte-order mark. `onGuess` is called if it is assumed to be Windows-1252. */
 export async function* asUtf8(
@@ -43,6 +41,7 @@ export async function* asUtf8(
 class Decoder {
   /** Undefined for as long as the text is all ASCII. */
   #encoding: string | undefined;
+  #isGuess = false;
   #markBytes: number;
   #held: Buffer = Buffer.alloc(0);
   #other: TextDecoder | undefined;
@@ -52,59 +51,55 @@ class Decoder {
     given: string | undefined,
     private readonly onGuess: () => void,
   ) {
-    const start = head.toString("latin1", 0, HEAD_BYTES);
-    const [mark = "", marked] = MARKS.find(([bytes]) => start.startsWith(bytes)) ?? [];
-    if (marked === "utf-32") throw new Undecodable("the file is UTF-32, which can't be read");
-
-    this.#markBytes = mark.length;
-    this.#encoding = marked ?? (given === undefined ? unmarkedUtf16(start) : standardName(given));
+    const { encoding, markBytes } = encodingOfStart(head);
+    if (encoding === "utf-32") throw new Undecodable("the file is UTF-32, which can't be read");
+    this.#markBytes = markBytes;
+    this.#encoding = markBytes > 0 || given === undefined ? encoding : standardName(given);
   }
 
   *decode(chunk: Buffer, last: boolean): Generator<Buffer> {
-    let bytes = this.#held.length > 0 ? Buffer.concat([this.#held, chunk]) : chunk.subarray(this.#markBytes);
-    this.#held = Buffer.alloc(0);
+    const all = this.#held.length > 0 ? Buffer.concat([this.#held, chunk]) : chunk.subarray(this.#markBytes);
     this.#markBytes = 0;
-    if (this.#encoding === undefined || this.#encoding === "utf-8") {
-      const whole = last ? bytes.length : wholeCharacters(bytes);
-      this.#held = bytes.subarray(whole);
-      bytes = bytes.subarray(0, whole);
-      if (isAscii(bytes)) return yield bytes;
-      if (isUtf8(bytes)) {
-        this.#encoding = "utf-8";
-        return yield bytes;
-      }
-      const lines = bytes.toString("latin1").split(/(?<=[\r\n])/);
-      const isValid = (line: string) => isUtf8(Buffer.from(line, "latin1"));
-      // Valid UTF-8 lines among invalid ones mean two files were joined, and neither encoding would be right.
-      if (this.#encoding || lines.some((line) => line.search(UTF8_SEQUENCE) >= 0 && isValid(line))) {
-        yield Buffer.from(
-          lines
-            .slice(
-              0,
-              lines.findIndex((line) => !isValid(line)),
-            )
-            .join(""),
-          "latin1",
-        );
-        throw new Undecodable("the line isn't UTF-8, as the rest of the file is");
-      }
-      this.#encoding = "windows-1252";
-      this.onGuess();
+    if (this.#encoding !== undefined && this.#encoding !== "utf-8" && !this.#isGuess)
+      return yield* this.#convert(all, last);
+    const whole = last ? all.length : this.#judgedLength(all);
+    const bytes = all.subarray(0, whole);
+    this.#held = all.subarray(whole);
+    if (isAscii(bytes)) return yield bytes;
+    if (!this.#isGuess && isUtf8(bytes)) {
+      this.#encoding = "utf-8";
+      return yield bytes;
     }
-    if (this.#encoding === "windows-1252") {
-      const text = bytes.toString("latin1");
-      return yield Buffer.from(
-        text.replace(/[\x80-\x9f]/g, (char) => WINDOWS_1252[char.charCodeAt(0) - 0x80] as string),
+    // UTF-8 lines among others mean that two files were joined, and neither encoding would be right.
+    const utf8Line = firstLine(bytes, isUtf8);
+    if (!this.#isGuess && (this.#encoding || utf8Line !== undefined)) {
+      yield bytes.subarray(
+        0,
+        firstLine(bytes, (line) => !isUtf8(line)),
       );
+      throw new Undecodable("the line isn't UTF-8, as the rest of the file is");
     }
-    yield* this.#decodeOther(bytes, last);
+    if (!this.#isGuess) this.onGuess();
+    this.#isGuess = true;
+    this.#encoding = "windows-1252";
+    yield* this.#convert(bytes.subarray(0, utf8Line), last);
+    if (utf8Line === undefined) return;
+    const hint = "Save the whole file in one encoding. If it is all in one, name that, as in ?encoding=windows-1252.";
+    throw new Undecodable("the line is UTF-8, and an earlier one isn't", hint);
   }
 
-  *#decodeOther(bytes: Buffer, last: boolean): Generator<Buffer> {
+  /** How much can be judged now: whole characters, and whole lines where only those tell the encoding. */
+  #judgedLength(bytes: Buffer): number {
+    const lines = this.#isGuess ? Math.max(bytes.lastIndexOf(LF), bytes.lastIndexOf(CR)) + 1 : 0;
+    return lines || wholeCharacters(bytes);
+  }
+
+  *#convert(bytes: Buffer, last: boolean): Generator<Buffer> {
     this.#other ??= new TextDecoder(this.#encoding, { fatal: true, ignoreBOM: true });
     let text: string;
     try {
-      text = this.#other.decode(bytes, { stream: !last });
+      // Without `stream`, Node 20 takes Windows-1252 for Latin-1.
+      text = this.#other.decode(bytes, { stream: true }) + (last ? this.#other.decode() : "");
     } catch {
       const loose = new TextDecoder(this.#encoding).decode(bytes);
       yield Buffer.from(loose.slice(0, Math.max(0, loose.indexOf("\ufffd"))));
@@ -112,6 +107,19 @@ class Decoder {
     }
     yield Buffer.from(text);
   }
+}
+
+/** The offset of the first line beyond ASCII that passes the test. */
+function firstLine(bytes: Buffer, passes: (line: Buffer) => boolean): number | undefined {
+  for (let start = 0, at = 0, seen = 0; at <= bytes.length; at++) {
+    const byte = bytes[at] ?? LF;
+    seen |= byte;
+    if (byte !== LF && byte !== CR) continue;
+    if (seen >= 0x80 && passes(bytes.subarray(start, at))) return start;
+    start = at + 1;
+    seen = 0;
+  }
+  return undefined;
 }
 
 /** The length without a last character that may continue in the next chunk. */
@@ -129,10 +137,4 @@ function standardName(encoding: string): string {
       hint: "Use a name such as utf-8, utf-16le, windows-1252 or shift_jis.",
     });
   }
-}
-
-/** Recognises UTF-16 that has no byte-order mark by the zero bytes in its first two characters. */
-function unmarkedUtf16(start: string): string | undefined {
-  if (/^([^\0]\0){2}/.test(start)) return "utf-16le";
-  return /^(\0[^\0]){2}/.test(start) ? "utf-16be" : undefined;
 }

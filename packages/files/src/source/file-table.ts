@@ -1,35 +1,56 @@
 import { createHash } from "node:crypto";
-import { isChangelogFormat, withDeclaredTypes } from "@tableferry/changelog/internal";
+import { withDeclaredTypes } from "@tableferry/changelog/internal";
 import {
-  type BatchSchema,
   type Column,
   type ConnectOptions,
+  type ReadRequest,
   type RowBatch,
   spellOption,
   TableferryError,
   type TableSchema,
 } from "@tableferry/sdk";
-import { describeChangelog } from "../changelog/describe.js";
-import { readCsv } from "../csv/read.js";
-import { detectLayout } from "../csv/read-layout.js";
-import { describeJsonLines, readJsonLines } from "../jsonl/read.js";
-import { type FileOptions, type Format, formatOfName } from "../url.js";
-import type { FoundTable } from "./find-tables.js";
+import { didYouMean } from "@tableferry/sdk/internal";
+import { formatOfName } from "../file-names.js";
+import { columnsInPath } from "../manifest.js";
+import { type FileOptions, type Format, optionName } from "../options.js";
+import { isChangelogFormat } from "@tableferry/changelog/internal";
+import type { FoundTable } from "./find/tables.js";
+import { type Contents, readerOf } from "./formats.js";
 import { type InputFile, inputFileOf } from "./input-file.js";
-import { chunksOf, expectUnchanged, type StoredFile } from "./stored-file.js";
+import { pathColumns, withPathColumns } from "./path-columns.js";
+import type { StoredFile } from "./stored-file.js";
 
-interface Contents {
-  columns: Column[];
-  /** The number of lines, for a changelog. */
-  lines?: number;
-  /** The key that a changelog names. */
-  key?: string[];
-}
-
-/** A cache by table version. A job opens a source many times, and describing JSON means reading all of it. */
+/** A cache by table version. A job opens a source many times, and finding types by values means reading them all. */
 const described = new Map<string, Contents>();
 const MOST_DESCRIBED = 32;
-const parquet = () => import("../parquet/read.js");
+
+/** The options that only some formats have. */
+const FORMATS_OF: Partial<Record<keyof FileOptions, Format[]>> = {
+  quote: ["csv"],
+  escape: ["csv", "text"],
+  nulls: ["csv", "text", "xlsx"],
+  inferTypes: ["csv", "text"],
+  sheet: ["xlsx"],
+};
+
+function formatOfTable({ label, files, manifest }: FoundTable, options: FileOptions): Format {
+  const given = isChangelogFormat(options.format) ? options.format : (manifest?.format ?? options.format);
+  const named = files.map(({ path }) => formatOfName(path));
+  const [format, ...others] = given ? [given] : new Set(named.map((each) => (each === "json" ? "jsonl" : each)));
+  if (format && others.length === 0) return format;
+  const isOldWorkbook = files.some(({ path }) => /\.(xls|xlsb|ods)$/i.test(path));
+  const what =
+    format && others[0] ? `has files of both ${format} and ${others[0]}` : "has no extension that tells its format";
+  throw new TableferryError(
+    "INVALID_URL",
+    `${label} ${isOldWorkbook ? "is a kind of workbook that can't be read" : what}`,
+    {
+      hint: isOldWorkbook
+        ? "Save it as .xlsx."
+        : "Say what to read with ?format=csv, jsonl, parquet, xlsx, text, debezium-json, canal-json or maxwell-json in the URL.",
+    },
+  );
+}
 
 /** One table's files as they were when it was found, in any format. */
 export class FileTable {
@@ -49,132 +70,96 @@ export class FileTable {
   }
 
   get format(): Format {
-    const given = isChangelogFormat(this.options.format)
-      ? this.options.format
-      : (this.found.manifest?.format ?? this.options.format);
-    const [format, other] = given ? [given] : new Set(this.files.map(({ path }) => formatOfName(path)));
-    if (format && !other) return format;
-    const what = other ? `has files of both ${format} and ${other}` : "has no extension that tells its format";
-    throw new TableferryError("INVALID_URL", `${this.label} ${what}`, {
-      hint: "Say what to read with ?format=csv, jsonl, parquet, debezium-json, canal-json or maxwell-json in the URL.",
-    });
+    return formatOfTable(this.found, this.options);
+  }
+
+  /** Tableferry wrote it, so its manifest describes it. */
+  get isWritten(): boolean {
+    return this.found.manifest !== undefined && !isChangelogFormat(this.options.format);
   }
 
   inputs(signal = this.connection.signal, files = this.files): InputFile[] {
     const { options, found, connection } = this;
-    return files.map((file) => inputFileOf({ file, options, manifest: found.manifest, warn: connection.warn }, signal));
+    return files.map((file) => inputFileOf({ file, options, manifest: found.manifest, warn: connection.warn, signal }));
   }
 
   async describe(): Promise<TableSchema> {
-    const { format, label, version, found, options } = this;
+    const { version, found } = this;
     const id = { name: found.name };
-    const written = isChangelogFormat(format) ? undefined : found.manifest?.table;
-    if (options.schema && (written || format === "parquet"))
-      this.connection.warn(
-        `${label} has types of its own, so the option schema has no effect. ${spellOption("types")} changes the target's.`,
-      );
-    if (written) return { ...written, id, version };
-    const contents = await this.contents();
-    const columns =
-      format === "parquet" ? contents.columns : withDeclaredTypes(contents.columns, options.schema, label);
-    if (columns.length > 0) return { id, columns, primaryKey: contents.key, version };
-    throw new TableferryError("COLUMN_NOT_FOUND", `${label} is empty, so its columns are unknown`, {
-      hint: "Export it again, or declare the columns with the option schema.",
-    });
+    const manifest = this.isWritten ? found.manifest : undefined;
+    const { inFiles, inPath, key } = manifest
+      ? { inFiles: manifest.table.columns, inPath: columnsInPath(manifest), key: manifest.table.primaryKey }
+      : await this.#columns();
+    this.#warnOfIdleOptions(inPath);
+    const columns = [...new Set([...this.#selected([...inFiles, ...inPath]), ...inPath])];
+    const primaryKey = key?.every((name) => columns.some((column) => column.name === name)) ? key : undefined;
+    // A request carries these options, so that a reader needn't look at every file again.
+    const options = inPath.length > 0 ? { inPath: JSON.stringify(inPath.map(({ name }) => name)) } : undefined;
+    return { ...manifest?.table, id, columns, primaryKey, version, options };
   }
 
   async contents(): Promise<Contents> {
-    const { format, version } = this;
-    if (format === "csv" || format === "parquet") return { columns: await this.#sharedColumns() };
-    const contents =
-      described.get(version) ??
-      (format === "jsonl"
-        ? { columns: await describeJsonLines(this.inputs()) }
-        : await describeChangelog(this.inputs()));
+    const { format, version, options } = this;
+    const reader = readerOf(format);
+    if (!reader.scans(options)) return reader.describe(this.inputs());
+    const contents = described.get(version) ?? (await reader.describe(this.inputs()));
     described.set(version, contents);
     if (described.size > MOST_DESCRIBED) described.delete(described.keys().next().value as string);
     return structuredClone(contents);
   }
 
-  /** Reads the rows of these files. A changelog gives none, since its table starts empty. */
-  async *read(files: readonly StoredFile[], schema: BatchSchema): AsyncGenerator<RowBatch> {
-    for (const input of this.inputs(undefined, files)) {
-      if (this.format === "csv") yield* readCsv(input, schema);
-      else if (this.format === "jsonl") yield* readJsonLines(input, schema);
-      else if (this.format === "parquet") yield* readUnchanged(input.file, schema);
-    }
+  async *read(files: readonly StoredFile[], { table, columns, options }: ReadRequest): AsyncGenerator<RowBatch> {
+    const reader = readerOf(this.format);
+    const inPath: string[] = JSON.parse(options?.inPath ?? "[]");
+    for (const input of this.inputs(undefined, files))
+      yield* withPathColumns(input, { table, columns }, inPath, (schema) => reader.read(input, schema));
   }
 
-  /** Exact for Parquet. Otherwise estimated from the lines at the start of the largest file. */
-  async estimateRows(): Promise<number> {
-    const { format, files } = this;
-    const total = (counts: number[]) => counts.reduce((sum, count) => sum + count, 0);
-    if (isChangelogFormat(format) || files.length === 0) return 0;
-    if (format === "parquet") {
-      let rows = 0;
-      for (const { path } of files) rows += total((await (await parquet()).describeParquet(path)).rowGroups);
-      return rows;
-    }
-    const headers =
-      format === "csv" && (this.found.manifest?.header ?? this.options.header) !== false ? files.length : 0;
-    for await (const chunk of chunksOf(
-      files.reduce((a, b) => (b.size > a.size ? b : a)),
-      this.connection.signal,
-    )) {
-      const lines = chunk.toString("latin1").match(/[^\r\n\0][^\r\n]*/g)?.length ?? 0;
-      return Math.max(
-        0,
-        Math.round((lines * Math.max(chunk.length, total(files.map(({ size }) => size)))) / chunk.length) - headers,
+  estimateRows(): Promise<number> {
+    return this.files.length > 0 ? readerOf(this.format).estimateRows(this.inputs()) : Promise.resolve(0);
+  }
+
+  async #columns(): Promise<{ inFiles: Column[]; inPath: Column[]; key?: string[] }> {
+    const { label, options } = this;
+    const { columns, key } = await this.contents();
+    const inPath = pathColumns(this.inputs(), columns);
+    const isInPath = ([name]: [string, string]) =>
+      inPath.some((column) => column.name.toLowerCase() === name.toLowerCase());
+    const ofFiles = options.schema?.filter((field) => !isInPath(field));
+    const inFiles = this.format === "parquet" ? columns : withDeclaredTypes(columns, ofFiles, label);
+    if (inFiles.length > 0)
+      return { inFiles, key, inPath: withDeclaredTypes(inPath, options.schema?.filter(isInPath), label) };
+    throw new TableferryError("COLUMN_NOT_FOUND", `${label} is empty, so its columns are unknown`, {
+      hint: "Export it again, or declare the columns with the option schema.",
+    });
+  }
+
+  #selected(columns: Column[]): Column[] {
+    const named = (name: string) => {
+      const column =
+        columns.find((each) => each.name === name) ??
+        columns.find((each) => each.name.toLowerCase() === name.toLowerCase());
+      if (column) return column;
+      const names = columns.map((each) => each.name);
+      throw new TableferryError("COLUMN_NOT_FOUND", `${this.label} has no column ${name}`, {
+        column: name,
+        hint: didYouMean(name, names, `Its columns are ${names.join(", ")}.`),
+      });
+    };
+    return this.options.columns?.map(named) ?? columns;
+  }
+
+  #warnOfIdleOptions(inPath: Column[]): void {
+    const { format, label, options, isWritten, connection } = this;
+    const typesFiles = options.schema?.some(([name]) => isWritten || !inPath.some((column) => column.name === name));
+    if (typesFiles && (isWritten || format === "parquet"))
+      connection.warn(
+        `${label} has types of its own, so the option schema has no effect. ${spellOption("types")} changes the target's.`,
       );
+    for (const [key, formats] of Object.entries(FORMATS_OF) as [keyof FileOptions, Format[]][]) {
+      const isForPath = inPath.length > 0 && (key === "nulls" || key === "inferTypes");
+      if (options[key] !== undefined && !formats.includes(format) && !isForPath)
+        connection.warn(`${label} is ${format}, so the option ${optionName(key)} has no effect.`);
     }
-    return 0;
-  }
-
-  /** The files' columns, in the order of the first. Throws unless every file has the same. */
-  async #sharedColumns(): Promise<Column[]> {
-    let first: Column[] | undefined;
-    for (const input of this.inputs()) {
-      const columns: Column[] =
-        this.format === "parquet"
-          ? (await (await parquet()).describeParquet(input.file.path)).columns
-          : (await detectLayout(input)).names.map((name) => ({
-              name,
-              type: { kind: "text" },
-              nativeType: "text",
-              nullable: true,
-              untyped: true,
-            }));
-      const own = new Map(columns.map((column) => [column.name, column]));
-      const earlier = new Map((first ?? columns).map(({ name, type }) => [name, JSON.stringify(type)]));
-      const odd = [...own.keys(), ...earlier.keys()].find(
-        (name) => earlier.get(name) !== JSON.stringify(own.get(name)?.type),
-      );
-      if (odd !== undefined) {
-        const what = `${this.files[0]?.label} and ${input.file.label} aren't alike: they differ in the column ${odd}`;
-        throw new TableferryError("SCHEMA_MISMATCH", what, {
-          hint: "A folder's files are one table. Name one file, or give each table a folder of its own inside this one.",
-        });
-      }
-      first = (first ?? columns).map((column) => ({
-        ...column,
-        nullable: column.nullable || own.get(column.name)?.nullable === true,
-      }));
-    }
-    return first ?? [];
-  }
-}
-
-/**
- * Reads a Parquet file, and fails if it changes meanwhile. That error replaces any other, since the change caused it.
- */
-async function* readUnchanged(file: StoredFile, schema: BatchSchema): AsyncGenerator<RowBatch> {
-  expectUnchanged(file);
-  try {
-    for await (const batch of (await parquet()).readParquet(file.path, schema)) {
-      expectUnchanged(file);
-      yield batch;
-    }
-  } finally {
-    expectUnchanged(file);
   }
 }

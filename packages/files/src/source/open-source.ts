@@ -1,5 +1,5 @@
 import { realpathSync } from "node:fs";
-import { isChangelogFormat } from "@tableferry/changelog/internal";
+import { basename, dirname, relative, sep } from "node:path";
 import {
   abortedError,
   type Endpoint,
@@ -11,23 +11,37 @@ import {
 } from "@tableferry/sdk";
 import { changelogSupport } from "../changelog/changes.js";
 import { positionAfter } from "../changelog/stream.js";
-import { fileError } from "../errors.js";
+import { unlessMissing } from "../errors.js";
+import { isChangelogFormat } from "@tableferry/changelog/internal";
+import { isPartitionFolder } from "../partition-folder.js";
 import { type FileUrl, parseFileUrl } from "../url.js";
-import { FileTable } from "./file-table.js";
-import { findTables } from "./find-tables.js";
+import type { FileTable } from "./file-table.js";
+import { keepArchives } from "./find/archives.js";
+import { tablesAt } from "./list-tables.js";
 import { changed } from "./stored-file.js";
 
 /** Opens files as a source. They have no snapshot, but reading a file that has changed fails, which is as safe. */
 export async function openSource(endpoint: Endpoint, options: SourceOptions): Promise<Source> {
   const url = parseFileUrl(endpoint);
-  let tables = tablesAt(url, options);
-  /** If the URL names one file, that is the table, whatever name is asked for. */
-  const find = (name: string) =>
-    tables.get(name) ?? [...tables.values()].find(({ files }) => files[0]?.path === url.path);
-  function current({ table: { name }, version }: ReadRequest): FileTable {
+  const releaseArchives = keepArchives();
+  let tables = await tablesAt(url, options).catch((error) => {
+    releaseArchives();
+    throw error;
+  });
+  async function find(name: string): Promise<FileTable | undefined> {
+    const [first, second] = tables.values();
+    if (tables.has(name)) return tables.get(name);
+    // If the URL names one file, that is the table, whatever name is asked for. A sheet is known by its own.
+    if (!second && first?.files[0]?.path === url.path && first.format !== "xlsx") return first;
+    if (!isPartitionFolder(name)) return undefined;
+    // A partition folder that is asked for by name is a table by itself.
+    const apart = { ...url, options: { ...url.options, partitions: "false" as const } };
+    return (await tablesAt(apart, { ...options, warn() {} })).get(name);
+  }
+  async function current({ table: { name }, version }: ReadRequest): Promise<FileTable> {
     // The request may come from a connection that listed the files later than this one.
-    if (find(name)?.version !== version) tables = tablesAt(url, options);
-    const table = find(name);
+    if ((await find(name))?.version !== version) tables = await tablesAt(url, options);
+    const table = await find(name);
     if (table && (version === undefined || table.version === version)) return table;
     throw changed(table?.label ?? name);
   }
@@ -39,14 +53,16 @@ export async function openSource(endpoint: Endpoint, options: SourceOptions): Pr
 
   return {
     location: { label: `file:${url.path}`, server: `file:${url.path}` },
-    listTables: async () => [...tables.keys()].map((name) => ({ id: { name }, kind: "table" })),
+    listTables: async () => [
+      ...[...tables.keys()].map((name) => ({ id: { name }, kind: "table" as const })),
+      ...partitionFolders(url, tables).map((name) => ({ id: { name }, kind: "partition" as const })),
+    ],
     async describeTables(ids) {
       const schemas = [];
       for (const id of ids) {
-        const schema = await find(id.name)?.describe();
-        schemas.push(
-          schema && { ...schema, id, files: find(id.name)?.files.map(({ path }) => realpathSync.native(path)) },
-        );
+        const table = await find(id.name);
+        const files = table?.files.flatMap(({ path }) => unlessMissing(() => realpathSync.native(path)) ?? []);
+        schemas.push(table && { ...(await table.describe()), id, files });
       }
       return schemas;
     },
@@ -54,7 +70,7 @@ export async function openSource(endpoint: Endpoint, options: SourceOptions): Pr
     check: async (requests) => requests.map(({ where }) => (where === undefined ? undefined : noSql("where"))),
     hasOnlyTables: true,
     async parts(request) {
-      const table = current(request);
+      const table = await current(request);
       const bytes = table.files.reduce((sum, { size }) => sum + size, 0);
       const whole = table.files.length <= 1 || isChangelogFormat(table.format);
       return {
@@ -66,9 +82,9 @@ export async function openSource(endpoint: Endpoint, options: SourceOptions): Pr
     },
     async *read(request, split) {
       if (request.where !== undefined) throw noSql("where");
-      const table = current(request);
+      const table = await current(request);
       const files = split.kind === "range" ? table.files.slice(Number(split.from), Number(split.to)) : table.files;
-      for await (const batch of table.read(files, { table: request.table, columns: request.columns })) {
+      for await (const batch of table.read(files, request)) {
         if (options.signal.aborted) throw abortedError();
         yield batch;
       }
@@ -78,26 +94,16 @@ export async function openSource(endpoint: Endpoint, options: SourceOptions): Pr
       join: async () => {},
     },
     changes: isChangelogFormat(url.options.format) ? changelogSupport(changelog) : undefined,
-    close: async () => {},
+    close: async () => releaseArchives(),
   };
 }
 
-function tablesAt(url: FileUrl, options: SourceOptions): Map<string, FileTable> {
-  const tables = new Map<string, FileTable>();
-  try {
-    for (const found of findTables(url, options.warn)) {
-      const twin = tables.get(found.name);
-      if (twin) {
-        throw new TableferryError("NAME_CLASH", `${twin.label} and ${found.label} are both the table ${found.name}`, {
-          hint: "Name one of them in the URL.",
-        });
-      }
-      tables.set(found.name, new FileTable(found, url.options, options));
-    }
-  } catch (error) {
-    throw fileError(error, url.path);
-  }
-  return tables;
+/** The partition folders right below the URL's own. */
+function partitionFolders({ path, options }: FileUrl, tables: Map<string, FileTable>): string[] {
+  const table = tables.get(basename(path));
+  if (!table || table.isWritten || options.recursive || options.archive) return [];
+  const parents = table.files.map((file) => relative(path, dirname(file.path)).split(sep)[0] as string);
+  return [...new Set(parents)].filter(isPartitionFolder);
 }
 
 function noSql(option: "where" | "query"): TableferryError {

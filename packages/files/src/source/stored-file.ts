@@ -1,12 +1,13 @@
-import { type BigIntStats, fstatSync, statSync } from "node:fs";
+import { type BigIntStats, fstatSync, read, statSync } from "node:fs";
 import { open } from "node:fs/promises";
-import { pipeline, Readable } from "node:stream";
-import { createGunzip } from "node:zlib";
+import { promisify } from "node:util";
 import { abortedError, TableferryError } from "@tableferry/sdk";
 import { fileError, unlessMissing } from "../errors.js";
+import type { Packing } from "../file-names.js";
+import type { Partitions } from "../partition-folder.js";
 
 /** Small enough for the margin that a batch keeps for one more chunk. */
-const CHUNK_BYTES = 1 << 16;
+export const CHUNK_BYTES = 1 << 16;
 
 /** A file as it was when it was listed. `stamp` changes if the file does. */
 export interface StoredFile {
@@ -15,6 +16,16 @@ export interface StoredFile {
   label: string;
   size: number;
   stamp: string;
+  packing?: Packing;
+  /** For standard input and a member of an archive, whose `path` is only a name: where the bytes are kept. */
+  spooled?: { descriptor: number; offset: number };
+  partitions?: Partitions;
+}
+
+export interface OpenFile {
+  /** Throws if the file has changed. */
+  slice(start: number, end: number): Promise<Buffer<ArrayBuffer>>;
+  close(): Promise<void>;
 }
 
 export const stampOf = ({ ino, size, mtimeNs }: BigIntStats): string => `${ino}-${size}-${mtimeNs}`;
@@ -25,40 +36,49 @@ export function changed(label: string): TableferryError {
   });
 }
 
+/** The file as it is now. */
+export function storedFileAt(path: string): StoredFile {
+  const stats = statSync(path, { bigint: true });
+  return { path, label: path, size: Number(stats.size), stamp: stampOf(stats) };
+}
+
 export function expectUnchanged(file: StoredFile): void {
+  if (file.spooled) return;
   const now = unlessMissing(() => statSync(file.path, { bigint: true }));
   if (!now || stampOf(now) !== file.stamp) throw changed(file.label);
 }
 
-/**
- * The file's bytes, decompressed if its name ends in `.gz`. Fails rather than yield bytes written after it was listed.
- */
-export async function* chunksOf(file: StoredFile, signal: AbortSignal): AsyncGenerator<Buffer> {
-  const stored = storedChunks(file, signal);
-  if (!/\.gz$/i.test(file.path)) return yield* stored;
-  try {
-    yield* pipeline(Readable.from(stored), createGunzip({ chunkSize: CHUNK_BYTES }), () => {});
-  } catch (error) {
-    if (error instanceof TableferryError) throw error;
-    throw new TableferryError("BAD_VALUE", `${file.label} can't be unpacked: ${(error as Error).message}`, {
-      hint: "It is cut short, or isn't gzip. Get it again.",
-    });
-  }
-}
-
-async function* storedChunks(file: StoredFile, signal: AbortSignal): AsyncGenerator<Buffer> {
+export async function openFile(file: StoredFile): Promise<OpenFile> {
   const fail = (error: unknown) => Promise.reject(fileError(error, file.path));
   expectUnchanged(file);
-  const handle = await open(file.path).catch(fail);
+  const handle = file.spooled ? undefined : await open(file.path).catch(fail);
+  const { descriptor, offset } = file.spooled ?? { descriptor: handle?.fd as number, offset: 0 };
+  return {
+    async slice(start, end) {
+      if (start < 0 || end > file.size) throw new Error("it ends too soon");
+      const bytes = Buffer.allocUnsafeSlow(end - start);
+      for (let done = 0; done < bytes.length; ) {
+        const reading = promisify(read)(descriptor, bytes, done, bytes.length - done, offset + start + done);
+        const { bytesRead } = await reading.catch(fail);
+        if (bytesRead === 0) throw changed(file.label);
+        done += bytesRead;
+      }
+      if (handle && stampOf(fstatSync(descriptor, { bigint: true })) !== file.stamp) throw changed(file.label);
+      return bytes;
+    },
+    close: async () => handle?.close(),
+  };
+}
+
+/** The file's bytes as they are stored. Fails rather than yield bytes written after it was listed. */
+export async function* storedChunks(file: StoredFile, signal: AbortSignal, start = 0, end = file.size) {
+  const opened = await openFile(file);
   try {
-    for (let left = file.size; left > 0; ) {
+    for (let at = start; at < end; at += CHUNK_BYTES) {
       if (signal.aborted) throw abortedError();
-      const { buffer, bytesRead } = await handle.read(Buffer.allocUnsafe(Math.min(left, CHUNK_BYTES))).catch(fail);
-      if (bytesRead === 0 || stampOf(fstatSync(handle.fd, { bigint: true })) !== file.stamp) throw changed(file.label);
-      left -= bytesRead;
-      yield buffer.subarray(0, bytesRead);
+      yield await opened.slice(at, Math.min(end, at + CHUNK_BYTES));
     }
   } finally {
-    await handle.close();
+    await opened.close();
   }
 }

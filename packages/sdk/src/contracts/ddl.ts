@@ -84,6 +84,8 @@ export interface TargetLimits {
   noRenames?: boolean;
   /** The widest decimal. A wider or unbounded source column is sized from its data. */
   decimal?: { precision: number; scale: number };
+  /** An array column has a fixed number of dimensions, so a source's are measured from its data. */
+  fixedDimensions?: boolean;
 }
 
 /** A table to be designed: the target's names, with the source's types. */

@@ -6,7 +6,7 @@ import type { Planning } from "./planning.js";
 
 /** Gives untyped columns their types: from the `types` option, or else from the table that exists. */
 export function adoptTypes(source: SourceTable, existing: TableSchema | undefined, planning: Planning): void {
-  if (!source.request.columns.some(({ untyped }) => untyped)) return;
+  if (!source.request.columns.some(({ untyped, parsed }) => untyped || parsed)) return;
   const rules = planning.rules.of(source);
   const names = untouchedColumns(source);
   const columns = source.request.columns.map((column) => {

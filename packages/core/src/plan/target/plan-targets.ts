@@ -5,6 +5,7 @@ import type { LeftBehindItem } from "../../job/left-behind.js";
 import { fillSql } from "../../job/placeholders.js";
 import type { ColumnMapping } from "../../job/plan-format.js";
 import { planRejects, type Rejecting } from "../../ledger/rejects-table.js";
+import { measureArrays } from "../source/measure-arrays.js";
 import { sizeDecimals } from "../source/size-decimals.js";
 import type { SourceTable } from "../source/source-table.js";
 import { adoptTypes } from "./adopt-types.js";
@@ -69,6 +70,7 @@ export async function planTargets(sources: readonly SourceTable[], planning: Cop
     for (const source of group.sources) {
       adoptTypes(source, existing, planning);
       if (mayCreateColumns) await sizeDecimals(from.source, source, ddl.limits.decimal);
+      if (mayCreateColumns && ddl.limits.fixedDimensions) await measureArrays(from.source, source);
     }
     const draft = await problems.attempt(() => draftTable(id, group.sources, planning), label);
     if (draft)

@@ -2,12 +2,12 @@
 
 import { type Column, decimalDigits, spellOption, TableferryError } from "@tableferry/sdk";
 import type { SchemaElement } from "hyparquet";
-import { daysOf, INFINITE_DAYS, INFINITE_TICKS } from "./days.js";
+import { daysOf, INFINITE_DAYS, INFINITE_TICKS } from "../days.js";
 
 /** Writes the canonical cell `data[start..end]` at `at`, in the plain encoding. */
 type Put = (data: Buffer, start: number, end: number, out: DataView, at: number) => void;
 
-/** How a column is stored. Without `put`, values are written as their own bytes, or as bits for booleans. */
+/** How a column is stored. Without `put`, values are written as their own bytes. */
 export interface Storage {
   element: Omit<SchemaElement, "name">;
   width?: number;
@@ -20,10 +20,14 @@ const ZERO = 48;
 const COLON = 58;
 const STRING: Storage = { element: { type: "BYTE_ARRAY", converted_type: "UTF8", logical_type: { type: "STRING" } } };
 
-export function storageOf({ name, type }: Column): Storage {
+export function storageOf({ name, type }: Pick<Column, "name" | "type">): Storage {
   switch (type.kind) {
     case "boolean":
-      return { element: { type: "BOOLEAN" } };
+      return {
+        element: { type: "BOOLEAN" },
+        width: 1,
+        put: (data, start, _end, out, at) => out.setUint8(at, (data[start] as number) & 1),
+      };
     case "integer": {
       const bitWidth = ([8, 16, 32, 64] as const).find((bits) => bits >= type.bits);
       if (!bitWidth) return STRING;

@@ -1,0 +1,189 @@
+import type { Column, RowBatch } from "@tableferry/sdk";
+import type { ColumnMetaData, Encoding, PageHeader, SchemaElement } from "hyparquet";
+import { ByteWriter } from "hyparquet-writer/src/bytewriter.js";
+import { writePageHeader } from "hyparquet-writer/src/datapage.js";
+import { NumberList, PlainValues } from "./buffers.js";
+import { Dictionary } from "./dictionary.js";
+import { elementOf, type ListSink, listSchema, shredList } from "./lists.js";
+import { bitWidth, encodeRuns, packBits } from "./run-lengths.js";
+import { boundsOf } from "./statistics.js";
+import { storageOf } from "./storage.js";
+
+/** A dictionary pays off if its values occur this often on average. */
+const LEAST_REPEATS = 5;
+/** With more distinct values than this, a row group can't have that many repeats. */
+const LARGEST_DICTIONARY = 24_576;
+/** A dictionary is never given up if its values would then take more than this. */
+const MOST_EXPANDED_BYTES = 16 << 20;
+const PAGE_BYTES = 1 << 20;
+
+export type Compress = (page: Uint8Array) => Uint8Array;
+
+/** One column of a row group. It holds the values until the group ends, when it is known how to encode them. */
+export class ColumnChunk implements ListSink {
+  /** The column, then for a list the groups inside it, and last the element that has the values. */
+  readonly schema: SchemaElement[];
+  readonly #leaf: SchemaElement;
+  readonly #dimensions: number;
+  /** The definition level of a value that isn't NULL. */
+  readonly #defined: number;
+  readonly #definitions = new NumberList(Uint8Array);
+  readonly #repetitions = new NumberList(Uint8Array);
+  readonly #plain: PlainValues;
+  readonly #spareDictionary: Dictionary | undefined;
+  #dictionary: Dictionary | undefined;
+  #nulls = 0;
+
+  constructor(private readonly column: Column) {
+    const { name, type, nullable } = column;
+    this.#dimensions = (type.kind === "array" && type.dimensions) || 0;
+    const storage = storageOf(type.kind === "array" && type.dimensions ? elementOf(name, type.element) : column);
+    this.schema = listSchema(column, this.#dimensions, storage.element);
+    this.#leaf = this.schema.at(-1) as SchemaElement;
+    this.#defined = Number(nullable) + 2 * this.#dimensions;
+    this.#plain = new PlainValues(storage);
+    this.#spareDictionary = this.#leaf.type === "BOOLEAN" ? undefined : new Dictionary(storage);
+    this.#dictionary = this.#spareDictionary;
+  }
+
+  /** About how much memory the values take. */
+  get bytes(): number {
+    const dictionary = this.#dictionary;
+    const values = dictionary ? dictionary.values.length + dictionary.indexes.length : this.#plain.length;
+    return values + this.#definitions.length;
+  }
+
+  add({ data, cells, rowCount, schema }: RowBatch, column: number): void {
+    const step = 2 * schema.columns.length;
+    for (let at = 2 * column; at < rowCount * step; at += step) {
+      const start = cells[at] as number;
+      const end = cells[at + 1] as number;
+      if (start < 0) {
+        this.addLevels(0, 0);
+        this.#nulls++;
+      } else if (this.#dimensions > 0) {
+        shredList(data.toString("utf8", start, end), this.column, this);
+      } else {
+        this.#definitions.push(this.#defined);
+        this.addValue(data, start, end);
+      }
+    }
+    if (this.#dictionary && this.#dictionary.size > LARGEST_DICTIONARY) this.#giveUp(this.#dictionary);
+  }
+
+  addLevels(definition: number, repetition: number): void {
+    this.#definitions.push(definition);
+    if (this.#dimensions > 0) this.#repetitions.push(repetition);
+  }
+
+  addValue(data: Buffer, start: number, end: number): void {
+    if (this.#dictionary) this.#dictionary.add(data, start, end);
+    else this.#plain.add(data, start, end);
+  }
+
+  /** Encodes the chunk for this offset in its file, and starts the next one. */
+  end(offset: bigint, compress: Compress): { pages: Uint8Array[]; metadata: Omit<ColumnMetaData, "codec"> } {
+    if (this.#dictionary && this.#dictionary.size * LEAST_REPEATS >= this.#dictionary.indexes.length)
+      this.#giveUp(this.#dictionary);
+    const dictionary = this.#dictionary;
+    const bounds = this.#dimensions > 0 ? undefined : boundsOf(dictionary?.values ?? this.#plain, this.#leaf);
+    const pages = new Pages(compress);
+    if (dictionary) {
+      const header = { num_values: dictionary.size, encoding: "PLAIN" } as const;
+      const values = dictionary.values.data.subarray(0, dictionary.values.length);
+      pages.add({ type: "DICTIONARY_PAGE", dictionary_page_header: header }, values);
+    }
+    const data_page_offset = offset + BigInt(pages.storedBytes);
+    if (dictionary) this.#addIndexPage(pages, dictionary);
+    else this.#addPlainPages(pages);
+
+    const metadata = {
+      type: this.#leaf.type as ColumnMetaData["type"],
+      encodings: (dictionary ? ["PLAIN", "RLE", "RLE_DICTIONARY"] : ["PLAIN", "RLE"]) as Encoding[],
+      path_in_schema: this.schema.map(({ name }) => name),
+      num_values: BigInt(this.#definitions.length),
+      total_uncompressed_size: BigInt(pages.rawBytes),
+      total_compressed_size: BigInt(pages.storedBytes),
+      data_page_offset,
+      dictionary_page_offset: dictionary && offset,
+      // Readers disagree on what counts as a NULL in a list.
+      statistics: this.#dimensions > 0 ? undefined : { ...bounds, null_count: BigInt(this.#nulls) },
+    };
+    this.#clear();
+    return { pages: pages.parts, metadata };
+  }
+
+  #giveUp(dictionary: Dictionary): void {
+    if (dictionary.plainBytes > MOST_EXPANDED_BYTES && dictionary.plainBytes > 2 * dictionary.values.length) return;
+    dictionary.expand(this.#plain);
+    this.#dictionary = undefined;
+  }
+
+  #addIndexPage(pages: Pages, { indexes, size }: Dictionary): void {
+    const width = bitWidth(size - 1);
+    const values = [Buffer.of(width), encodeRuns(indexes.items.subarray(0, indexes.length), width)];
+    this.#addDataPage(pages, 0, this.#definitions.length, "RLE_DICTIONARY", values);
+  }
+
+  #addPlainPages(pages: Pages): void {
+    const plain = this.#plain;
+    const { items, length } = this.#definitions;
+    const startsRow = (level: number) => this.#dimensions === 0 || this.#repetitions.items[level] === 0;
+    for (let level = 0, at = 0; level < length; ) {
+      const first = level;
+      const start = at;
+      for (; level < length && (at - start < PAGE_BYTES || !startsRow(level)); level++) {
+        if (items[level] === this.#defined) at = plain.endOf(at);
+      }
+      const values = plain.data.subarray(start, at);
+      // Booleans are packed in place, so nothing may read them afterwards.
+      const end = this.#leaf.type === "BOOLEAN" ? packBits(values, 1, values, 0) : values.length;
+      this.#addDataPage(pages, first, level, "PLAIN", [values.subarray(0, end)]);
+    }
+  }
+
+  #addDataPage(pages: Pages, from: number, to: number, encoding: Encoding, values: Buffer[]): void {
+    const levels = ({ items }: NumberList<Uint8Array>, highest: number) => {
+      if (highest === 0) return [];
+      const runs = encodeRuns(items.subarray(from, to), bitWidth(highest));
+      const length = Buffer.allocUnsafe(4);
+      length.writeUInt32LE(runs.length);
+      return [length, runs];
+    };
+    const parts = [...levels(this.#repetitions, this.#dimensions), ...levels(this.#definitions, this.#defined)];
+    const header = {
+      num_values: to - from,
+      encoding,
+      definition_level_encoding: "RLE",
+      repetition_level_encoding: "RLE",
+    } as const;
+    pages.add({ type: "DATA_PAGE", data_page_header: header }, Buffer.concat([...parts, ...values]));
+  }
+
+  #clear(): void {
+    this.#definitions.length = 0;
+    this.#repetitions.length = 0;
+    this.#plain.length = 0;
+    this.#nulls = 0;
+    this.#dictionary = this.#spareDictionary;
+    this.#dictionary?.clear();
+  }
+}
+
+/** Compresses a chunk's pages, and gives each its header. */
+class Pages {
+  readonly parts: Uint8Array[] = [];
+  rawBytes = 0;
+  storedBytes = 0;
+
+  constructor(private readonly compress: Compress) {}
+
+  add(header: Omit<PageHeader, `${string}_page_size`>, page: Uint8Array): void {
+    const stored = this.compress(page);
+    const writer = new ByteWriter();
+    writePageHeader(writer, { ...header, uncompressed_page_size: page.length, compressed_page_size: stored.length });
+    this.parts.push(writer.getBytes(), stored);
+    this.rawBytes += writer.index + page.length;
+    this.storedBytes += writer.index + stored.length;
+  }
+}

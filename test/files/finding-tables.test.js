@@ -1,0 +1,168 @@
+// Which files make which tables: folders, patterns, archives and standard input.
+import { execFileSync } from "node:child_process";
+import { symlinkSync } from "node:fs";
+import { dirname, join } from "node:path";
+import { gzipSync } from "node:zlib";
+import { describe, expect, test } from "vitest";
+import { compressorFor } from "../../packages/files/dist/sink/compress.js";
+import { database } from "../support/databases.js";
+import { copy, readRows, startCommand, startCrashing } from "../support/jobs.js";
+import { contents, refusal, saved, zip } from "./saved-files.js";
+
+const zstd = await compressorFor("zstd");
+
+describe("partition folders", () => {
+  const SALES = {
+    "db/sales/year=2023/city=New%20York/a.csv": "n\n1\n",
+    "db/sales/year=2024/city=__HIVE_DEFAULT_PARTITION__/a.csv": "n\n2\n",
+  };
+  const ROWS = [
+    { n: "1", year: "2023", city: "New York" },
+    { n: "2", year: "2024", city: null },
+  ];
+
+  test.each(["db", "db/sales", "db/sales/**/*.csv"])("are columns of one table, from %s", async (at) => {
+    expect(await contents(saved(SALES, {}, at))).toEqual({ tables: { sales: ROWS }, warnings: "" });
+  });
+
+  test("take types as other columns do, and are verified", async () => {
+    const to = await database("postgres", "CREATE TABLE sales (year int, n int, city text)");
+    await copy(saved(SALES, {}, "db/sales"), to, { into: "sales", job: { verify: true } });
+    expect(await to.rows("sales")).toEqual([
+      ["2023", "1", "New York"],
+      ["2024", "2", null],
+    ]);
+    const years = (options) => readRows(saved(SALES, options, "db"), { columns: ["year"] });
+    expect(await years({ schema: { year: "int" } })).toEqual([{ year: 2023 }, { year: 2024 }]);
+    expect(await years({ infer_types: true })).toEqual([{ year: 2023n }, { year: 2024n }]);
+    expect(await refusal(readRows(saved(SALES, { schema: { city: "int" } }, "db")))).toMatch(
+      /path of .*"New York" of city/,
+    );
+  });
+
+  test("leave a column of the files alone, and warn of a file that is in none", async () => {
+    const own = { "t/k=1/a.jsonl": '{"k":"one"}' };
+    expect(await readRows(saved(own, {}, "t"))).toEqual([{ k: "one" }]);
+    const { tables, warnings } = await contents(saved({ "t/a.csv": "n\n1\n", "t/k=1/b.csv": "n\n2\n" }, {}, "t"));
+    expect(tables.t).toEqual([
+      { n: "1", k: null },
+      { n: "2", k: "1" },
+    ]);
+    expect(warnings).toMatch(/a\.csv is in no folder named k=/);
+  });
+
+  test("are tables when they are named, or with partitions=false", async () => {
+    const files = { "t/k=1/a.csv": "n\n1\n" };
+    const apart = { "k=1": [{ n: "1" }] };
+    expect((await contents(saved(files, {}, "t"), { tables: ["k=1"] })).tables).toEqual(apart);
+    expect((await contents(saved(files, { partitions: false }, "t"))).tables).toEqual(apart);
+    expect((await contents(saved(files, {}, "t/k=1"))).tables).toEqual(apart);
+    expect(await readRows(saved(files, { partitions: "all" }))).toEqual([{ n: "1", k: "1" }]);
+  });
+});
+
+describe("a folder", () => {
+  const DEEP = { "d/top/a.csv": "n\n1\n", "d/late/2024/b.csv": "n\n2\n" };
+
+  test("names what is too deep, and the way to read it", async () => {
+    const { tables, warnings } = await contents(saved(DEEP, {}, "d"));
+    expect(tables).toEqual({ top: [{ n: "1" }] });
+    expect(warnings).toMatch(/Not read, being too deep: .*late\/2024\. .*late\/\*\*'/);
+    expect((await contents(saved(DEEP, {}, "d/late/**"))).tables).toEqual({ late: [{ n: "2" }] });
+  });
+
+  test("is one table with recursive, even if a link leads back up", async () => {
+    const folder = saved(DEEP, { recursive: true }, "d");
+    symlinkSync(folder.path, join(folder.path, "top", "up"));
+    expect(await readRows(folder)).toEqual([{ n: "2" }, { n: "1" }]);
+    expect(await readRows(saved(DEEP, { recursive: true, name_pattern: "a.*" }, "d"))).toEqual([{ n: "1" }]);
+  });
+
+  test("reads .json and .zst only where they aren't beside plainer files", async () => {
+    const others = { "d/t/a.csv.zst": zstd(Buffer.from("n\n1\n")), "d/meta/a.json": '[{"m":true}]' };
+    expect((await contents(saved(others, {}, "d"))).tables).toEqual({ t: [{ n: "1" }], meta: [{ m: true }] });
+    const { tables, warnings } = await contents(saved({ ...others, "d/t/a.csv": "n\n1\n" }, {}, "d"));
+    expect(tables).toEqual({ t: [{ n: "1" }] });
+    expect(warnings).toMatch(/Not read.*a\.csv\.zst.*\nNot read.*a\.json/);
+  });
+});
+
+test("a pattern is one table, unless a file has that very name", async () => {
+  const logs = { "logs/10.csv": "n\n10\n", "logs/9.csv": "n\n9\n", "logs/x.jsonl": "{}", "logs/old/1.csv": "n\n1\n" };
+  expect((await contents(saved(logs, {}, "logs/*.csv"))).tables).toEqual({ logs: [{ n: "9" }, { n: "10" }] });
+  expect(await refusal(readRows(saved(logs, {}, "logs/*.tsv")))).toMatch(/no file matches/);
+  expect(await readRows(saved({ "[ab].csv": "n\n1\n", "a.csv": "n\n2\n" }))).toEqual([{ n: "1" }]);
+});
+
+describe("a packed file", () => {
+  const numbers = (from, count) => Array.from({ length: count }, (_, at) => `${from + at}\n`).join("");
+
+  test("may be Zstandard in several frames, and is refused if it is cut short", async () => {
+    const packed = Buffer.concat(
+      [`n\n${numbers(0, 50_000)}`, numbers(50_000, 10)].map((text) => zstd(Buffer.from(text))),
+    );
+    const rows = await readRows(saved({ "t.csv.zst": packed }));
+    expect(rows.map(({ n }) => `${n}\n`).join("")).toBe(numbers(0, 50_010));
+    expect(await refusal(readRows(saved({ "t.csv.zst": packed.subarray(0, -3) })))).toMatch(/can't be unpacked/);
+  });
+
+  const MEMBERS = { "k=2/b.csv": "n\n2\n", "k=1/a.csv": "n\n1\n", "__MACOSX/._a.csv": "junk", "read me.md": "" };
+  const tar = (flag) => execFileSync("tar", [flag, "-", "-C", saved(MEMBERS, {}, ".").path, "."]);
+
+  test.each([
+    ["t.zip", () => zip(MEMBERS)],
+    ["t.tar", () => tar("-cf")],
+    ["t.tar.gz", () => tar("-czf")],
+  ])("%s is one table of its members", async (name, pack) => {
+    const { tables, warnings } = await contents(saved({ [name]: pack() }));
+    expect(tables.t).toEqual([
+      { n: "1", k: "1" },
+      { n: "2", k: "2" },
+    ]);
+    expect(warnings).toMatch(/^Not read.*read me\.md\.$/);
+    expect(await refusal(readRows(saved({ [name]: pack().subarray(0, 100) })))).toMatch(/can't be unpacked/);
+  });
+
+  test("is refused if it unpacks to too much, or to more than it says", async () => {
+    const flood = Buffer.alloc(70 << 20, "x");
+    const floods = { "t.csv.gz": gzipSync(flood), "t.csv.zst": zstd(flood), "t.zip": zip({ "a.csv": "n\n" }, 2 ** 31) };
+    for (const [name, packed] of Object.entries(floods)) {
+      const file = saved({ [name]: packed }, name === "t.zip" ? {} : { format: "text" });
+      expect(await refusal(readRows(file))).toMatch(/unpacks to over 1000 times its size.*max_unpack_ratio/);
+    }
+    const allowed = saved({ "t.zst": floods["t.csv.zst"] }, { format: "text", max_unpack_ratio: 1e6 });
+    expect((await readRows(allowed))[0].content).toHaveLength(flood.length);
+    expect(await refusal(readRows(saved({ "t.zip": zip({ "a.csv": "n\n1\n" }, 2) })))).toMatch(/too many bytes/);
+  });
+});
+
+describe("standard input", () => {
+  const fed = ({ child, ended }, input) => {
+    child.stdin.on("error", () => {}).end(input);
+    return ended;
+  };
+
+  test("is copied and verified, on threads too", async () => {
+    const to = await database("sqlite");
+    const text = `n,s\n${`1,${"x".repeat(1000)}\n`.repeat(17_000)}`;
+    const { status, stderr } = await fed(startCommand(["copy", "file:-", to.url, "--format", "csv", "--verify"]), text);
+    expect(status, stderr).toBe(0);
+    expect(await to.count("stdin")).toBe(17_000);
+  });
+
+  test("needs its format, and may be compressed", async () => {
+    const cwd = dirname(saved({ other: "" }).path);
+    expect((await fed(startCommand(["read", "file:-"], { cwd }), "")).stderr).toContain("file:-?format=csv");
+    const reading = startCommand(["read", "file:-?format=json&compression=gzip"], { cwd });
+    expect((await fed(reading, gzipSync('[{"a":1}]'))).stdout).toBe('{"table":"stdin","input":{"a":1}}\n');
+  });
+
+  test("starts over after a kill", async () => {
+    const to = await database("sqlite");
+    const args = ["copy", "file:-?format=csv", to.url];
+    const kill = { CRASH_NAME: "after-commit", CRASH_NUMBER: "1", CRASH_DELAY: "none" };
+    expect((await fed(startCrashing(args, kill), "n\n1\n")).killedAt).toBe("after-commit");
+    expect((await fed(startCommand(args), "n\n2\n")).stderr).toContain("Starting over");
+    expect(await to.rows("stdin")).toEqual([["2"]]);
+  });
+});
