@@ -91,7 +91,7 @@ testOn("postgres")("arrays are lists, unless their shapes differ", async () => {
   );
   const [source, back] = [
     await database("postgres", `${table}; INSERT INTO t VALUES ${rows}`),
-    await database("postgres"),
+    await database("postgres", table),
   ];
   const [path, duck] = [join(scratchFolder(), "t.parquet"), await duckdb()];
   const file = { url: `file:${path}` };

@@ -5,6 +5,8 @@ export interface Place {
   label: string;
   /** It has messages at offsets, and no lines. */
   holdsMessages?: boolean;
+  /** What it has in place of lines, such as a sheet's rows. */
+  unit?: string;
 }
 
 /** One line of a file, or one message. */
@@ -40,9 +42,8 @@ export interface Input {
 }
 
 export function errorAt(place: Place, line: number, what: string, hint: string, code: ErrorCode = "BAD_VALUE") {
-  return new TableferryError(code, `${place.label}, ${place.holdsMessages ? "offset" : "line"} ${line}: ${what}`, {
-    hint,
-  });
+  const unit = place.holdsMessages ? "offset" : (place.unit ?? "line");
+  return new TableferryError(code, `${place.label}, ${unit} ${line}: ${what}`, { hint });
 }
 
 export const itemOf = (place: Place) => (place.holdsMessages ? "message" : "line");

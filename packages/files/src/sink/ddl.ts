@@ -47,7 +47,10 @@ export function fileDdl(target: Target): Ddl {
         return { statements: [], problems: [new TableferryError("NOT_SUPPORTED", message, { hint })] };
       }
       const statements = several ? [statement(`make the folder ${url.path}`, { kind: "root" })] : [];
-      return { statements, problems: tables.flatMap((table) => partitionProblem(table, urlForTable(table.id, url)) ?? []) };
+      return {
+        statements,
+        problems: tables.flatMap((table) => partitionProblem(table, urlForTable(table.id, url)) ?? []),
+      };
     },
 
     createTable(table) {

@@ -1,5 +1,5 @@
 import { createHash } from "node:crypto";
-import { withDeclaredTypes } from "@tableferry/changelog/internal";
+import { isChangelogFormat, withDeclaredTypes } from "@tableferry/changelog/internal";
 import {
   type Column,
   type ConnectOptions,
@@ -13,7 +13,6 @@ import { didYouMean } from "@tableferry/sdk/internal";
 import { formatOfName } from "../file-names.js";
 import { columnsInPath } from "../manifest.js";
 import { type FileOptions, type Format, optionName } from "../options.js";
-import { isChangelogFormat } from "@tableferry/changelog/internal";
 import type { FoundTable } from "./find/tables.js";
 import { type Contents, readerOf } from "./formats.js";
 import { type InputFile, inputFileOf } from "./input-file.js";

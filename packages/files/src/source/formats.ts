@@ -1,13 +1,13 @@
 // How each format is described and read.
 
+import { isChangelogFormat } from "@tableferry/changelog/internal";
 import { type BatchSchema, type Column, type RowBatch, TableferryError } from "@tableferry/sdk";
 import { describeChangelog } from "../changelog/describe.js";
 import { inferColumns } from "../csv/infer-columns.js";
 import { readCsv } from "../csv/read.js";
 import { detectLayout } from "../csv/read-layout.js";
 import { describeJsonLines, readJsonLines } from "../jsonl/read.js";
-import { type FileOptions, type Format } from "../options.js";
-import { isChangelogFormat } from "@tableferry/changelog/internal";
+import type { FileOptions, Format } from "../options.js";
 import { type InputFile, textColumn } from "./input-file.js";
 import { chunksOf } from "./unpack.js";
 

@@ -1,5 +1,6 @@
 import { realpathSync } from "node:fs";
 import { basename, dirname, relative, sep } from "node:path";
+import { isChangelogFormat } from "@tableferry/changelog/internal";
 import {
   abortedError,
   type Endpoint,
@@ -12,7 +13,6 @@ import {
 import { changelogSupport } from "../changelog/changes.js";
 import { positionAfter } from "../changelog/stream.js";
 import { unlessMissing } from "../errors.js";
-import { isChangelogFormat } from "@tableferry/changelog/internal";
 import { isPartitionFolder } from "../partition-folder.js";
 import { type FileUrl, parseFileUrl } from "../url.js";
 import type { FileTable } from "./file-table.js";

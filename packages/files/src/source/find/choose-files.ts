@@ -1,8 +1,8 @@
 // Decides which of a folder's files hold a table's rows.
 
-import { archiveOfName, extensionOf, formatOfName, writtenFormatOfName } from "../../file-names.js";
-import { type Format } from "../../options.js";
 import { isChangelogFormat } from "@tableferry/changelog/internal";
+import { archiveOfName, extensionOf, formatOfName, writtenFormatOfName } from "../../file-names.js";
+import type { Format } from "../../options.js";
 import type { StoredFile } from "../stored-file.js";
 
 /** A `.json`, a workbook or a `.zst` that lies beside such files is more often a note or a copy than more rows. */

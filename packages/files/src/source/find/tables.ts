@@ -1,9 +1,9 @@
 import { basename, dirname, join, relative, sep } from "node:path";
+import { isChangelogFormat } from "@tableferry/changelog/internal";
 import { type ConnectOptions, TableferryError } from "@tableferry/sdk";
 import { archiveOfName, formatOfName, withoutExtension } from "../../file-names.js";
 import { type Manifest, readManifest } from "../../manifest.js";
-import { type FileOptions } from "../../options.js";
-import { isChangelogFormat } from "@tableferry/changelog/internal";
+import type { FileOptions } from "../../options.js";
 import { isPartitionFolder, partitionsOf } from "../../partition-folder.js";
 import type { FileUrl } from "../../url.js";
 import type { StoredFile } from "../stored-file.js";
