@@ -1,5 +1,6 @@
 import { type Column, jsonTokens, type Source } from "@tableferry/sdk";
-import { type SourceTable, setColumns } from "./source-tables.js";
+import type { SourceTable } from "./source-table.js";
+import { setColumns } from "./source-tables.js";
 
 /** No real array is deeper, and levels of nesting are stored in a byte. */
 const MOST_DIMENSIONS = 32;
