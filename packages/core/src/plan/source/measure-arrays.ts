@@ -1,6 +1,6 @@
 import { type Column, jsonTokens, type Source } from "@tableferry/sdk";
 import type { SourceTable } from "./source-table.js";
-import { setColumns } from "./source-tables.js";
+import { setColumns, untouchedColumns } from "./source-tables.js";
 
 /** No real array is deeper, and levels of nesting are stored in a byte. */
 const MOST_DIMENSIONS = 32;
@@ -27,7 +27,7 @@ class ArrayShape {
 
 /** Scans array columns, and gives `dimensions` to each whose values all have the same. */
 export async function measureArrays(source: Source, table: SourceTable): Promise<void> {
-  const arrays = table.request.columns.filter(({ type }) => type.kind === "array" && !type.dimensions);
+  const arrays = [...untouchedColumns(table).keys()].filter(({ type }) => type.kind === "array" && !type.dimensions);
   if (arrays.length === 0) return;
 
   const shapes = arrays.map(() => new ArrayShape());
