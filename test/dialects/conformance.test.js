@@ -4,6 +4,7 @@ import { connect, createServer } from "node:net";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { Readable } from "node:stream";
+import { TableferryError } from "@tableferry/sdk";
 import { checkDialect, createDatabase } from "@tableferry/testkit";
 import { conformance } from "@tableferry/testkit/vitest";
 import duckdb from "tableferry-dialect-duckdb";
@@ -124,6 +125,51 @@ test("the suite fails a dialect that leaks a socket while its database is missin
   for (const socket of sockets) socket.destroy();
   listener.close();
   expect(failures).toMatchObject([{ message: expect.stringContaining("a socket is leaked") }]);
+});
+
+/** The SQLite dialect, with parts of its sink replaced. */
+function withSink(change) {
+  const real = dialectOf("sqlite");
+  const openSink = async (...args) => {
+    const sink = await real.openSink(...args);
+    return { ...sink, ...change(sink) };
+  };
+  return { dialect: { ...real, module: undefined, openSink }, createDatabase: inFile("sqlite") };
+}
+
+const BROKEN_SINKS = {
+  "doesn't see its own foreign keys": [
+    /linked tables/,
+    /the catalog must give a foreign key/,
+    ({ ddl }) => {
+      const withoutKeys = (table) => table && { ...table, foreignKeys: [], referencedBy: [] };
+      return { ddl: { ...ddl, describeTables: async (ids) => (await ddl.describeTables(ids)).map(withoutKeys) } };
+    },
+  ],
+  "commits as it starts an upsert": [
+    /an upsert that is aborted/,
+    /committed its step before its rows/,
+    (sink) => ({
+      upsert: {
+        async begin(options) {
+          await (await sink.begin(options)).commit();
+          return sink.upsert.begin({ ...options, fence: undefined });
+        },
+      },
+    }),
+  ],
+  "gives the wrong error for a step that is done": [
+    /a step happens once/,
+    /must not begin again\nThe error was QUERY_FAILED: refused/,
+    (sink) => ({
+      begin: (options) =>
+        sink.begin(options).catch(() => Promise.reject(new TableferryError("QUERY_FAILED", "refused"))),
+    }),
+  ],
+};
+
+test.each(Object.entries(BROKEN_SINKS))("the suite fails a target that %s", async (_, [only, message, change]) => {
+  expect(await checkDialect(withSink(change), only)).toMatchObject([{ message: expect.stringMatching(message) }]);
 });
 
 test("a failure shows the warning and the statement that explain it", async () => {

@@ -33,7 +33,10 @@ describe.skipIf(!hasFirebird && !process.env.CI)("firebird", () => {
     expect((await startCrashing(args, env, cwd).ended).killedAt).toBe("after-commit");
     const resumed = await command(args, { cwd });
     expect(resumed).toMatchObject({ status: 0, stderr: expect.stringContaining("Resuming the job") });
-    expect(await command(["copy", url, back.url, "--split-size", "2000"], { cwd })).toMatchObject({ status: 0 });
+    expect(await command(["copy", url, back.url, "--split-size", "2000"], { cwd })).toMatchObject({
+      status: 0,
+      stderr: expect.stringContaining("checks, identities and triggers: the firebird dialect can't tell"),
+    });
     expect(await expectSameRows(source, back, await source.tables())).toBe(15_607);
     expect(await back.foreignKeys()).toEqual(await source.foreignKeys());
   });

@@ -78,6 +78,7 @@ describe("the tarballs", () => {
 
     test.each([
       [["My DB"], "can't be a URL's scheme"],
+      [["mariadb"], "mariadb: URLs belong to @tableferry/mysql"],
       [["mine", "."], "isn't an empty folder"],
       [["mine", "--tarballs", "."], "tableferry-conformance-0.1.0.tgz is missing"],
     ])("create no dialect for %s", (args, message) => {

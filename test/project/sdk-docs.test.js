@@ -7,24 +7,49 @@ const DIST = new URL("../../packages/sdk/dist/", import.meta.url);
 const GENERATED = "This page is made from the code. `npm test -- --update docs` writes it again.";
 const page = (title, intro, sections) => `${[`# ${title}`, intro, GENERATED, ...sections].join("\n\n")}\n`;
 
-/** `tsc` starts each declaration, or the comment above it, at the margin. */
-const DECLARATION =
-  /^(?:\/\*\*(?:(?!\*\/).)*\*\/\n)?export (?:declare )?(?:interface|type|class|function|const) (\w+).*?(?=^(?:\/\*\*|export|declare|interface|type|import)|$(?!\n))/gms;
+const COMMENT = String.raw`/\*\*(?:(?!\*/).)*\*/\n`;
+const KEYWORD = "(?:interface|type|class|function|const)";
+/** `tsc` starts each declaration at the margin. It also puts there the comments inside a union. */
+const DECLARATION = new RegExp(
+  String.raw`^(?:${COMMENT})?(?:export )?(?:declare )?${KEYWORD} (\w+).*?(?=^(?:${COMMENT})?(?:export|declare|import|${KEYWORD}) |$(?!\n))`,
+  "gms",
+);
+const PRIVATE_MEMBER = /^ +(?:#private|private .*);\n/gm;
 
-test("the reference has every export of the SDK", async () => {
-  const listed = readFileSync(new URL("../compatibility/exports.txt", import.meta.url), "utf8");
-  const names = /^@tableferry\/sdk\n((?: .*\n)+)/m.exec(listed)[1].match(/\w+$/gm);
+/** Each of the SDK's declarations, by name. */
+function readDeclarations() {
   const sources = readdirSync(new URL("../src/", DIST), { recursive: true }).filter((path) => path.endsWith(".ts"));
   const declared = new Map();
   for (const path of sources.sort()) {
-    const text = readFileSync(new URL(path.replace(/ts$/, "d.ts"), DIST), "utf8");
-    for (const [whole, name] of text.matchAll(DECLARATION))
-      declared.set(name, whole.trim().replace(/^export (declare )?/m, ""));
+    const text = readFileSync(new URL(path.replace(/ts$/, "d.ts"), DIST), "utf8").replace(/^\/\/#.*/m, "");
+    for (const [whole, name] of text.matchAll(DECLARATION)) {
+      const shown = whole.replace(/^(export (declare )?|declare )/m, "").replace(PRIVATE_MEMBER, "");
+      const isExported = /^export /m.test(whole);
+      if (isExported || !declared.has(name)) declared.set(name, shown.trim());
+    }
   }
-  expect(names.filter((name) => !declared.has(name))).toEqual([]);
-  const sections = names
+  return declared;
+}
+
+test("the reference has every export of the SDK, whole, and the types that they mention", async () => {
+  const listed = readFileSync(new URL("../compatibility/exports.txt", import.meta.url), "utf8");
+  const exported = /^@tableferry\/sdk\n((?: .*\n)+)/m.exec(listed)[1].match(/\w+$/gm);
+  const declared = readDeclarations();
+  expect(exported.filter((name) => !declared.has(name))).toEqual([]);
+  const names = new Set(exported);
+  for (const name of names) {
+    const code = declared.get(name).replace(/\/\*\*.*?\*\/|"[^"]*"/gs, "");
+    for (const [mentioned] of code.matchAll(/\b[A-Z][a-z]\w*/g)) if (declared.has(mentioned)) names.add(mentioned);
+  }
+  expect([...names].filter((name) => !/[;}]$/.test(declared.get(name)))).toEqual([]);
+  expect(declared.get("LogicalType")).toContain("OtherType");
+
+  const sections = [...names]
     .toSorted((a, b) => a.localeCompare(b, "en"))
-    .map((name) => `## ${name}\n\n\`\`\`ts\n${declared.get(name)}\n\`\`\``);
+    .map((name) => {
+      const note = exported.includes(name) ? "" : "Not exported, but part of an export's type.\n\n";
+      return `## ${name}\n\n${note}\`\`\`ts\n${declared.get(name)}\n\`\`\``;
+    });
   const intro = "Every export of `@tableferry/sdk`. [The guide](writing-a-dialect.md) shows how they fit together.";
   await expect(page("The SDK", intro, sections)).toMatchFileSnapshot("../../docs/sdk-reference.md");
 });

@@ -139,6 +139,7 @@ async function describeTables(client: DuckdbClient, ids: readonly TableId[]): Pr
 }
 
 export const catalog: SqlCatalog<DuckdbClient> = {
+  describesFully: true,
   async listTables(client) {
     const rows = await client.query<RelationRow>(
       `SELECT schema_name, table_name, kind FROM ${RELATIONS} WHERE ${IN_FILE} ORDER BY ALL`,

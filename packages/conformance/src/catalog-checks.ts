@@ -115,7 +115,9 @@ export const CATALOG_CHECKS: Check[] = [
       const [table] = await context.withSource((source) => describe(source, "keyed"));
       assert.deepEqual(table?.primaryKey, ["b", "a"], "a primary key must come in its own column order");
       const uniques = table?.indexes?.filter((index) => index.unique).map((index) => index.columns);
-      assert.deepEqual(uniques, [["c", "n"]], "a unique key must be among the indexes, and the primary key must not");
+      const rule = "a unique key must be among the indexes, and the primary key must not";
+      const hint = "If the catalog sees only constraints, have the target's statements create the key as one.";
+      assert.deepEqual(uniques, [["c", "n"]], `${rule}. ${hint}`);
     },
   },
   {

@@ -1,3 +1,5 @@
+import { AssertionError } from "node:assert";
+import { TableferryError } from "@tableferry/sdk";
 import { CATALOG_CHECKS } from "./catalog-checks.js";
 import { CHANGE_CHECKS } from "./change-checks.js";
 import { type Check, CheckContext, type ConformanceOptions, type Tier } from "./check-context.js";
@@ -27,6 +29,13 @@ function tierOf({ needs }: Check): Tier {
   return needs === undefined || needs === "splits" || needs === "snapshot" ? "source" : "target";
 }
 
+/** Where a check expected another error: the one that came, which the assertion's own message hides. */
+function wrongError(error: Error): string {
+  if (!(error instanceof AssertionError && error.actual instanceof Error)) return "";
+  const { code, message } = TableferryError.from(error.actual);
+  return `\nThe error was ${code}: ${message}`;
+}
+
 /** Runs a check in a database of its own, and rejects if it fails. Returns the reason if it was skipped. */
 export async function runCheck(check: Check, options: ConformanceOptions): Promise<string | undefined> {
   const unknown = Object.keys(options.skip ?? {}).find((name) => !CHECKS.some((each) => each.name === name));
@@ -41,7 +50,7 @@ export async function runCheck(check: Check, options: ConformanceOptions): Promi
     const outcome = await check.run(context);
     return typeof outcome === "string" ? outcome : undefined;
   } catch (error) {
-    if (error instanceof Error) error.message += log.report(context.warnings);
+    if (error instanceof Error) error.message += wrongError(error) + log.report(context.warnings);
     throw error;
   } finally {
     log.close();

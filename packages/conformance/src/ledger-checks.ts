@@ -1,6 +1,8 @@
 import { strict as assert } from "node:assert";
 import { run } from "@tableferry/core";
+import { BatchBuilder } from "@tableferry/sdk";
 import { INTEGER } from "./catalog-checks.js";
+import { ChangeTarget } from "./change-target.js";
 import type { Check } from "./check-context.js";
 
 const CLAIM = { job: "job", run: "first" };
@@ -44,6 +46,29 @@ export const LEDGER_CHECKS: Check[] = [
           assert.equal((await second.ledger?.entries("job"))?.get("a"), "second");
         });
       });
+    },
+  },
+  {
+    name: "ledger: an upsert that is aborted doesn't count as done",
+    needs: "ledger",
+    async run(context) {
+      if (!(await context.has("upsert"))) return "the dialect has no upsert";
+      await context.write([{ name: "items", columns: {}, primaryKey: ["n"], rows: [] }]);
+      await ChangeTarget.on(context, async (target) => {
+        const { id, columns } = await target.table("items");
+        const rows = new BatchBuilder({ table: id, columns, key: ["n"] });
+        rows.add("1");
+        rows.endRow();
+        await target.sink.ledger?.add({ ...CLAIM, format: 1 });
+        const transaction = await target.sink.upsert?.begin({ checkReferences: true, fence: { ...CLAIM, step: "a" } });
+        await transaction?.write(rows.finish());
+        await transaction?.abort();
+      });
+      const entries = await context.withSink(async ({ ledger }) => [...((await ledger?.entries("job")) ?? [])]);
+      const wayOut = "If creating a stage commits, replace staging.create, or set noTemporaryTables.";
+      assert.deepEqual(entries, [], `the upsert committed its step before its rows. ${wayOut}`);
+      assert.deepEqual(await context.read("items"), [], "the aborted row is there");
+      return undefined;
     },
   },
   {

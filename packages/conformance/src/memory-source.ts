@@ -1,4 +1,4 @@
-import { BatchBuilder, type Dialect, type LogicalType, type TableSchema } from "@tableferry/sdk";
+import { BatchBuilder, type Dialect, type ForeignKey, type LogicalType, type TableSchema } from "@tableferry/sdk";
 
 /** A canonical value: text, or bytes for a `bytes` column. */
 export type Cell = string | Buffer | null;
@@ -10,10 +10,22 @@ export interface Fixture {
   columns: Record<string, LogicalType>;
   primaryKey?: string[];
   unique?: string[];
+  /** The table whose `n` the column `parent` refers to. */
+  parent?: string;
   rows: Cell[][];
 }
 
-function schemaOf({ name, columns, primaryKey, unique }: Fixture): TableSchema {
+function keyToParent(name: string, parent: string): ForeignKey {
+  return {
+    name: `${name}_parent`,
+    table: { name },
+    columns: ["parent"],
+    references: { name: parent },
+    referencedColumns: ["n"],
+  };
+}
+
+function schemaOf({ name, columns, primaryKey, unique, parent }: Fixture): TableSchema {
   const all: [string, LogicalType][] = [["n", { kind: "integer", bits: 32, signed: true }], ...Object.entries(columns)];
   return {
     id: { name },
@@ -25,6 +37,7 @@ function schemaOf({ name, columns, primaryKey, unique }: Fixture): TableSchema {
     })),
     primaryKey,
     indexes: unique && [{ name: `${name}_unique`, columns: unique, unique: true }],
+    foreignKeys: parent === undefined ? undefined : [keyToParent(name, parent)],
   };
 }
 
@@ -54,6 +67,7 @@ export function memorySource(fixtures: readonly Fixture[]): Dialect {
         }
         if (builder.rowCount > 0) yield builder.take();
       },
+      hasOnlyTables: true,
       close: async () => {},
     }),
   };

@@ -1,6 +1,7 @@
 import { strict as assert } from "node:assert";
 import { plan } from "@tableferry/core";
 import { INTEGER, TEXT } from "./catalog-checks.js";
+import { ChangeTarget } from "./change-target.js";
 import type { Check, CheckContext } from "./check-context.js";
 import type { Fixture } from "./memory-source.js";
 
@@ -73,6 +74,29 @@ export const TARGET_CHECKS: Check[] = [
         "two rows with one key must fail",
       );
       await expectRows(context, "1a 2b", "after a replace that failed", true);
+    },
+  },
+  {
+    name: "save modes: linked tables are replaced, and keep their foreign key",
+    needs: "sink",
+    async run(context) {
+      const parents = { name: "parents", columns: {}, primaryKey: ["n"], rows: [[], []] };
+      const child = (parent: string) => ({ name: "children", columns: { parent: INTEGER }, rows: [[parent]] });
+      const linked = (parent: string) => [parents, { ...child(parent), parent: "parents" }];
+      const { tables } = await context.write(linked("0"));
+      const lost = tables.flatMap(({ leftBehind }) => leftBehind);
+      if (lost.some((note) => note.startsWith("foreign key"))) return "the dialect adds no foreign keys";
+      const { foreignKeys = [] } = await ChangeTarget.on(context, (target) => target.table("children"));
+      assert.deepEqual(
+        foreignKeys.map((key) => [key.columns, key.references.name, key.referencedColumns]),
+        [[["parent"], "parents", ["n"]]],
+        "the catalog must give a foreign key that the target has created",
+      );
+      await context.write(linked("1"), { mode: "replace" });
+      assert.deepEqual(await context.read("children"), [["1"]]);
+      const orphan = await context.tryWrite([child("7")], { mode: "append" });
+      assert.ok(!orphan.ok, "after a replace, the foreign key is gone");
+      return undefined;
     },
   },
   {

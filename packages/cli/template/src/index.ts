@@ -1,4 +1,4 @@
-// A dialect for `example:` URLs. It starts out on DuckDB, which needs no server, so that the suite passes as it is.
+// A dialect for `your-database:` URLs. It starts out on DuckDB, which needs no server, so that the suite passes as it is.
 // Replace one part at a time with your database's, and run `npm test` after each.
 
 import { existsSync } from "node:fs";
@@ -11,7 +11,7 @@ import * as sdk from "@tableferry/sdk";
 
 async function connect({ url }: sdk.Endpoint, options: sdk.ClientOptions): Promise<sdk.SqlClient> {
   const path = resolve(url.slice(url.indexOf(":") + 1));
-  const location = { label: `example:${path}`, server: path, searchPath: ["main"] };
+  const location = { label: `your-database:${path}`, server: path, searchPath: ["main"] };
   if (!existsSync(path)) {
     if (options.role === "source") throw new sdk.TableferryError("DATABASE_NOT_FOUND", `${path} is missing`);
     // A plan must create nothing.
@@ -46,12 +46,15 @@ const syntax: sdk.SqlSyntax = {
   levels: ["schema"],
   select(name, { type }) {
     if (type.kind === "bytes") return `hex(${name})`;
+    // DuckDB may print 0.5 as .5.
     if (type.kind === "decimal") return `regexp_replace(${name}::VARCHAR, '^(-?)[.]', '\\10.')`;
     return `${name}::VARCHAR`;
   },
   valueLiteral(text, { type, nativeType }) {
     const literal = sdk.quoting(syntax).literal(text);
-    return type.kind === "bytes" ? `unhex(${literal})` : `CAST(${literal} AS ${nativeType})`;
+    if (type.kind === "bytes") return `unhex(${literal})`;
+    // In most databases, a cast cuts text that is too long.
+    return type.kind === "text" ? literal : `CAST(${literal} AS ${nativeType})`;
   },
 };
 
@@ -79,19 +82,20 @@ function logical(nativeType: string): sdk.LogicalType | undefined {
 /** The type of a new column. Text can hold whatever the database has no type for. */
 function native(type: sdk.LogicalType): string {
   if (type.kind === "float") return type.bits === 32 ? "float" : "double";
-  const digits = type.kind === "integer" || type.kind === "decimal" ? sdk.decimalDigits(type) : undefined;
   if (type.kind === "integer" && type.signed && type.bits <= 64) return type.bits <= 32 ? "integer" : "bigint";
+  const digits = type.kind === "integer" || type.kind === "decimal" ? sdk.decimalDigits(type) : undefined;
   if (digits && digits.whole + digits.fraction <= 38)
     return `decimal(${digits.whole + digits.fraction},${digits.fraction})`;
   if (sdk.isBinary(type)) return "blob";
   return ["boolean", "date", "timestamp"].includes(type.kind) ? type.kind : "varchar";
 }
 
-// 4. A catalog. Without an `information_schema`, write `listTables`, `describeTables` and `describeQuery` yourself.
+// 4. A catalog. This one sees no indexes and reads no queries. For those, or without an `information_schema`, write
+// `listTables`, `describeTables` and `describeQuery` yourself.
 
 const catalog = sdk.informationSchemaCatalog({ syntax, logical });
 
-// 5. A target. Leave it empty to get standard SQL, and replace what your database spells otherwise.
+// 5. A target. Whatever it leaves out is standard SQL. If your database commits at each DDL statement, add `ddlCommits`.
 
 function target(): sdk.SqlTarget {
   const { names } = sdk.quoting(syntax);
@@ -109,14 +113,15 @@ function target(): sdk.SqlTarget {
       ],
       createKeys: () => [],
     },
+    // `createTable` above writes none, so a job lists them as left behind.
     noComments: true,
   };
 }
 
 export default sdk.sqlDialect({
-  name: "example",
-  schemes: ["example"],
-  // Take this out for a server.
+  name: "your-database",
+  schemes: ["your-database"],
+  // The database runs inside this process. Take this out for a server.
   inProcess: true,
   syntax,
   connect,

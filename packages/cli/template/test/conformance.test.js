@@ -11,6 +11,6 @@ conformance({
   // Each check gets a new, empty database.
   async createDatabase() {
     const folder = mkdtempSync(join(tmpdir(), "conformance-"));
-    return { url: `example:${join(folder, "test.db")}`, close: () => rmSync(folder, { recursive: true }) };
+    return { url: `your-database:${join(folder, "test.db")}`, close: () => rmSync(folder, { recursive: true }) };
   },
 });

@@ -16,7 +16,8 @@ import {
   type DefinitionList,
   listDefinitions,
   ONLY_NATIVE,
-  unlisted,
+  unseen,
+  unseenInDatabase,
   whyNeverCarried,
 } from "../plan/definitions/source-definitions.js";
 import { isRefused, Translator } from "../plan/definitions/translator.js";
@@ -35,8 +36,7 @@ export async function planTranslated(tables: readonly CopiedTable[], planning: P
   const { from, ddl } = planning;
   const designed = tables.flatMap(({ source, made }) => (made === "translated" ? source : []));
   const listed = await listDefinitions(from.source, designed, withDatabase);
-  if (withDatabase && !from.source.definitions && !from.source.hasOnlyTables)
-    listed.ofDatabase.push(unlisted(`the ${from.dialect.name} dialect can't list them`));
+  listed.ofDatabase.push(...unseen(from, designed), ...(withDatabase ? unseenInDatabase(from) : []));
   const translator = await Translator.between(from.source, ddl.definitions);
   const plan = await new TranslatedFinish(tables, planning, translator).plan(listed);
   return { ...plan, views: new ViewFinish(listed.ofDatabase, tables, planning, translator) };

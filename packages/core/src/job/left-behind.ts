@@ -23,6 +23,7 @@ export function leftBehind(
 /** How the notes of `leftBehind` start. A dialect may write others, and those count as behaviour. */
 const NOTES: [RegExp, kind: string, Affects][] = [
   [/^foreign key (.+?)(?:, because |: |, )/s, "foreign key", "behaviour"],
+  [/^foreign key (.+)$/s, "foreign key", "behaviour"],
   [/^(?:default|the expression) of (.+?)[:,] /s, "default", "behaviour"],
   [/^identity of (.+?): /s, "identity", "behaviour"],
   [/^collation \S+ of (.+?), /s, "collation", "behaviour"],

@@ -38,6 +38,11 @@ export interface Source {
   readonly changes?: ChangeSupport;
   /** Without it, what a table has besides its schema is known only by its `extras` and `triggers`. */
   readonly definitions?: SourceDefinitions;
+  /**
+   * `describeTables` misses nothing: what a schema has no field for is in its `extras` or `triggers`. Without this,
+   * `definitions` or `hasOnlyTables`, a job reports that it can't tell what it has left behind.
+   */
+  readonly describesFully?: boolean;
   /** It has no views, routines or sequences, as files don't, so none can be left behind. */
   readonly hasOnlyTables?: boolean;
   close(): Promise<void>;

@@ -63,6 +63,8 @@ export interface SqlCatalog<Client> {
   listDatabases?(client: Client): Promise<string[]>;
   /** The tables in any order, leaving out those that don't exist. */
   describeTables(client: Client, ids: readonly TableId[]): Promise<TableSchema[]>;
+  /** See `Source.describesFully`. */
+  describesFully?: boolean;
   /** The names of the tables that exist, if that is much quicker than describing them. They are all in one schema. */
   tablesNamed?(client: Client, ids: readonly TableId[]): Promise<string[]>;
   describeQuery(client: Client, sql: string): Promise<Column[]>;

@@ -1,6 +1,6 @@
 // Lists what a job's tables and their database define, and says what a basic copy leaves of that.
 
-import { type Definition, groupBy, type Source, spellOption, tableKey } from "@tableferry/sdk";
+import { type Definition, type Dialect, groupBy, type Source, spellOption, tableKey } from "@tableferry/sdk";
 import type { SourceConfig } from "../../job/job.js";
 import { itemOfNote, type LeftBehindItem, leftBehind } from "../../job/left-behind.js";
 import { type Shape, shapedName } from "../../job/shape/format.js";
@@ -10,6 +10,11 @@ export interface DefinitionList {
   ofTable(table: SourceTable): Definition[];
   /** Empty unless the job is for the whole database. */
   ofDatabase: Definition[];
+}
+
+interface OpenedSource {
+  source: Source;
+  dialect: Dialect;
 }
 
 export const isWholeDatabase = ({ tables, query }: SourceConfig) => tables === undefined && query === undefined;
@@ -83,5 +88,19 @@ export const unlisted = (why: string): Definition => ({
   affects: "behaviour",
   neverCarried: why,
 });
+
+/** Stands for what the tables may have and their dialect doesn't see. Empty if the dialect sees everything. */
+export function unseen({ source, dialect }: OpenedSource, tables: readonly SourceTable[]): Definition[] {
+  const seesAll = source.definitions || source.describesFully || source.hasOnlyTables;
+  const areAllQueries = tables.every((table) => !table.whole);
+  if (seesAll || areAllQueries) return [];
+  const why = `the ${dialect.name} dialect can't tell whether the tables have any`;
+  return [{ ...unlisted(why), name: "unseen defaults, checks, identities and triggers" }];
+}
+
+/** Stands for what the database may have besides its tables. Empty if the dialect can list that. */
+export function unseenInDatabase({ source, dialect }: OpenedSource): Definition[] {
+  return source.definitions || source.hasOnlyTables ? [] : [unlisted(`the ${dialect.name} dialect can't list them`)];
+}
 
 export const itemsOfNotes = (notes: readonly string[]) => [...new Set(notes)].map(itemOfNote);

@@ -13,6 +13,8 @@ import {
   listDefinitions,
   unlisted,
   unlistedNotes,
+  unseen,
+  unseenInDatabase,
 } from "../definitions/source-definitions.js";
 import { Translator } from "../definitions/translator.js";
 import { typeRules } from "../definitions/type-rules.js";
@@ -98,7 +100,8 @@ async function listBasicLosses(tables: readonly TargetTable[], planning: CopyPla
     const lost = table.sources.flatMap((each) => definitionsOf(each, table.final, listed, planning));
     table.items.push(...basicItems(lost, sameDialect));
   }
-  return basicItems(listed.ofDatabase, sameDialect);
+  const unknown = [...unseen(from, sources), ...(whole ? unseenInDatabase(from) : [])];
+  return basicItems([...listed.ofDatabase, ...unknown], sameDialect);
 }
 
 /** All that the source's table has, and `target` doesn't get from its columns and keys. */

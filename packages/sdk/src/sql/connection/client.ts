@@ -6,7 +6,7 @@ export type TextRow = Record<string, string | null>;
 
 /**
  * One connection. An error that isn't a `TableferryError` is reported as `QUERY_FAILED`, or as `CONSTRAINT_VIOLATION`
- * if its message says so.
+ * if its message says so, or its `sqlState`, `sqlstate` or `code` is an SQLSTATE of class 23.
  */
 export interface SqlClient {
   readonly location: Location;

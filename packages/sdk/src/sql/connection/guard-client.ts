@@ -7,9 +7,15 @@ export function toDriverError(cause: unknown, code: ErrorCode, label: string): T
   return cause instanceof TableferryError ? cause : driverError(code, label, messageOf(cause), { cause });
 }
 
-/** Recognises a constraint violation in an untranslated driver error, because core replays changes after one. */
 const BROKEN_CONSTRAINT =
   /violat(?:es|ion of) [\w -]*constraint|constraint (failed|violat)|duplicate (?:key|value)|validation error for column/i;
+
+/** Recognises one in an untranslated driver error, because the ledger and the replay of changes depend on it. */
+function isConstraintViolation(error: unknown): boolean {
+  const { sqlState, sqlstate, code } = Object(error);
+  const hasClass23 = [sqlState, sqlstate, code].some((state) => typeof state === "string" && /^23\w{3}$/.test(state));
+  return hasClass23 || BROKEN_CONSTRAINT.test(messageOf(error));
+}
 
 const closers = new WeakMap<object, () => boolean>();
 
@@ -81,7 +87,7 @@ function expectOpen(client: SqlClient): void {
 function translate(client: SqlClient, error: unknown, sql: string | undefined): TableferryError {
   if (closers.get(client)?.()) return abortedError();
   announce(sql, error);
-  const code = BROKEN_CONSTRAINT.test(messageOf(error)) ? "CONSTRAINT_VIOLATION" : "QUERY_FAILED";
+  const code = isConstraintViolation(error) ? "CONSTRAINT_VIOLATION" : "QUERY_FAILED";
   return toDriverError(error, code, client.location.label);
 }
 

@@ -7,6 +7,7 @@ import { fieldOf, type SqlClient, type TextRow } from "../connection/client.js";
 import type { SqlCatalog, TypeTable } from "../definition.js";
 import { parseDefault } from "../syntax/parse-default.js";
 import { quoting, type SqlSyntax } from "../syntax/syntax.js";
+import { findReferences } from "./information-schema-references.js";
 import { type KeyRow, keysFromRows } from "./key-rows.js";
 
 /** How `informationSchemaCatalog` reads a database. */
@@ -26,7 +27,10 @@ const KEYS = `SELECT c.table_schema, c.table_name, c.constraint_name, c.constrai
   FROM information_schema.table_constraints c LEFT JOIN information_schema.key_column_usage k
     ON k.table_schema = c.table_schema AND k.table_name = c.table_name AND k.constraint_name = c.constraint_name`;
 
-/** Gives tables, columns, and primary and unique keys. Foreign keys are named as left behind. It can't describe a query. */
+/**
+ * Gives tables, columns, defaults, and the keys that are constraints, and names checks as left behind. The standard has
+ * no view of indexes, so it doesn't see a unique key that is only an index. It can't describe a query.
+ */
 export function informationSchemaCatalog<Client extends SqlClient>({
   syntax,
   logical,
@@ -68,10 +72,14 @@ export function informationSchemaCatalog<Client extends SqlClient>({
       const byTable = async (sql: string) => groupBy(await client.query(sql), (row) => tableKey(idOf(row)));
       const columns = await byTable(`${COLUMNS} ${where} ORDER BY c.ordinal_position`);
       const keys = await byTable(`${KEYS} ${where} ORDER BY k.ordinal_position`);
+      const hasForeignKeys = [...keys.values()].flat().some((row) => text(row, "constraint_type") === "FOREIGN KEY");
+      const referenceOf = hasForeignKeys ? await findReferences(client) : undefined;
+      const keyRowsOf = (rows: readonly TextRow[] = []): KeyRow[] =>
+        rows.filter((row) => !isNotNullCheck(row)).map((row) => ({ ...keyRowOf(row), ...referenceOf?.(row) }));
       return ids.flatMap((id) => {
         const key = tableKey({ ...(level && { [level]: id[level] }), name: id.name });
         const own = columns.get(key)?.map((row) => columnOf(row, client));
-        return own ? { id, columns: own, ...keysFromRows(id, keys.get(key)?.flatMap(keyRowOf)) } : [];
+        return own ? { id, columns: own, ...keysFromRows(id, keyRowsOf(keys.get(key))) } : [];
       });
     },
 
@@ -96,10 +104,11 @@ function typeOf(row: TextRow): string {
   return /char|binary|bit/.test(name) ? sized("character_maximum_length") : name;
 }
 
-function keyRowOf(row: TextRow): KeyRow[] {
-  const name = text(row, "constraint_name");
-  const kind = text(row, "constraint_type");
-  // The standard lists each NOT NULL as a check.
-  if (kind === "CHECK" && name.endsWith("_not_null")) return [];
-  return [{ name, kind, column: text(row, "column_name") }];
+/** The standard lists each NOT NULL as a check. */
+function isNotNullCheck(row: TextRow): boolean {
+  return text(row, "constraint_type") === "CHECK" && text(row, "constraint_name").endsWith("_not_null");
+}
+
+function keyRowOf(row: TextRow): KeyRow {
+  return { name: text(row, "constraint_name"), kind: text(row, "constraint_type"), column: text(row, "column_name") };
 }

@@ -14,6 +14,8 @@ export interface KeyRow {
   onUpdate?: string | null;
 }
 
+const actionOf = (rule: KeyRow["onDelete"]) => (rule && rule !== "NO ACTION" ? rule : undefined);
+
 /** A table's keys and indexes, from a row for each of their columns. */
 export function keysFromRows(table: TableId, rows: readonly KeyRow[] = []) {
   const keys = { indexes: [], foreignKeys: [], extras: [] } as Required<
@@ -27,7 +29,7 @@ export function keysFromRows(table: TableId, rows: readonly KeyRow[] = []) {
     else if (kind === "UNIQUE" || kind === "INDEX") keys.indexes.push({ name, columns, unique: kind === "UNIQUE" });
     else if (kind === "FOREIGN KEY" && parent) {
       const referencedColumns = own.map((row) => row.parentColumn ?? "");
-      const actions = { onDelete: onDelete ?? undefined, onUpdate: onUpdate ?? undefined };
+      const actions = { onDelete: actionOf(onDelete), onUpdate: actionOf(onUpdate) };
       keys.foreignKeys.push({
         name,
         table,

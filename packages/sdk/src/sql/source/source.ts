@@ -40,6 +40,7 @@ export function sqlSource<Client extends SqlClient>(
     listTables: (otherDatabases) => catalog.listTables(client, otherDatabases),
     listDatabases: listDatabases && (() => listDatabases(client)),
     describeTables: async (ids) => inOrderOf(ids, ids.length > 0 ? await catalog.describeTables(client, ids) : []),
+    describesFully: catalog.describesFully,
     describeQuery: (sql) => guardedCall(client, () => catalog.describeQuery(client, sql)),
     async check(requests) {
       const probe = (request: ReadRequest) =>

@@ -58,7 +58,10 @@ export interface SqlSyntax {
   noRestrict?: boolean;
   /** The marker for a value of a target's `bind`. `number` counts from 1. The default is `?`. */
   placeholder?(column: Column, number: number): string;
-  /** A value as SQL, from its canonical text, or from hexadecimal digits for bytes. The default casts a string. */
+  /**
+   * A value as SQL, from its canonical text, or from hexadecimal digits for bytes. The default casts a string, except to
+   * text of a limited length, which a cast would cut.
+   */
   valueLiteral?(text: string, column: Column): string;
   /** Like `valueLiteral`, for a parameter of a sink's query. Undefined where the usual literal will do. */
   parameter?(text: string, column: Column): string | undefined;
@@ -119,5 +122,9 @@ export function selectValues(syntax: SqlSyntax, list: string): string {
 export function valueLiteral(syntax: SqlSyntax, text: string, column: Column): string {
   if (syntax.valueLiteral) return syntax.valueLiteral(text, column);
   const literal = quoting(syntax).literal(text);
-  return column.type.kind === "bytes" ? `X${literal}` : `CAST(${literal} AS ${column.nativeType})`;
+  const { type, nativeType } = column;
+  if (type.kind === "bytes") return `X${literal}`;
+  // A cast cuts text that is too long without an error, whereas an assignment refuses it.
+  if (type.kind === "text" && (type.length ?? type.maxBytes) !== undefined) return literal;
+  return `CAST(${literal} AS ${nativeType})`;
 }
