@@ -51,6 +51,17 @@ testOn("postgres")("job files and status take knex: URLs, and the password may c
 });
 
 test.each([
+  ["knexfile.json", '\uFEFF{ "client": { "client": "better-sqlite3", "connection": { "filename": "test.db" } } }'],
+  ["KNEXFILE.JS", `module.exports = { client: ${LOCAL} };`],
+])("%s is read, and an environment may be called client", async (name, text) => {
+  const cwd = await project({ [name]: text });
+  const { stdout, stderr } = await command(["read", "knex:client", "--knexfile", name], { cwd });
+  expect(stdout, stderr).toContain('{"id":1}');
+});
+
+test.each([
+  ["tables knex:production", "require('./absent')", /Cannot find module.*Install the packages/s],
+  ["tables knex:production", "module.exports = null", /Export an object with a configuration/],
   ["tables knex:production", undefined, /this folder has no knexfile.*--knexfile/s],
   ["tables knex:production --knexfile other.js", undefined, /there is no file other.js/],
   ["tables knex:prodution", `exports.production = ${LOCAL}`, /no environment prodution.*Did you mean production\?/s],

@@ -7,7 +7,7 @@ import { invalid, notSupported } from "./errors.js";
 /** An instance, or what `knex()` takes: a configuration or a connection string. */
 export type KnexSetup = Knex | Knex.Config | string;
 
-const EXAMPLE = 'Give a knex instance, or a configuration such as { client: "pg", connection: { ... } }.';
+const EXAMPLE = 'A configuration looks like { client: "pg", connection: { ... } }.';
 
 /** knex writes its warnings to standard output, which may be carrying rows. */
 export const SILENT = { warn() {}, error() {}, deprecate() {} };

@@ -1,5 +1,6 @@
 import { Console } from "node:console";
 import { statSync } from "node:fs";
+import { createRequire } from "node:module";
 import { dirname, resolve } from "node:path";
 import { pathToFileURL } from "node:url";
 import { messageOf, TableferryError } from "@tableferry/sdk";
@@ -39,21 +40,30 @@ export async function besideKnexfile(path: string, work: () => Promise<void>): P
 /** Runs the file. A file that has one configuration, and no environments, gives the environment `default`. */
 export async function loadKnexfile(path: string): Promise<Environments> {
   const exported = await exportOf(path).catch((cause) => {
-    const isTypeScript = cause?.code === "ERR_UNKNOWN_FILE_EXTENSION" && /\.[cm]?ts$/.test(path);
-    const hint = isTypeScript
-      ? "This Node can't run TypeScript. Compile the file, and give the result to --knexfile."
-      : "Correct the file. --verbose shows where it failed.";
+    const hint = loadingHint(path, cause?.code);
     throw new TableferryError("INVALID_JOB", `${path} can't be loaded: ${messageOf(cause)}`, { hint, cause });
   });
   const environments = Object(exported);
-  return "client" in environments || "dialect" in environments ? { default: environments } : environments;
+  // A client is a name or a class. An object under that key is an environment that is called `client`.
+  const isSingle = ["client", "dialect"].some((key) => key in environments && typeof environments[key] !== "object");
+  return isSingle ? { default: environments } : environments;
+}
+
+function loadingHint(path: string, code: string | undefined): string {
+  if (code === "ERR_UNKNOWN_FILE_EXTENSION" && /\.[cm]?ts$/.test(path))
+    return "This Node can't run TypeScript. Compile the file, and give the result to --knexfile.";
+  if (code === "MODULE_NOT_FOUND" || code === "ERR_MODULE_NOT_FOUND")
+    return "Install the packages of the knexfile's project, or correct the path that it imports.";
+  return "Correct the file. --verbose shows where it failed.";
 }
 
 async function exportOf(path: string): Promise<unknown> {
-  const module = await import(pathToFileURL(path).href);
-  const main = module.default ?? module;
+  const url = pathToFileURL(path).href;
+  // `import` takes only these extensions. knex's own command also takes JSON, and CommonJS by any name.
+  const module = /\.[cm]?[jt]s$/.test(path) ? await import(url) : { default: createRequire(url)(path) };
+  const main = "default" in module ? module.default : module;
   // CommonJS that was compiled from a module has its default export one level down.
-  const exported = main.__esModule ? (main.default ?? main) : main;
+  const exported = main?.__esModule ? (main.default ?? main) : main;
   return typeof exported === "function" ? exported() : exported;
 }
 
