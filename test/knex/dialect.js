@@ -1,6 +1,6 @@
 // A dialect that reaches PostgreSQL only through knexClient. Of knex's clients, pg is the one that rewrites every `?`.
 import { knexClient } from "@tableferry/knex";
-import { decimalDigits, driverError, groupBy, quoting, sqlDialect, tableKey } from "@tableferry/sdk";
+import { decimalDigits, groupBy, quoting, sqlDialect, tableKey } from "@tableferry/sdk";
 
 const SETTINGS = `SET TimeZone = 'UTC'; SET DateStyle = 'ISO'; SET extra_float_digits = 3;
   SET standard_conforming_strings = on`;
@@ -8,19 +8,12 @@ const SETTINGS = `SET TimeZone = 'UTC'; SET DateStyle = 'ISO'; SET extra_float_d
 async function connect({ url, password }) {
   const connectionString = url.replace(/^knex-pg:/, "postgres:");
   const afterCreate = (connection, done) => connection.query(SETTINGS, done);
-  const client = await knexClient({
+  return knexClient({
     client: "pg",
     connection: { connectionString, password },
     searchPath: "public",
     pool: { afterCreate },
   });
-  return { ...client, query: (sql) => client.query(sql).catch((error) => Promise.reject(translate(error))) };
-}
-
-/** The SDK knows a broken constraint by its message, which this one lacks. */
-function translate(cause) {
-  const isNotNull = cause.code === "23502";
-  return isNotNull ? driverError("CONSTRAINT_VIOLATION", "the database", cause.message, { cause }) : cause;
 }
 
 const syntax = {

@@ -1,10 +1,10 @@
-import type { DdlStatements } from "../../contracts/ddl.js";
-import type { ForeignKey, TableId } from "../../schema.js";
+import type { DdlStatements, ExistingTable, TableSwap } from "../../contracts/ddl.js";
+import { type ForeignKey, type TableId, tableKey } from "../../schema.js";
 import { quoting, type SqlSyntax } from "../syntax/syntax.js";
 import { standardDdl } from "./standard-ddl.js";
 
-/** DDL in standard SQL. A dialect replaces the statements that its database spells otherwise. */
-export function defaultStatements(syntax: SqlSyntax): DdlStatements {
+/** DDL in standard SQL. `own` replaces the statements that a database spells otherwise. */
+export function defaultStatements(syntax: SqlSyntax, own: Partial<DdlStatements> = {}): DdlStatements {
   const quote = quoting(syntax);
   const standard = standardDdl(syntax);
   const alter = (id: TableId) => `ALTER TABLE ${quote.table(id)}`;
@@ -14,7 +14,7 @@ export function defaultStatements(syntax: SqlSyntax): DdlStatements {
 
   const definition = standard.columnDefinition;
 
-  return {
+  const statements: DdlStatements = {
     createTable: ({ id, columns, primaryKey }) => [
       standard.createTable(id, [
         ...columns.map(definition),
@@ -49,7 +49,8 @@ export function defaultStatements(syntax: SqlSyntax): DdlStatements {
 
     // Not every database can rename an index, so they are built again.
     swapTables: (swaps) =>
-      swaps.flatMap(({ old, staged, final }) => [
+      swaps.flatMap(({ old, staged, final }, at) => [
+        ...keysFrom(swaps.slice(at + 1), old).flatMap((key) => statements.dropForeignKeys([key])),
         `DROP TABLE ${quote.table(old.id)}`,
         ...(staged.indexes ?? []).map(({ name }) => `DROP INDEX IF EXISTS ${quote.table({ ...staged.id, name })}`),
         `${alter(staged.id)} RENAME TO ${quote.name(final.id.name)}`,
@@ -60,5 +61,13 @@ export function defaultStatements(syntax: SqlSyntax): DdlStatements {
     suspendForeignKeys: (keys) => keys.map(dropKey),
     restoreForeignKeys: (keys) => keys.map(addKey),
     validateForeignKeys: () => [],
+    ...own,
   };
+  return statements;
+}
+
+/** The foreign keys by which these swaps' old tables refer to `parent`, and so keep it from being dropped. */
+function keysFrom(swaps: readonly TableSwap[], parent: ExistingTable): ForeignKey[] {
+  const children = new Set(swaps.map(({ old }) => tableKey(old.id)));
+  return parent.referencedBy.filter((key) => children.has(tableKey(key.table)));
 }

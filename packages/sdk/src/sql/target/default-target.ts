@@ -20,7 +20,7 @@ export function fullTarget<Client extends SqlClient>(
   const { syntax, catalog, types } = definition;
   const quote = quoting(syntax);
   const own = definition.target?.(client) ?? {};
-  const statements = { ...defaultStatements(syntax), ...own.statements };
+  const statements = defaultStatements(syntax, own.statements);
   const ownBind = own.bind?.bind(own);
   const bind: FullTarget["bind"] = ownBind && ((sql, values) => guardedCall(client, () => ownBind(sql, values), sql));
   async function control(call: (() => Promise<void>) | undefined, sql: string): Promise<void> {
