@@ -1,5 +1,7 @@
+import { readdirSync, readFileSync } from "node:fs";
+import { join } from "node:path";
 import { expect, test } from "vitest";
-import { database, sparing, testEach } from "../support/databases.js";
+import { database, scratchFolder, sparing, testEach } from "../support/databases.js";
 import { jobFile, login } from "../support/job-files.js";
 import { command, killAt } from "../support/jobs.js";
 
@@ -58,6 +60,26 @@ testEach(ENGINES, "FakeSource's updates and deletes are applied in order", async
   expect((await db.rows("scores")).map(String)).toEqual(["1,y", "3,c"]);
 });
 
+test("Console, Assert and files get every listed row of several lists of changes", async () => {
+  const folder = scratchFolder();
+  const rules = "rules.row_rules = [{ rule_type = MIN_ROW, rule_value = 12 }]";
+  const sinks = `Console {}, Assert { ${rules} }, LocalFile { path = ${JSON.stringify(folder)} }`;
+  const { stdout, stderr } = await succeed("run", jobFile(`source { ${CHANGES}, ${CHANGES} }, sink { ${sinks} }`));
+  expect(stdout.match(/"DELETE"/g)).toHaveLength(2);
+  expect(stderr).toContain("whatever its kind");
+  const names = readdirSync(join(folder, "scores")).filter((name) => name.endsWith(".csv"));
+  const text = names.map((name) => readFileSync(join(folder, "scores", name), "utf8")).join("");
+  expect(text).toBe("1,a\r\n2,b\r\n3,c\r\n1,a\r\n1,z\r\n2,b\r\n".repeat(2));
+});
+
+test.each([
+  [CHANGES, 'query = "insert into t values (?, ?)"', "a sink's query can't take rows that update"],
+  [`${CHANGES}, FakeSource { schema.fields.id = int }`, "", "both a changelog and other sources"],
+])("validate refuses what changes can't do, case %$", async (source, options, message) => {
+  const { status, stderr } = await command(["validate", into(await database("sqlite"), source, options)]);
+  expect([status, stderr]).toEqual([2, expect.stringContaining(message)]);
+});
+
 test("a listed row replaces an earlier one with its primary key", async () => {
   const db = await database("sqlite");
   const schema = "schema { table = t, fields { id = int, name = string }, primaryKey.columnNames = [id] }";
@@ -82,6 +104,16 @@ test.each(["DROP_DATA", "ERROR_WHEN_DATA_EXISTS"])("two sources share a table un
   await succeed("run", path);
   expect((await command(["run", path])).status).toBe(mode === "DROP_DATA" ? 0 : 1);
   expect((await to.rows("merged")).map(String)).toEqual(["1", "2"]);
+});
+
+test("a source that would empty a shared table along with one of its own is refused", async () => {
+  const to = await database("sqlite");
+  const table = (name) => `{ schema { table = ${name}, fields.id = int } }`;
+  const sources = `FakeSource ${table("a")}, FakeSource { tables_configs = [${table("a")}, ${table("b")}] }`;
+  const { stderr } = await command(["run", into(to, sources, "data_save_mode = DROP_DATA")]);
+  expect(stderr).toContain("two sources fill a, and the second would remove the rows of the first");
+  await succeed("run", into(to, sources));
+  expect([await to.count("a"), await to.count("b")]).toEqual([20, 10]);
 });
 
 test("a query is (query) in a summary, and keeps SeaTunnel's name in JSON", async () => {

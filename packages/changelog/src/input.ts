@@ -5,6 +5,8 @@ export interface Place {
   label: string;
   /** It has messages at offsets, and no lines. */
   holdsMessages?: boolean;
+  /** What it has in place of lines, such as a sheet's rows. */
+  unit?: string;
 }
 
 /** One line of a file, or one message. */
@@ -16,6 +18,8 @@ export interface Line {
 /** How values are spelt, as far as the user has said. */
 export interface ValueOptions {
   dateOrder?: "dmy" | "mdy" | "ymd";
+  /** A year of two digits lies in the hundred years that start with this one. */
+  centuryStart?: number;
   decimalSeparator?: "." | ",";
   /** How `debezium-json` without a schema spells decimals and times. */
   decimalEncoding?: "base64" | "string";
@@ -32,13 +36,14 @@ export interface Input {
   options: ValueOptions;
   /** Set for text that Tableferry wrote, whose spellings are known. */
   manifest?: object;
+  /** The option `null` applies to its values. */
+  hasNullOption?: boolean;
   warn(message: string): void;
 }
 
 export function errorAt(place: Place, line: number, what: string, hint: string, code: ErrorCode = "BAD_VALUE") {
-  return new TableferryError(code, `${place.label}, ${place.holdsMessages ? "offset" : "line"} ${line}: ${what}`, {
-    hint,
-  });
+  const unit = place.holdsMessages ? "offset" : (place.unit ?? "line");
+  return new TableferryError(code, `${place.label}, ${unit} ${line}: ${what}`, { hint });
 }
 
 export const itemOf = (place: Place) => (place.holdsMessages ? "message" : "line");
