@@ -54,9 +54,16 @@ function keyOf({ primaryKey, indexes = [], columns }: TableSchema): { name: stri
   return usable.sort((a, b) => a.columns.length - b.columns.length || (a.name < b.name ? -1 : 1))[0];
 }
 
+/** The catalog takes several queries, so a table that is dropped between them comes without columns. */
+async function describeWhole(client: MysqlClient, ids: readonly TableId[], triesLeft = 3): Promise<TableSchema[]> {
+  const tables = await catalog.describeTables(client, ids);
+  const isWhole = tables.every(({ columns }) => columns.length > 0);
+  return isWhole || triesLeft === 0 ? tables : describeWhole(client, ids, triesLeft - 1);
+}
+
 export async function describe(client: MysqlClient, ids: readonly TableId[]): Promise<(LoggedTable | undefined)[]> {
   if (ids.length === 0) return [];
-  const tables = new Map((await catalog.describeTables(client, ids)).map((table) => [tableKey(table.id), table]));
+  const tables = new Map((await describeWhole(client, ids)).map((table) => [tableKey(table.id), table]));
   const rows = await rowsByTable<{ collation: string | null }>(client, ids, "table_collation AS collation", "tables");
   return ids.map((id) => {
     const table = tables.get(tableKey(id));
