@@ -2,7 +2,7 @@
 import { read } from "@tableferry/core";
 import { describe, expect } from "vitest";
 import { database, testEach, testOn } from "../support/databases.js";
-import { catchUp, expectEqual } from "../support/following.js";
+import { catchUp, expectEqual, soon, startFollowing } from "../support/following.js";
 import { dialects, failure } from "../support/jobs.js";
 
 const SOURCES = ["postgres", "mariadb"];
@@ -116,6 +116,20 @@ describe("a change of schema", () => {
     expect(await contents(target)).not.toMatch(/secret/);
   });
 
+  testOn("postgres")("that adds a reference to a masked key masks that too, in a job that is running", async () => {
+    const source = await database(
+      "postgres",
+      "CREATE TABLE p (k text PRIMARY KEY); CREATE TABLE c (id int PRIMARY KEY)",
+    );
+    const target = await database("postgres");
+    await startFollowing(source, target, { source: { mask: { "p.k": "hash" }, maskKey } });
+    await source.query(
+      "ALTER TABLE c ADD k text REFERENCES p; INSERT INTO p VALUES ('secret'); INSERT INTO c VALUES (1, 'secret')",
+    );
+    await soon(async () => expect(await target.count("c")).toBe(1));
+    expect(await target.value("SELECT k FROM c")).toMatch(/^[\da-f]{32}$/);
+  });
+
   testOn("postgres")("that drops a foreign key doesn't unmask its column", async () => {
     const sql =
       "CREATE TABLE p (k text PRIMARY KEY); CREATE TABLE c (id int PRIMARY KEY, k text CONSTRAINT f REFERENCES p)";
@@ -177,6 +191,21 @@ describe("merged tables", () => {
     },
   );
 
+  testOn("postgres")(
+    "go by the target's key, and are refused if a change could reach another table's row",
+    async () => {
+      const rules = { tables: ["s*"], set: { "*.uid": "concat(__table_name__, id)" } };
+      const { target, step } = await following("postgres", SHARDS, rules, { into: "s", primaryKey: ["uid"] });
+      await step("UPDATE s1 SET n = 0");
+      expect(await target.count("s")).toBe(4);
+
+      const refusal = async (source, primaryKey) =>
+        (await failure(following("postgres", SHARDS, source, { into: "s", primaryKey }))).message;
+      expect(await refusal({}, ["n"])).toMatch(/which has no primary key that is made of id and constants/);
+      expect(await refusal({ filter: { "*": "n > 5" } })).toMatch(/may have the key of another table's row/);
+    },
+  );
+
   testEach(SOURCES, "keep a row that moves from one to another", async (engine) => {
     const sql = `${shard("s1", "(1, 1)")}; ${shard("s2", "(2, 2)")}`;
     const { source, target, step } = await following(engine, sql, { tables: ["s*"] }, { into: "s", mode: "upsert" });
@@ -187,6 +216,16 @@ describe("merged tables", () => {
     await target.query("ALTER TABLE s RENAME TO all_rows");
     await expectEqual(source, target, ["all_rows"]);
   });
+});
+
+testOn("postgres")("a filter on the kind of change leaves those changes out", async () => {
+  const source = await database("postgres", T);
+  const target = await database("postgres");
+  const options = { source: { filter: { t: "__operation__ <> 'DELETE'" } } };
+  await catchUp(source, target, options);
+  await source.query("DELETE FROM t WHERE id = 1; UPDATE t SET n = 5");
+  await catchUp(source, target, options);
+  expect(await target.column("SELECT n FROM t ORDER BY id")).toEqual(["1", "5"]);
 });
 
 testOn("mariadb")("read gives the changes of the filtered, masked table", async () => {

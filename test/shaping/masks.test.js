@@ -1,5 +1,7 @@
+import { writeFileSync } from "node:fs";
+import { join } from "node:path";
 import { describe, expect, test } from "vitest";
-import { database, ENGINES, series, testEach, testOn } from "../support/databases.js";
+import { database, ENGINES, scratchFolder, series, testEach, testOn } from "../support/databases.js";
 import { command, copy, failure, killAt, plan, readRows, tryCopy, verify } from "../support/jobs.js";
 
 const maskKey = "a key for these tests alone";
@@ -110,6 +112,12 @@ test.each([
     /low is computed from email, which is masked/,
     /people.low/,
   ],
+  [
+    masked({ ...RULES, "people.*": "keep" }, { set: { "people.low": "lower(email)" } }),
+    /low is computed from email/,
+    /people.low/,
+  ],
+  [{ ...masked({ "people.note": "text" }), primaryKey: ["note"] }, /note is in a unique key of people/, /such as hash/],
   [masked(RULES, { cursor: "born" }), /born is masked/, /isn't masked/],
   [masked(RULES, { partitionColumn: "email" }), /email is masked/, /isn't masked/],
 ])("a rule that can't keep its promise is refused (%#)", async (options, message, hint) => {
@@ -118,6 +126,47 @@ test.each([
   expect(error.message).toMatch(message);
   expect(error.hint).toMatch(hint);
   expect(await target.tables()).toEqual([]);
+});
+
+test.each([
+  [{ "users.*": "keep", "*.email": "email" }, {}],
+  [{ "main.users.*": "keep", email: "email" }, {}],
+  [{ "users.*": "keep", "logins.em*": "email" }, {}],
+  [
+    { "users.contact": "email", "logins.email": "null" },
+    { set: { "users.contact": "email" }, excludeColumns: ["users.email", "users.loud"] },
+  ],
+  [{ "*.mail": "email" }, { stages: [{ rename: { email: "mail" } }], excludeColumns: ["users.loud"] }],
+])("no wider pattern, copy or new name takes a mask away: %j", async (mask, more) => {
+  const source = await database(
+    "sqlite",
+    `CREATE TABLE users (n int, email text PRIMARY KEY, loud text AS (upper(email))); CREATE TABLE logins (email text REFERENCES users);
+     INSERT INTO users VALUES (1, 'secret@x.org'); INSERT INTO logins VALUES ('secret@x.org')`,
+  );
+  const rows = await readRows(source, masked(mask, more).source);
+  expect(rows).toHaveLength(2);
+  expect(JSON.stringify(rows)).not.toMatch(/secret/i);
+  const clashing = masked({ "*.email": "email", "logins.email": "keep" }).source;
+  expect((await failure(readRows(source, clashing))).message).toMatch(/differ, and a foreign key links their columns/);
+});
+
+test("a value that a masked file can't give isn't quoted", async () => {
+  const path = join(scratchFolder(), "t.csv");
+  writeFileSync(path, "pin\nsecret\n");
+  const error = await failure(readRows({ url: `file:${path}` }, masked({ pin: "digits" }, { properties: { schema: '{"pin":"int"}' } }).source));
+  expect(error).toMatchObject({ code: "BAD_VALUE", message: "t: a value of pin can't be read" });
+});
+
+testOn("postgres")("a migration's counter goes on after the masked keys", async () => {
+  const source = await database(
+    "postgres",
+    "CREATE TABLE t (id serial PRIMARY KEY); SELECT setval('t_id_seq', 10000); INSERT INTO t DEFAULT VALUES",
+  );
+  const target = await database("postgres");
+  await copy(source, target, { ...masked({ "t.id": "digits" }), definitions: "full", job: { strict: true } });
+  await target.query("INSERT INTO t DEFAULT VALUES");
+  const [first, next] = (await target.column("SELECT id FROM t ORDER BY id")).map(Number);
+  expect([first > 10_002, next]).toEqual([true, first + 1]);
 });
 
 describe("no original", () => {

@@ -149,6 +149,17 @@ describe("a value that can't be computed", () => {
     expect(error.message).toMatch(/orders: in the row with id = 2, the rule for each divides by zero/);
   });
 
+  test("goes by its new name, and a rejected parent's foreign key is named", async () => {
+    const source = { set: { "users.x": "1 / (id - 1)" }, rename: { "users.x": "y" } };
+    const target = await database("sqlite");
+    const { tables } = await copy(await database("sqlite", SHOP), target, {
+      source,
+      onBadValue: { "users.y": "skip" },
+    });
+    expect(await target.column("SELECT column_name FROM _tableferry_rejects")).toEqual(["y"]);
+    expect(tables.flatMap(({ leftBehind }) => leftBehind).join()).toMatch(/foreign key.*rows of orders refer/);
+  });
+
   test("becomes NULL if the job says so, and is counted", async () => {
     const target = await database("sqlite");
     const result = await copy(await database("sqlite", SHOP), target, options("null"));

@@ -45,7 +45,7 @@ test("digits keeps a text's format, and never lets one without digits through", 
   expect(mask("AB-4111 1111 1111 1111 1111 1111")).toMatch(/^AB-(?!4111)\d{4}( \d{4}){5}$/);
   expect(new Set(range(0, 10_000).map((n) => mask(String(n).padStart(4, "0")))).size).toBe(10_000);
   expect(mask("O'Neil")).toMatch(/^(?!O'Neil)[A-Z]'[A-Z][a-z]{3}$/);
-  expect(mask("東京")).toMatch(/^[a-z]{2}$/);
+  for (const text of ["東京", "Иван x", "1 ٢٣"]) expect(() => mask(text)).toThrow();
 });
 
 test("date_shift gives every day another of its year, within the type's range", () => {

@@ -2,10 +2,11 @@ import type { Claim, ConnectOptions, Sink, SinkTransaction, Source } from "@tabl
 import { TableferryError } from "@tableferry/sdk";
 import { moment } from "@tableferry/sdk/internal";
 import type { StepOutcome } from "../job/plan-format.js";
+import { isMasked } from "../job/shape/format.js";
 import { holdsJob } from "../ledger/find-jobs.js";
 import type { SnapshotTicket } from "../ledger/format.js";
 import { RowPipeline } from "../mapping/row-pipeline.js";
-import { withoutOriginals } from "../mapping/rows/describe-value.js";
+import { withoutOriginals } from "../mapping/rows/withhold-values.js";
 import { type Ends, openSink, openSource } from "../source/connect.js";
 import { paced, type RateLimit } from "../source/rate-limit.js";
 import { LaneSource } from "./lane-source.js";
@@ -130,21 +131,16 @@ export class LocalLane implements Lane {
     const pipeline = await RowPipeline.open(work, this.setup.source.config, { onReject: rejects?.add });
     // A query on either side, or a rate limit, needs the rows as cells.
     const opaque = pipeline.passesUntouched && work.read.query === undefined && !work.query && !limit;
-    const batches = work.skipsRows
-      ? []
-      : paced(source.read({ ...work.read, opaque }, split), limit, this.options.signal);
+    const reading = () => withoutOriginals(source.read({ ...work.read, opaque }, split), isMasked(work.shape));
+    const batches = work.skipsRows ? [] : paced(reading(), limit, this.options.signal);
     let rows = 0;
-    try {
-      for await (const read of batches) {
-        const batch = pipeline.apply(read);
-        if (batch.rowCount > 0) await into.write(batch);
-        if (rejects?.isFull) await rejects.writeTo(into);
-        rows += batch.rowCount;
-        onRows(batch.rowCount);
-        moment("after-batch");
-      }
-    } catch (error) {
-      throw withoutOriginals(error, work);
+    for await (const read of batches) {
+      const batch = pipeline.apply(read);
+      if (batch.rowCount > 0) await into.write(batch);
+      if (rejects?.isFull) await rejects.writeTo(into);
+      rows += batch.rowCount;
+      onRows(batch.rowCount);
+      moment("after-batch");
     }
     await rejects?.writeTo(into);
     return { rows, at: Date.now(), notes: pipeline.notes, rejected: rejects?.count || undefined };

@@ -14,7 +14,7 @@ import { finishNatively } from "./make-native.js";
 import { makeViews } from "./make-views.js";
 import type { FinishRequest } from "./request.js";
 import { runTasks } from "./run-tasks.js";
-import { sequenceMoves } from "./sequences.js";
+import { counterMoves, sequenceMoves } from "./sequences.js";
 import { type CopiedTable, type FinishPlan, type RunTasks, refusedAmong } from "./task.js";
 import { planTranslated } from "./translated.js";
 
@@ -44,6 +44,13 @@ async function finishWith(planning: Planning, request: FinishRequest): Promise<F
   const isNative = [...request.tables.values()].some(({ made }) => made === "natively");
   const tables = await copiedTables(planning, request, isNative);
   const run = taskRunner(planning, request);
+  const items = await makeDefinitions(tables, planning, request, run);
+  const moves = counterMoves(tables, planning);
+  return moves.length > 0 ? [...items, ...refusedAmong(moves, await run(moves))] : items;
+}
+
+async function makeDefinitions(tables: CopiedTable[], planning: Planning, request: FinishRequest, run: RunTasks) {
+  const isNative = tables.some(({ made }) => made === "natively");
   if (!tables.some(({ made }) => made)) {
     request.context.warn("The target's tables were all there before, so no definition was added to them or compared.");
     const moves = await sequenceMoves(tables, planning);

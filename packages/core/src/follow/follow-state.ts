@@ -11,8 +11,8 @@ import { digest, KEYS, type StoredTable } from "../ledger/format.js";
 import type { History } from "../ledger/history.js";
 import type { JobLease } from "../ledger/job-lease.js";
 import type { ShapeRules } from "../mapping/shape/shape-rules.js";
+import { loadShapeRules } from "../plan/source/load-shape-rules.js";
 import { type OpenedSource, selectTables } from "../plan/source/select-tables.js";
-import { loadShapeRules } from "../plan/source/shape-tables.js";
 import type { SourceTable } from "../plan/source/source-table.js";
 import { asSourceTable } from "../plan/source/source-tables.js";
 import { tryParse } from "../plan/source/table-finder.js";
@@ -21,6 +21,7 @@ import { routeTables } from "../plan/target/route-tables.js";
 import { readsChangelog } from "../source/connect.js";
 import { streamNameOf } from "../source/source-log.js";
 import type { SchemaPolicy } from "./apply/evolve.js";
+import { mergedKey } from "./apply/merged-key.js";
 import { TableReplica } from "./apply/table-replica.js";
 import { checkMasksRemain, checkShapes } from "./check-shapes.js";
 import { chooseKeyHandling, type KeyHandling, type WrittenTable } from "./foreign-key-handling.js";
@@ -82,7 +83,7 @@ export async function loadFollowState(
   const { replicas, retired, kept } = await loadReplicas(inJob, tableOf, today, shapeRules, planning);
   if (shapeRules) {
     const shapesOf = (label: string, logged: LoggedTable) => shapesFor(tableOf(label, logged), shapeRules, planning);
-    const appending = (await checkShapes(today, shapesOf, problems)).map(({ id }) => id);
+    const appending = (await checkShapes(today, shapesOf, planning)).map(({ id }) => id);
     for (const problem of appending.length > 0 ? await changes.check(appending, { wholeRows: true }) : [])
       problems.add(problem);
     for (const replica of replicas) {
@@ -93,6 +94,8 @@ export async function loadFollowState(
     const isResuming = checkpoints.length > 0 && checkpoints.every(({ producer }) => producer !== claim.run);
     if (isResuming && problems.count === 0) shapeRules.checkUsed([...today.values()], problems);
   }
+  for (const replica of replicas.filter(({ checkpoint }) => !checkpoint.end))
+    await problems.attempt(() => mergedKey(replica, replica.shape, replica.source.key));
   const isChangelog = readsChangelog(from);
   const keys = await chooseKeyHandling(isChangelog ? undefined : sink.changes, changes, [...replicas, ...retired]);
 

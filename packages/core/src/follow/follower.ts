@@ -44,7 +44,7 @@ const DDL_PAUSE_MILLISECONDS = 1000;
 export class Follower {
   readonly #copied = new Map<string, TableResult>();
   readonly #notes = new Map<string, ValueNotes>();
-  readonly #hints: RetryHints = { batchLimits: new Map(), refusedChanges: new Map() };
+  readonly #hints: RetryHints = { batchLimits: new Map(), refusedChanges: new Map(), lookedUp: new Set() };
   /** The `restart` option applies once to the followed tables, and once to an unfinished copy. */
   #restartsStream: boolean;
   #restartsCopy: boolean;
@@ -207,7 +207,12 @@ export class Follower {
       if (performance.now() - startedAt > STEADY_MILLISECONDS) this.#overtaken.clear();
       for (const replica of state.replicas) {
         const { source } = replica.checkpoint;
-        this.#notes.set(source, replica.notes.reduce(addNotes, this.#notes.get(source) ?? noNotes()));
+        this.#notes.set(
+          source,
+          [replica.shapes?.notes ?? [], replica.pipelines.notes]
+            .flat()
+            .reduce(addNotes, this.#notes.get(source) ?? noNotes()),
+        );
       }
     }
   }

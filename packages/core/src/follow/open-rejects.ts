@@ -2,6 +2,7 @@ import { tableKey } from "@tableferry/sdk";
 import { skipsBadRows } from "../job/job.js";
 import type { RejectsPlan } from "../job/plan-format.js";
 import { isAppendOnly } from "../job/shape/format.js";
+import { hasMaskRules } from "../job/shape/options.js";
 import { planRejects } from "../ledger/rejects-table.js";
 import { forTransit } from "../mapping/map-columns.js";
 import { withSource } from "../source/connect.js";
@@ -10,7 +11,8 @@ import type { TableReplica } from "./apply/table-replica.js";
 import type { FollowedPipeline } from "./followed-pipeline.js";
 
 /** Gives the tables that may reject rows, or have done so, what the target holds of those. */
-export async function openRejects({ target, lease, context }: FollowedPipeline, all: readonly TableReplica[]) {
+export async function openRejects(pipeline: FollowedPipeline, all: readonly TableReplica[]) {
+  const { target, lease, context } = pipeline;
   const replicas = all.filter(({ checkpoint }) => skipsBadRows(target.config) || checkpoint.rejected);
   if (replicas.length === 0) return;
   const rejecting = replicas.map(({ checkpoint }) => ({
@@ -27,7 +29,12 @@ export async function openRejects({ target, lease, context }: FollowedPipeline, 
   for (const replica of replicas) {
     const { source, label, target: id, table } = replica.checkpoint;
     const hasKey = !isAppendOnly(replica.shape) && (table.key ?? replica.target.primaryKey) !== undefined;
-    replica.rejects = new TableRejects(source, plans.get(tableKey(id)) as RejectsPlan, hasKey);
+    replica.rejects = new TableRejects(
+      source,
+      plans.get(tableKey(id)) as RejectsPlan,
+      hasKey,
+      hasMaskRules(pipeline.source.config),
+    );
     byLabels.set(JSON.stringify([source, label]), replica.rejects);
   }
   if (!replicas.some(({ checkpoint }) => checkpoint.rejected)) return;

@@ -2,8 +2,11 @@ import { once } from "node:events";
 import { setTimeout as sleep } from "node:timers/promises";
 import type { ChangeSink, ChangeStream, Position, Sink, Source } from "@tableferry/sdk";
 import { TableferryError } from "@tableferry/sdk";
+import { WHOLE_ROW } from "../job/shape/format.js";
+import { hasMaskRules } from "../job/shape/options.js";
 import { type Checkpoint, earliestPosition, type StreamEntry } from "../ledger/checkpoint.js";
 import { encode, KEYS } from "../ledger/format.js";
+import { withoutOriginals } from "../mapping/rows/withhold-values.js";
 import { openSink, openSource, readsChangelog } from "../source/connect.js";
 import { changesOf } from "../source/source-log.js";
 import { assignWriters } from "./apply/assign-writers.js";
@@ -108,7 +111,7 @@ export class Stream {
       copiedAt: copiedAt(replica.checkpoint),
       offsets: replica.checkpoint.offsets,
       // Only a policy for all of a table's columns covers a message that has none.
-      skipsUnreadable: replica.rules.policy({ name: "" }) === "skip",
+      skipsUnreadable: replica.rules.policy({ name: WHOLE_ROW }) === "skip",
     }));
     const present = replicas.filter(({ checkpoint }) => this.state.today.has(checkpoint.source));
     const ids = present.map((replica) => replica.source.id);
@@ -141,7 +144,7 @@ export class Stream {
   async #produce(producer: Producer, log: ChangeStream, goal: Position | undefined): Promise<void> {
     const { signal } = this.#ending;
     const full = () => this.#writers.reduce((sum, writer) => sum + writer.bytes, 0) > BUFFER_BYTES;
-    for await (const events of log) {
+    for await (const events of withoutOriginals(log, hasMaskRules(this.pipeline.source.config))) {
       if (signal.aborted) return;
       for (const event of events) {
         producer.accept(event);

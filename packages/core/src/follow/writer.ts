@@ -55,6 +55,8 @@ export interface RetryHints {
   batchLimits: BatchLimits;
   /** The target's reason for each schema change that it refused under `try_evolve`, by table and change number. */
   refusedChanges: Map<string, string>;
+  /** The added columns for which the catalog has been read again, named in the same way. */
+  lookedUp: Set<string>;
 }
 
 export interface Writing {
@@ -220,6 +222,7 @@ export class Writer {
     this.#cascades.reset();
     this.#touched.add(replica);
     if (change.kind === "truncate") replica.leastRows = 0;
+    if (this.#needsCatalog(replica, change)) return { kind: "replay" };
     const planned = planChange(change, replica, schemaPolicy);
     const { end } = planned.outcome;
     if (end?.kind === "recopy") return { ...end, source: replica.checkpoint.source };
@@ -233,6 +236,15 @@ export class Writer {
     this.#dirty.add(replica);
     this.#altered = true;
     return interruption;
+  }
+
+  /** A new column may refer to a masked key, or be generated from a masked column. A replay reads the catalog again. */
+  #needsCatalog({ shapes, checkpoint, gate }: TableReplica, change: SourceChange): boolean {
+    const { lookedUp } = this.writing.hints;
+    const name = `${checkpoint.source} ${gate.passed.changes + 1}`;
+    if (change.kind !== "add" || !shapes?.isNewToMasks(change.column.name) || lookedUp.has(name)) return false;
+    lookedUp.add(name);
+    return true;
   }
 
   async #alter(replica: TableReplica): Promise<Interruption | undefined> {

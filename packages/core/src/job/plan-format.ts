@@ -98,7 +98,7 @@ export interface ColumnMapping {
 export interface MappedShape extends Shape {
   /** The result's columns that are written. */
   columns: Column[];
-  /** The policy for a value that can't be computed, by the column's name. That of filters is under the empty name. */
+  /** The policy for a value that can't be computed, by the column's name. That of filters is under `WHOLE_ROW`. */
   onBadValue: Record<string, BadValuePolicy>;
 }
 

@@ -2,7 +2,7 @@
 import type { Column, TableId, TableSchema } from "@tableferry/sdk";
 import { replacesValues } from "../job/job.js";
 import type { ColumnMapping } from "../job/plan-format.js";
-import { policiesOf, type Shape, untouchedOrigin } from "../job/shape/format.js";
+import { policiesOf, type Shape, untouchedOrigin, WHOLE_ROW } from "../job/shape/format.js";
 import type { TableRules } from "./column-rules.js";
 import { charsetOf } from "./fit/charset.js";
 import { columnFit } from "./fit/compile-fit.js";
@@ -63,7 +63,7 @@ function fatesOf(rules: TableRules, columns: readonly Column[], destination: Des
   const written = fates.flatMap((fate) => (fate.kind === "mapped" ? fate : []));
   const mayBeBad = shape || written.some(({ from, to, verbatim }) => !verbatim || (from.nullable && !to.nullable));
   const mayReject =
-    mayBeBad && ["", ...columns.map(({ name }) => name)].some((name) => rules.policy({ name }) === "skip");
+    mayBeBad && [WHOLE_ROW, ...columns.map(({ name }) => name)].some((name) => rules.policy({ name }) === "skip");
   // A rejected row is shown whole, and so needs every value in its canonical form.
   const asCanonical = (fate: ColumnFate) => (fate.to && fate.verbatim ? fateOf(fate.from, canonical) : fate);
   return mayReject ? fates.map(asCanonical) : fates;

@@ -4,6 +4,7 @@ import { fitStage } from "./fit-stage.js";
 import type { RowStage, RowVerdicts } from "./row-stage.js";
 import { keepRows, rowRange, sliceBatch, withColumns } from "./rows/slice-batch.js";
 import { noNotes } from "./rows/value-notes.js";
+import { KEPT } from "./shape/row-fates.js";
 import type { RowShaper, ShapeSecrets } from "./shape/row-shaper.js";
 
 /** A row with a value that the destination can't hold, and that the bad-value policy doesn't replace. */
@@ -112,8 +113,8 @@ export class RowPipeline {
     const places = columns.map(({ name }) => shaper.columns.findIndex((column) => column.name === name));
     const batch = withColumns(shaped, columns, places);
     for (const { row, column, reason } of rejections)
-      this.handlers.onReject?.({ row, column, reason: `its rule ${reason}`, original: sliceBatch(batch, [row]) });
-    return keepRows(batch, (row) => fates[row] === 0);
+      this.handlers.onReject?.({ row, column, reason, original: sliceBatch(batch, [row]) });
+    return keepRows(batch, (row) => fates[row] === KEPT);
   }
 
   #verdictsOn(batch: RowBatch, dropped: Set<number>): RowVerdicts {

@@ -3,7 +3,7 @@ import { spellOption, TableferryError, tableKey } from "@tableferry/sdk";
 import type { ValidJob } from "../job/validate-job.js";
 import { ColumnRules, type TableRules } from "../mapping/column-rules.js";
 import type { ShapeRules } from "../mapping/shape/shape-rules.js";
-import { loadShapeRules } from "../plan/source/shape-tables.js";
+import { loadShapeRules } from "../plan/source/load-shape-rules.js";
 import type { SourceTable } from "../plan/source/source-table.js";
 import { asLogged, checkFollow } from "./check-follow.js";
 import { describeLogged, openFirstCopy, type Start } from "./first-copy.js";

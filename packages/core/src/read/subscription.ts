@@ -17,7 +17,9 @@ import { invalidJob } from "../job/errors.js";
 import { findDialect } from "../job/find-dialect.js";
 import type { SourceConfig } from "../job/job.js";
 import { pause, withRetries } from "../job/retry.js";
+import { hasMaskRules } from "../job/shape/options.js";
 import type { ValidJob } from "../job/validate-job.js";
+import { withheld } from "../mapping/rows/withhold-values.js";
 import { openSource } from "../source/connect.js";
 import { changesOf, streamNameOf, withLog } from "../source/source-log.js";
 import { Replay } from "./replay.js";
@@ -87,7 +89,9 @@ export class Subscription {
     const { signal } = this.context;
     this.context.throwIfAborted();
     this.#pending ??= this.#retrying(async (events) => {
-      const { done, value } = await events.next();
+      const { done, value } = await events
+        .next()
+        .catch((error) => Promise.reject(hasMaskRules(this.config) ? withheld(error) : error));
       if (done) throw new TableferryError("CONNECTION_LOST", "the source ended its stream of changes");
       await this.#history?.note(this.changes, value);
       return value.flatMap((event) => (this.#replay as Replay).pass(event));

@@ -42,7 +42,7 @@ export class TableChanges {
     for (const change of changes) {
       if (change.kind !== "rename") continue;
       const { from, to } = change;
-      if (this.#shapes?.isMasked(from) && !this.#shapes.maskOf(to)) {
+      if (this.#shapes?.isMasked(from) && !this.#shapes.mayTakeMasked(to)) {
         const hint = `Give ${to} a rule too, with ${spellOption("mask")}.`;
         throw new TableferryError("SCHEMA_CHANGED", `the masked column ${from} was renamed to ${to}`, { hint }).about(
           this.label,

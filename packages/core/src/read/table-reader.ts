@@ -1,9 +1,10 @@
-import type { ReadRequest, Source, Split } from "@tableferry/sdk";
+import { type ReadRequest, type Source, type Split, TableferryError } from "@tableferry/sdk";
 import type { Context } from "../job/context.js";
 import type { Problems } from "../job/problems.js";
+import { isMasked } from "../job/shape/format.js";
 import { ColumnRules } from "../mapping/column-rules.js";
 import { RowPipeline } from "../mapping/row-pipeline.js";
-import { withoutOriginals } from "../mapping/rows/describe-value.js";
+import { withoutOriginals } from "../mapping/rows/withhold-values.js";
 import { planSplits } from "../plan/source/plan-splits.js";
 import type { OpenedSource } from "../plan/source/select-tables.js";
 import type { SourceTable } from "../plan/source/source-table.js";
@@ -51,14 +52,15 @@ export class TableReader {
       const pipeline = await RowPipeline.open(mapping, config);
       const origin = { partition: part, timeColumn: eventTime?.columnAmong(table.schema.columns), commitTime };
       try {
-        for await (const batch of paced(source.read(request, split), this.limit, context.signal)) {
+        const batches = withoutOriginals(source.read(request, split), isMasked(table.shape));
+        for await (const batch of paced(batches, this.limit, context.signal)) {
           const records = { table: table.label, content: pipeline.apply(batch) };
           if (records.content.rowCount === 0) continue;
           yield eventTime?.stamp(records, origin) ?? records;
         }
       } catch (error) {
         context.throwIfAborted();
-        throw withoutOriginals(error, table).about(table.label);
+        throw TableferryError.from(error).about(table.label);
       }
       const moved = eventTime?.finish(part);
       if (moved) yield moved;

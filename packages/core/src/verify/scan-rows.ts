@@ -1,6 +1,7 @@
-import type { RowBatch, Source, Split } from "@tableferry/sdk";
+import { type RowBatch, type Source, type Split, TableferryError } from "@tableferry/sdk";
 import { returnMemory } from "@tableferry/sdk/internal";
-import { withoutOriginals } from "../mapping/rows/describe-value.js";
+import { isMasked } from "../job/shape/format.js";
+import { withoutOriginals } from "../mapping/rows/withhold-values.js";
 import type { ShapeSecrets } from "../mapping/shape/row-shaper.js";
 import { batchNormalizer } from "./batch-normalizer.js";
 import { RowCounts } from "./row-counts.js";
@@ -48,13 +49,13 @@ export async function scanRows(
   const hasher = new RowHasher(places, task.keyLength);
   const collector = collectorFor(goal, places);
   try {
-    for await (const read of connection.read(task.read, task.split)) {
+    for await (const read of withoutOriginals(connection.read(task.read, task.split), isMasked(task.mapping?.shape))) {
       const batch = normalize(read);
       collector.add(hasher.hash(batch), batch);
       returnMemory(read);
     }
   } catch (error) {
-    throw withoutOriginals(error, task.mapping ?? {}).about(task.label);
+    throw TableferryError.from(error).about(task.label);
   }
   const result = collector.result();
   return result.kind === "digest" ? { ...result, rejected } : result;

@@ -20,9 +20,9 @@ export async function appendChanges(
   const { source, copiedAt } = replica.checkpoint;
   // Partitions are interleaved differently in each run.
   const series = replica.offsets || copiedAt === undefined ? undefined : `${source} ${copiedAt}`;
-  const places = replica.rowPipeline(batch.schema).placesIn(batch.schema);
+  const places = replica.pipelines.row(batch.schema).placesIn(batch.schema);
   const absentIn = (row: number) => places.filter((place) => batch.isAbsent(row, place));
-  const written = (row: number) => replica.rowPipeline(batch.schema, absentIn(row)).applyToRows(batch, [row]);
+  const written = (row: number) => replica.pipelines.row(batch.schema, absentIn(row)).applyToRows(batch, [row]);
 
   for (let number = ordinal; number < ordinal + count; number++) {
     const row = first + number - origin;

@@ -7,6 +7,7 @@ import type { RowShaper } from "../../mapping/shape/row-shaper.js";
 import { rewriteOperations } from "../../mapping/shape/shape-changes.js";
 import type { TableShapes } from "../../mapping/shape/table-shapes.js";
 import type { Interruption } from "./interruption.js";
+import { mergedKey } from "./merged-key.js";
 import type { TableRejects } from "./table-rejects.js";
 import type { RowsItem, TableReplica } from "./table-replica.js";
 
@@ -52,8 +53,7 @@ export class IncomingRows {
     const result = { ...item, batch, first: 0, origin: item.ordinal, mayBeMissing: this.replica.dropsRows };
     if (cascade) return result;
 
-    const { fates } = shaped;
-    const rejections = shaped.rejections.map((each) => ({ ...each, reason: `its rule ${each.reason}` }));
+    const { fates, rejections } = shaped;
     if (rejects) this.#setAside(batch, fates, rejections, rejects);
     result.mayBeMissing ||= fates.includes(REJECTED);
     const operations = batch.operations as Uint8Array;
@@ -61,8 +61,8 @@ export class IncomingRows {
     rewriteOperations(operations, fates, consumer);
     const isPartialInsert = (row: number) =>
       operations[row] === OPERATIONS.INSERT &&
-      this.replica
-        .rowPipeline(batch.schema)
+      this.replica.pipelines
+        .row(batch.schema)
         .placesIn(batch.schema)
         .some((at) => batch.isAbsent(row, at));
     const isUndecided = fates.some((fate, row) => fate === UNDECIDED || isPartialInsert(row));
@@ -78,15 +78,15 @@ export class IncomingRows {
     const onlyKey = (row: number) => key !== undefined && isOld(batch, row);
     const found = [
       ...failed,
-      ...replica.findRejects(batch, kept.filter(onlyKey), "key"),
-      ...replica.findRejects(
+      ...replica.pipelines.findRejects(batch, kept.filter(onlyKey), "key"),
+      ...replica.pipelines.findRejects(
         batch,
         kept.filter((row) => !onlyKey(row)),
         "row",
       ),
     ];
     if (found.length + rejects.count === 0) return;
-    const places = replica.rowPipeline(schema).placesIn(schema);
+    const places = replica.pipelines.row(schema).placesIn(schema);
     for (let row = 0; row < batch.rowCount; row++) {
       const rejection = found.find((each) => each.row === row);
       if (rejection) fates[row] = REJECTED;
@@ -113,18 +113,12 @@ export class IncomingRows {
     const inCascade = ({ name }: { name: string }) =>
       all.find((column) => column.name === shapedName(shape, name)) ?? [];
     const columns = logged.cascade ? logged.columns.flatMap(inCascade) : all;
-    const key = logged.cascade ? undefined : this.#keyOf(shape, shapes.keyIn(shape, loggedKey));
+    const key = logged.cascade
+      ? undefined
+      : (mergedKey(this.replica, shape, loggedKey) ?? shapes.keyIn(shape, loggedKey));
     const schema = { ...logged, columns, key };
-    this.replica.shapedSchemas.add(schema);
+    this.replica.pipelines.markShaped(schema);
     const places = columns.map((column) => all.indexOf(column));
     return { shaper: shapes.shaperFor(shape, loggedKey), schema, places, appendsOnly: isAppendOnly(shape) };
-  }
-
-  /** In merged tables, a column such as the table's name tells rows with the same key apart. */
-  #keyOf(shape: Shape, key: string[] | undefined): string[] | undefined {
-    const { target, rules } = this.replica;
-    const constants = outputsOf(shape).filter(({ sources, isVolatile }) => sources.length === 0 && !isVolatile);
-    const isInKey = (name: string) => target.primaryKey?.includes(rules.names.find(target.columns, name)?.name ?? "");
-    return key && [...new Set([...key, ...constants.map(({ column }) => column.name).filter(isInKey)])];
   }
 }

@@ -54,8 +54,8 @@ export class NetChanges {
     const { triggers = [], columns, primaryKey = [] } = replica.target;
     const { referencedBy = [], foreignKeys = [] } = keys.bypassed ? {} : replica.target;
     this.#isParent = referencedBy.length > 0;
-    this.#keyPipeline = replica.keyPipeline(schema);
-    this.#rowPipeline = replica.rowPipeline(schema);
+    this.#keyPipeline = replica.pipelines.key(schema);
+    this.#rowPipeline = replica.pipelines.row(schema);
     this.#keyPlaces = this.#keyPipeline.placesIn(schema);
     this.#rowPlaces = this.#rowPipeline.placesIn(schema);
     const writesAllColumns = this.#rowPlaces.length === columns.filter((column) => !column.generated).length;
@@ -184,7 +184,7 @@ export class NetChanges {
 
   /** The rows that are inserted or updated, in batches of only these columns. */
   written(names: readonly string[]): RowBatch[] {
-    const pipeline = this.replica.columnsPipeline(this.schema, names);
+    const pipeline = this.replica.pipelines.columns(this.schema, names);
     const nets = [...this.#nets.values()].filter((net) => net.count > 0);
     return [...rowsByBatch(nets)].map(([batch, rows]) => pipeline.applyToRows(batch, rows));
   }
@@ -206,7 +206,7 @@ export class NetChanges {
   }
 
   #pipelineWithout(absent: string): RowPipeline {
-    return this.replica.rowPipeline(this.schema, absent.split(",").filter(Boolean).map(Number));
+    return this.replica.pipelines.row(this.schema, absent.split(",").filter(Boolean).map(Number));
   }
 
   async #send(transaction: ChangeTransaction, call: WriteCall, pipeline: RowPipeline, nets: readonly NetChange[]) {

@@ -132,7 +132,7 @@ export class PendingCascades {
   }
 
   async #apply({ link, batch, rows }: CascadeBatch, related: RelatedRows) {
-    const pipeline = link.child.columnsPipeline(batch.schema, link.key.columns);
+    const pipeline = link.child.pipelines.columns(batch.schema, link.key.columns);
     const heldColumns = link.columns?.map(({ name }) => name) ?? [];
     const cascading: Cascading = {
       related,

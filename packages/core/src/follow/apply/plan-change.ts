@@ -50,7 +50,7 @@ function columnsAround(change: SchemaChange, columns: readonly Column[]): [Colum
 
 function shapesAround(change: SchemaChange, replica: TableReplica): (Shape | undefined)[] {
   const { checkpoint, shapes } = replica;
-  if (change.kind === "rename" && shapes?.isMasked(change.from) && !shapes.isMasked(change.to)) {
+  if (change.kind === "rename" && shapes?.isMasked(change.from) && !shapes.mayTakeMasked(change.to)) {
     const rule = { [`${checkpoint.table.id.name}.${change.to}`]: shapes.maskOf(change.from)?.rule ?? "" };
     throw stop(checkpoint, `${describeChange(change)}, and is masked`, `Add ${spellOption("mask", rule)}.`);
   }

@@ -9,6 +9,7 @@ import {
   tooManyRejects,
   unreadableRow,
 } from "../../mapping/rows/rejected-rows.js";
+import { WITHHELD } from "../../mapping/rows/withhold-values.js";
 
 /** What identifies one of the stored rejects. */
 export type StoredReject = Pick<RejectedRow, "id" | "key" | "row">;
@@ -27,6 +28,7 @@ export class TableRejects {
     private readonly source: string,
     private readonly plan: RejectsPlan,
     private readonly hasKey: boolean,
+    private readonly hasMasks: boolean,
   ) {}
 
   /** Takes note of one that the target has. */
@@ -46,7 +48,8 @@ export class TableRejects {
   }
 
   addUnreadable({ place, reason, message }: Unreadable): void {
-    this.#add(unreadableRow(place, reason, message));
+    const withheld = unreadableRow(place, `the message can't be decoded. ${WITHHELD}`, Buffer.alloc(0));
+    this.#add(this.hasMasks ? withheld : unreadableRow(place, reason, message));
   }
 
   #add(rejected: RejectedRow): void {

@@ -41,13 +41,20 @@ export interface ShapedColumn extends Computation {
   /** This stage or an earlier one has given it another value than its origin's. */
   isChanged?: boolean;
   mask?: Mask;
+  /** Its name in the result, if a later stage renames it. */
+  resultName?: string;
 }
 
 export interface Mask {
   rule: Exclude<MaskRule, "keep">;
   /** The most characters or bytes that a result may have. */
   room?: number;
+  /** Two values may get the same result. */
+  mayCollide?: boolean;
 }
+
+/** In place of a column's name, for what concerns no single column. Only a pattern for all columns matches it. */
+export const WHOLE_ROW = "";
 
 export const outputsOf = ({ stages }: Shape) => (stages.at(-1) as ShapeStage).columns;
 
@@ -92,6 +99,8 @@ export function maskedSources(shape: Shape | undefined): string[] {
   return shape?.stages.flatMap(({ columns }) => columns.flatMap(({ mask, sources }) => (mask ? sources : []))) ?? [];
 }
 
+export const isMasked = (shape: Shape | undefined) => maskedSources(shape).length > 0;
+
 /** All that decides a shape's values, for a digest. It leaves out the columns that only pass through. */
 export function shapeFacts({ stages, maskKeyId, transform }: Shape): unknown {
   const facts = stages.map(({ operations, filter, appendOnly, columns }) => {
@@ -102,9 +111,9 @@ export function shapeFacts({ stages, maskKeyId, transform }: Shape): unknown {
   return [facts, maskKeyId, transform !== undefined];
 }
 
-/** What to do where one of the shape's values can't be computed. The empty name stands for its filters. */
+/** What to do where one of the shape's values can't be computed. `WHOLE_ROW` stands for its filters. */
 export function policiesOf<Policy>({ stages }: Shape, rules: { policy(column: { name: string }): Policy }) {
   const computed = stages.flatMap(({ columns }) => columns.filter(({ expression, mask }) => expression ?? mask));
-  const names = ["", ...computed.map(({ column }) => column.name)];
+  const names = [WHOLE_ROW, ...computed.map(({ column, resultName }) => resultName ?? column.name)];
   return Object.fromEntries(names.map((name) => [name, rules.policy({ name })]));
 }

@@ -1,6 +1,6 @@
 import { randomBytes } from "node:crypto";
 import { TableferryError } from "@tableferry/sdk";
-import { hasMasks, type ShapeOptions } from "./options.js";
+import { needsMaskKey, type ShapeOptions } from "./options.js";
 
 export const MASK_KEY_VARIABLE = "TABLEFERRY_MASK_KEY";
 /** No variable can hold a NUL, so this marks a key that nobody has given. */
@@ -12,7 +12,7 @@ export const isRandomKey = ({ maskKey }: ShapeOptions) => maskKey?.startsWith(RA
 
 /** The source with its mask key: its own, the environment's, or else `fallback`. */
 export function withMaskKey<Source extends ShapeOptions>(source: Source, fallback?: string): Source {
-  if (!hasMasks(source)) return source;
+  if (!needsMaskKey(source)) return source;
   return { ...source, maskKey: source.maskKey ?? (process.env[MASK_KEY_VARIABLE] || fallback) };
 }
 

@@ -84,8 +84,12 @@ export function transformsOf({ transform, tables = [] }: WithTransforms): (RowTr
   return [transform, ...tables.map((entry) => (typeof entry === "string" ? undefined : entry.transform))];
 }
 
-export function hasMasks({ mask = {} }: ShapeOptions): boolean {
+export function needsMaskKey({ mask = {} }: ShapeOptions): boolean {
   return Object.values(mask).some((rule) => rule !== "keep" && rule !== "null");
+}
+
+export function hasMaskRules({ mask = {} }: ShapeOptions): boolean {
+  return Object.values(mask).some((rule) => rule !== "keep");
 }
 
 export function hasShapeRules(source: WithTransforms): boolean {

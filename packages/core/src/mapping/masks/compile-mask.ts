@@ -18,6 +18,11 @@ const JSON_TOKENS = /"[^"\\]*(?:\\.[^"\\]*)*"(\s*:)?|-?\d[\d.]*(?:[eE][+-]?\d+)?
 export type Masker = (cell: Buffer) => string | Uint8Array | null;
 type TextMasker = (text: string) => string;
 
+/** Thrown for a value that its rule would leave readable. */
+export class Unmaskable {
+  constructor(readonly reason: string) {}
+}
+
 /** The masks under one key. */
 export class Masks {
   readonly #hash: KeyedHash;
@@ -68,8 +73,12 @@ export class Masks {
 
   #forRule(rule: Mask["rule"], room: number): TextMasker {
     const hash = this.#hash;
-    const asWords: TextMasker = (text) => words(hash.of(text), characterCount(text));
-    const asDigits: TextMasker = (text) => permuteText(text, this.#permutations) ?? asWords(text);
+    const asDigits: TextMasker = (text) => {
+      const hasOtherSymbols = (/\d/.test(text) ? /(?![0-9])\p{Nd}/u : /(?![a-zA-Z])[\p{L}\p{N}]/u).test(text);
+      if (hasOtherSymbols)
+        throw new Unmaskable("replaces only the digits 0 to 9, or else the letters A to Z, and the value has others");
+      return permuteText(text, this.#permutations);
+    };
     switch (rule) {
       case "email": {
         const length = Math.min(EMAIL_TOKEN_LENGTH, room - EMAIL_DOMAIN.length);
@@ -87,7 +96,7 @@ export class Masks {
       case "address":
         return (text) => address(hash.of(text));
       case "text":
-        return asWords;
+        return (text) => words(hash.of(text), characterCount(text));
       case "digits":
         return asDigits;
       case "phone":

@@ -9,7 +9,7 @@ import {
   tableKey,
 } from "@tableferry/sdk";
 import { invalidJob } from "../../job/errors.js";
-import { closestByCase, columnMatcher, specificity } from "../../job/patterns.js";
+import { closestByCase, columnMatcher, hasWildcard, parseColumnPattern, specificity } from "../../job/patterns.js";
 import type { MaskRule } from "../../job/shape/options.js";
 import { roomOf } from "./check-mask.js";
 
@@ -19,7 +19,11 @@ export interface ChosenMask {
   room?: number;
   /** The option's pattern, which may be that of a linked column. */
   pattern: string;
+  /** The pattern has no `*` in the column's name. Only such a `keep` lets through what may come from a masked column. */
+  namesColumn: boolean;
 }
+
+export const hides = (chosen: ChosenMask | undefined) => chosen !== undefined && chosen.rule !== "keep";
 
 type Reference = Pick<ForeignKey, "table" | "columns" | "references" | "referencedColumns">;
 
@@ -36,18 +40,23 @@ interface KeyColumn {
 const placeOf = (table: TableId, column: string) => JSON.stringify([tableKey(table), column]);
 
 export class MaskRules {
-  readonly patterns: { pattern: string; rule: MaskRule; matches(table: TableId, column: string): boolean }[];
+  /** The weakest first. */
+  readonly patterns: (ChosenMask & { matches(table: TableId, column: string): boolean })[];
+  /** The columns that the tables had when they were linked. */
+  readonly #known = new Set<string>();
   readonly #linked = new Map<string, ChosenMask>();
   /** Each generated column's expression, where the source tells it. */
   readonly #expressions = new Map<string, string>();
 
   constructor(dialect: Dialect, mask: Readonly<Record<string, MaskRule>> = {}) {
-    const all = Object.entries(mask).map(([pattern, rule]) => ({
-      pattern,
-      rule,
-      matches: columnMatcher(dialect, pattern),
-    }));
-    this.patterns = all.sort((a, b) => specificity(a.pattern) - specificity(b.pattern));
+    const all = Object.entries(mask).map(([pattern, rule]) => {
+      const { column } = parseColumnPattern(dialect, pattern);
+      const namesColumn = !hasWildcard(column);
+      // The column's part counts first, so that `users.*=keep` gives way to `*.email=email`.
+      const rank = [Number(namesColumn), specificity(column.text), specificity(pattern), Number(rule !== "keep")];
+      return { pattern, rule, namesColumn, rank, matches: columnMatcher(dialect, pattern) };
+    });
+    this.patterns = all.sort((a, b) => a.rank.map((each, at) => each - (b.rank[at] as number)).find(Boolean) ?? 0);
   }
 
   of(table: TableId, column: string): ChosenMask | undefined {
@@ -56,12 +65,27 @@ export class MaskRules {
 
   /** The rule that the options give the column itself. */
   own(table: TableId, column: string): ChosenMask | undefined {
-    const { rule, pattern = "" } = this.patterns.findLast(({ matches }) => matches(table, column)) ?? {};
-    return rule && { rule, pattern };
+    const { matches, ...chosen } = this.patterns.findLast((each) => each.matches(table, column)) ?? {};
+    return matches && (chosen as ChosenMask);
+  }
+
+  isMasked(table: TableId, column: string): boolean {
+    return hides(this.of(table, column));
+  }
+
+  /** Whether a masked column's values may come under this name: it is masked too, or its `keep` names it. */
+  mayTakeMasked(table: TableId, column: string): boolean {
+    return this.isMasked(table, column) || this.own(table, column)?.namesColumn === true;
+  }
+
+  /** Whether the column came after the tables were linked, and so may be a reference that isn't known. */
+  isNew(table: TableId, column: string): boolean {
+    return this.patterns.some(hides) && !this.#known.has(placeOf(table, column));
   }
 
   /** Gives the columns that foreign keys connect one rule, so that they still join. */
   link(tables: readonly TableSchema[], others: readonly Reference[]): void {
+    for (const { id, columns } of tables) for (const { name } of columns) this.#known.add(placeOf(id, name));
     for (const group of linkedColumns(tables, [...tables.flatMap((table) => table.foreignKeys ?? []), ...others])) {
       const chosen = this.#sharedRule(group);
       if (!chosen) continue;
@@ -78,8 +102,7 @@ export class MaskRules {
 
   /** The generated columns that may come from a masked one. One whose expression isn't known may come from any. */
   derivedColumns({ id, columns }: Pick<TableSchema, "id" | "columns">): Set<string> {
-    const isMasked = ({ name }: Column) => (this.of(id, name)?.rule ?? "keep") !== "keep";
-    const secret = new Set(columns.filter(isMasked).map(({ name }) => name));
+    const secret = new Set(columns.map(({ name }) => name).filter((name) => this.isMasked(id, name)));
     const derived = new Set<string>();
     for (const used of secret) {
       for (const { name } of columns.filter((column) => column.generated && column.name !== used)) {
@@ -97,16 +120,18 @@ export class MaskRules {
     return !isReferenced && this.own(table, name)?.rule === "null";
   }
 
-  /** A rule that names its column wins over a pattern, and a key's rule over those of its references. */
+  /** A rule that names its column wins over a pattern, a mask over a pattern's `keep`, and a key's over its references'. */
   #sharedRule(group: readonly KeyColumn[]): ChosenMask | undefined {
     const ends = group.filter((end) => !this.#isCleared(end));
     ends.sort((a, b) => Number(b.isReferenced) - Number(a.isReferenced));
     const own = ends.flatMap(({ table, name }) => this.own(table, name) ?? []);
-    const [named, ...others] = own.filter(({ pattern }) => pattern.includes(".") && !pattern.includes("*"));
-    const rival = others.find(({ rule }) => rule !== named?.rule);
-    if (!named || !rival) return named ?? own[0];
-    const [one, other] = [named, rival].map(({ pattern, rule }) => spellOption("mask", { [pattern]: rule }));
-    throw invalidJob(`${one} and ${other} differ, and a foreign key links their columns`, "Leave out one of the two.");
+    const masks = own.filter(hides);
+    const chosen = masks.find(({ namesColumn }) => namesColumn) ?? masks[0];
+    const rival = chosen && own.find(({ rule, namesColumn }) => namesColumn && rule !== chosen.rule);
+    if (!chosen || !rival) return chosen ?? own[0];
+    const [one, other] = [chosen, rival].map(({ pattern, rule }) => spellOption("mask", { [pattern]: rule }));
+    const hint = "Give both columns the same rule, or they would no longer join.";
+    throw invalidJob(`${one} and ${other} differ, and a foreign key links their columns`, hint);
   }
 }
 

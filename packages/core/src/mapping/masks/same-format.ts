@@ -25,12 +25,11 @@ function permuteSymbols(symbols: string, alphabet: string, permutations: Permuta
   return result;
 }
 
-/** Replaces the digits of a text, or its letters if it has no digits. Undefined if it has neither. */
-export function permuteText(text: string, permutations: Permutations): string | undefined {
+/** Replaces the digits of a text, or its letters if it has no digits. */
+export function permuteText(text: string, permutations: Permutations): string {
   const hasDigits = /\d/.test(text);
   const pattern = hasDigits ? /\d/g : /[a-z]/gi;
-  const symbols = text.match(pattern)?.join("").toLowerCase();
-  if (symbols === undefined) return undefined;
+  const symbols = text.match(pattern)?.join("").toLowerCase() ?? "";
   const permuted = permuteSymbols(symbols, hasDigits ? DIGITS : LETTERS, permutations);
   let next = 0;
   return text.replace(pattern, (old) => {

@@ -1,6 +1,5 @@
 import { isAscii } from "node:buffer";
-import { type Column, isBinary, type RowBatch, TableferryError } from "@tableferry/sdk";
-import { maskedSources, type Shape } from "../../job/shape/format.js";
+import { type Column, isBinary, type RowBatch } from "@tableferry/sdk";
 import { charsetOf, textEnd } from "../fit/charset.js";
 
 /** Formats a value for a message, truncated to 60 bytes. */
@@ -20,13 +19,4 @@ export function inTheRow(batch: RowBatch, row: number, columns: readonly Column[
     return `${name} = ${showValue(batch.cell(row, at), columns[at] as Column)}`;
   });
   return parts.length > 0 ? `in the row with ${parts.join(", ")}, ` : "";
-}
-
-/** A reader's error about a masked column may quote its value, so this gives one that doesn't. */
-export function withoutOriginals(thrown: unknown, { shape }: { shape?: Shape }): TableferryError {
-  const error = TableferryError.from(thrown);
-  const { code, column = "", table } = error;
-  if (code !== "BAD_VALUE" || table !== undefined || !maskedSources(shape).includes(column)) return error;
-  const hint = "The column is masked, so the value isn't shown. A job without the mask says which it is.";
-  return new TableferryError(code, `a value of ${column} can't be read`, { column, hint });
 }

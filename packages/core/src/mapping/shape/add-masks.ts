@@ -3,7 +3,7 @@ import { spellOption, type TableSchema, uniqueKeys } from "@tableferry/sdk";
 import { listSome, Problems } from "../../job/problems.js";
 import type { Mask, ShapedColumn } from "../../job/shape/format.js";
 import { needsRule, roomOf, rulesFor, whyNotMask } from "../masks/check-mask.js";
-import type { ChosenMask, MaskRules } from "../masks/mask-rules.js";
+import { type ChosenMask, hides, type MaskRules } from "../masks/mask-rules.js";
 import { withOwnValues } from "./shape-builder.js";
 
 export interface Masking {
@@ -16,7 +16,7 @@ export interface Masking {
 export function withMasks(columns: readonly ShapedColumn[], masking: Masking): ShapedColumn[] {
   const { label, schema, rules, maskAll } = masking;
   const derived = rules.derivedColumns(schema);
-  const isSecret = (name: string) => derived.has(name) || (rules.of(schema.id, name)?.rule ?? "keep") !== "keep";
+  const isSecret = (name: string) => derived.has(name) || rules.isMasked(schema.id, name);
   const unique = new Set(uniqueKeys(schema).flat());
   const problems = new Problems();
   const unruled: string[] = [];
@@ -26,19 +26,19 @@ export function withMasks(columns: readonly ShapedColumn[], masking: Masking): S
 
   const result = columns.map((shaped) => {
     const { column, isChanged, sources, origin } = shaped;
-    // A copy goes by its source's name, and a computed column by its own.
-    const name = isChanged ? column.name : (sources[0] as string);
-    const isDerived = !isChanged && derived.has(name);
-    const chosen = rules.of(schema.id, name);
-    if (!chosen && isDerived) return withDerivedMask(shaped);
-    if (!chosen) {
-      const secret = sources.find(isSecret);
+    const { name } = column;
+    const secret = sources.find(isSecret);
+    const isDerived = !isChanged && derived.has(sources[0] as string);
+    const chosen = ruleFor(shaped, schema, rules);
+    const isReleased = chosen?.rule === "keep" && (chosen.namesColumn || secret === undefined);
+    if (isReleased) return shaped;
+    if (!chosen || !hides(chosen)) {
+      if (isDerived) return withDerivedMask(shaped);
       const hint = `Give it a rule too, or pass ${flag(name, "keep")} to let its values through.`;
       if (secret) refuse(name, `${name} is computed from ${secret}, which is masked`, hint);
       else if (maskAll && needsRule(column) && sources.length > 0) unruled.push(name);
       return shaped;
     }
-    if (chosen.rule === "keep") return shaped;
     const mask = maskFor(chosen, shaped);
     const isUnique = origin !== undefined && unique.has(origin);
     const reason = whyNotMask(mask, column, isUnique);
@@ -62,9 +62,18 @@ export function withMasks(columns: readonly ShapedColumn[], masking: Masking): S
   return result;
 }
 
+/** A computed column goes by its own name. A copy goes by its source's too, and the stronger of the two rules wins. */
+function ruleFor({ column, isChanged, sources }: ShapedColumn, { id }: TableSchema, rules: MaskRules) {
+  const own = rules.of(id, column.name);
+  const inherited = isChanged ? undefined : rules.of(id, sources[0] as string);
+  const ownWins = own?.namesColumn ? hides(own) || sources[0] !== column.name : hides(own) && !hides(inherited);
+  return (ownWins ? own : inherited) ?? own;
+}
+
 function maskFor({ rule, room }: ChosenMask, { column }: ShapedColumn): Mask {
   const rooms = [room, roomOf(column.type)].filter((each) => each !== undefined);
-  return { rule: rule as Mask["rule"], room: rooms.length > 0 ? Math.min(...rooms) : undefined };
+  const mask = { rule: rule as Mask["rule"], room: rooms.length > 0 ? Math.min(...rooms) : undefined };
+  return { ...mask, mayCollide: whyNotMask(mask, column, true) !== undefined || undefined };
 }
 
 /** For a generated column whose values come from a masked one. They are written only if the target can't compute it. */

@@ -9,7 +9,7 @@ export const REJECTED = 3;
 /** The log has left out a value that its rules need. */
 export const UNDECIDED = 4;
 
-/** A value that can't be computed. `column` is empty for a filter. The reason never quotes a value. */
+/** A value that can't be computed. `column` is `WHOLE_ROW` for a filter. The reason never quotes a value. */
 export interface Failure {
   row: number;
   column: string;

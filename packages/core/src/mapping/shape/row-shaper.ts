@@ -106,7 +106,8 @@ export class RowShaper {
     );
     this.#checkInputs(batch, fates);
     for (const stage of this.#stages) batch = stage.run(batch, fates, commitTime);
-    const rejections = fates.failures.filter((failure) => this.#rejects(failure, batch, fates));
+    const rejected = fates.failures.filter((failure) => this.#rejects(failure, batch, fates));
+    const rejections = rejected.map((each) => ({ ...each, reason: `its rule ${each.reason}` }));
     if (this.#transform) transformRows(batch, fates, this.#transform, key ?? []);
     return { batch, fates: fates.of, rejections };
   }

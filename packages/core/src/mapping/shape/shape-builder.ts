@@ -70,8 +70,15 @@ export class ShapeBuilder {
   finish(transform?: number): Shape {
     const stages: ShapeStage[] = [];
     let needed = new Set(this.#current.map(({ column }) => column.name));
+    let resultNames = new Map<string | undefined, string>();
     for (const stage of this.#stages.toReversed()) {
-      const columns = stage.columns.filter(({ column }) => needed.has(column.name));
+      const later = resultNames;
+      const kept = stage.columns.filter(({ column }) => needed.has(column.name));
+      const columns = kept.map((each) =>
+        each.expression ? { ...each, resultName: later.get(each.column.name) } : each,
+      );
+      const passed = columns.filter(({ expression }) => !expression);
+      resultNames = new Map(passed.map(({ reads, column }) => [reads[0], later.get(column.name) ?? column.name]));
       needed = new Set([stage.filter ?? [], columns].flat().flatMap(({ reads }) => reads));
       stages.unshift({ ...stage, columns });
     }

@@ -1,8 +1,8 @@
 // Runs one stage of a shape on a batch.
 import type { Column, RowBatch } from "@tableferry/sdk";
-import type { Computation, Shape, ShapedColumn, ShapeStage } from "../../job/shape/format.js";
+import { type Computation, type Shape, type ShapedColumn, type ShapeStage, WHOLE_ROW } from "../../job/shape/format.js";
 import { OPERATION_NAMES } from "../../job/shape/options.js";
-import type { Masks } from "../masks/compile-mask.js";
+import { type Masks, Unmaskable } from "../masks/compile-mask.js";
 import { withColumns } from "../rows/slice-batch.js";
 import { CHANGE_COLUMNS, type ExpressionLibrary, isChangeColumn } from "./evaluator.js";
 import { FILTERED, IGNORED, KEPT, type RowFates, UNDECIDED } from "./row-fates.js";
@@ -17,7 +17,7 @@ type Value = string | Uint8Array | null;
 
 /** A computation, with the indexes of the columns that it reads. */
 interface Step<Result> extends Computation {
-  /** The column's name. A filter has the empty one. */
+  /** The column's name. A filter has `WHOLE_ROW`. */
   name: string;
   places: number[];
   run(batch: RowBatch, row: number): Result;
@@ -43,11 +43,13 @@ export class StageRunner {
     this.columns = columns.map(({ column }) => column);
     this.#readsChange = [filter, ...columns].some((each) => each?.reads.some(isChangeColumn));
     this.#inputs = [...given.map(asChecked), ...(this.#readsChange ? CHANGE_COLUMNS : [])];
-    this.#filter = filter && { ...filter, name: "", places: this.#placesOf(filter), run: this.#test(filter) };
+    this.#filter = filter && { ...filter, name: WHOLE_ROW, places: this.#placesOf(filter), run: this.#test(filter) };
     this.#steps = columns.flatMap((each, at) => {
       const run = this.#value(each);
       const sources = each.mask?.rule === "null" ? [] : each.sources;
-      return run ? { ...each, sources, name: each.column.name, places: this.#placesOf(each), at, run } : [];
+      return run
+        ? { ...each, sources, name: each.resultName ?? each.column.name, places: this.#placesOf(each), at, run }
+        : [];
     });
     this.#passed = columns.map((each) => ((each.expression ?? each.mask) ? -1 : (this.#placesOf(each)[0] as number)));
   }
@@ -68,10 +70,12 @@ export class StageRunner {
   }
 
   #applyFilter(filter: Step<boolean>, batch: RowBatch, fates: RowFates): void {
+    // A condition on the change alone says which changes to take, and not which rows the table has.
+    const picksChanges = filter.reads.length > 0 && filter.reads.every(isChangeColumn);
     for (let row = 0; row < batch.rowCount; row++) {
-      if (fates.of[row] !== KEPT || fates.isOnlyKey(row)) continue;
+      if (fates.of[row] !== KEPT || (fates.isOnlyKey(row) && !picksChanges)) continue;
       if (batch.operations && filter.places.some((at) => batch.isAbsent(row, at))) fates.settle(row, UNDECIDED);
-      else if (this.#attempt(filter, batch, row, fates) !== true) fates.settle(row, FILTERED);
+      else if (this.#attempt(filter, batch, row, fates) !== true) fates.settle(row, picksChanges ? IGNORED : FILTERED);
     }
   }
 
@@ -98,7 +102,8 @@ export class StageRunner {
       fates.fail(row, step.name, invalid);
     } catch (error) {
       const { expressions } = this.tools;
-      if (!(expressions && error instanceof expressions.EvaluationFailure)) throw error;
+      if (!(error instanceof Unmaskable || (expressions && error instanceof expressions.EvaluationFailure)))
+        throw error;
       fates.fail(row, step.name, error.reason);
     }
     return null;

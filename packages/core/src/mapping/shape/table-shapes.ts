@@ -2,10 +2,11 @@
 import { type BatchSchema, type Column, spellOption, type TableId, type TableSchema } from "@tableferry/sdk";
 import { notSupported } from "../../job/errors.js";
 import type { BadValuePolicy, TableOptions } from "../../job/job.js";
+import { isOrdinary } from "../../job/problems.js";
 import { isAppendOnly, outputsOf, policiesOf, type Shape, shapedName } from "../../job/shape/format.js";
-import type { MaskRules } from "../masks/mask-rules.js";
+import { hides, type MaskRules } from "../masks/mask-rules.js";
 import { noNotes } from "../rows/value-notes.js";
-import type { ExpressionLibrary } from "./evaluator.js";
+import { type ExpressionLibrary, isChangeColumn } from "./evaluator.js";
 import { RowShaper, type ShapeSecrets } from "./row-shaper.js";
 
 /** A table's columns at one position in the log, and those by which the log identifies a row. */
@@ -70,13 +71,34 @@ export class TableShapes {
 
   /** For each column that is masked only as a reference to another: that one's pattern. */
   inheritedMasks({ columns }: LoggedColumns): Record<string, string> | undefined {
-    const inherited = columns.filter(({ name }) => this.isMasked(name) && !this.rules.masks.own(this.table.id, name));
+    const inherited = columns.filter(
+      ({ name }) => this.isMasked(name) && !hides(this.rules.masks.own(this.table.id, name)),
+    );
     const entries = inherited.map(({ name }) => [name, this.maskOf(name)?.pattern]);
     return entries.length > 0 ? Object.fromEntries(entries) : undefined;
   }
 
   isMasked(column: string): boolean {
-    return (this.maskOf(column)?.rule ?? "keep") !== "keep";
+    return this.rules.masks.isMasked(this.table.id, column);
+  }
+
+  mayTakeMasked(column: string): boolean {
+    return this.rules.masks.mayTakeMasked(this.table.id, column);
+  }
+
+  isNewToMasks(column: string): boolean {
+    return this.rules.masks.isNew(this.table.id, column);
+  }
+
+  /** Whether the job's rules go with these columns. They may not, if they have changed since the table had those. */
+  fits(logged: LoggedColumns): boolean {
+    try {
+      this.of(logged);
+      return true;
+    } catch (error) {
+      if (!isOrdinary(error)) throw error;
+      return false;
+    }
   }
 
   /** The result's columns by which a change finds its row in a target. It throws if the log's old rows don't give them. */
@@ -90,6 +112,11 @@ export class TableShapes {
         `${cause}, so a change couldn't find its row`,
         "Give the table a key, or leave out that rule.",
       );
+    }
+    const isMixed = (reads: string[] = []) => reads.some(isChangeColumn) && !reads.every(isChangeColumn);
+    if (key && shape.stages.some(({ filter }) => isMixed(filter?.reads))) {
+      const hint = "Filter on the change alone, or on the row alone.";
+      throw notSupported("a filter reads both the change and the row, and the log's deletes have only a key", hint);
     }
     return key?.map((name) => {
       const output = outputs.find(({ origin }) => origin === name);

@@ -1,8 +1,10 @@
+import { TableferryError } from "@tableferry/sdk";
 import type { BadValuePolicy } from "../../job/job.js";
 import type { TablePlan } from "../../job/plan-format.js";
+import { isMasked } from "../../job/shape/format.js";
 import { RowPipeline } from "../../mapping/row-pipeline.js";
-import { withoutOriginals } from "../../mapping/rows/describe-value.js";
 import { badValuesOf } from "../../mapping/rows/value-notes.js";
+import { withoutOriginals } from "../../mapping/rows/withhold-values.js";
 import type { OpenedSource } from "./select-tables.js";
 
 /** Reads the table, and counts the values that its target can't hold. */
@@ -20,9 +22,10 @@ export async function findBadValues(
   const mapping = { ...table, shape, onBadValue: table.onBadValue.map(counting) };
   const pipeline = await RowPipeline.open(mapping, config, { onBadRow: () => "keep" });
   try {
-    for await (const batch of source.read(table.read, { kind: "all" })) pipeline.apply(batch);
+    for await (const batch of withoutOriginals(source.read(table.read, { kind: "all" }), isMasked(table.shape)))
+      pipeline.apply(batch);
   } catch (error) {
-    throw withoutOriginals(error, table).about(table.source);
+    throw TableferryError.from(error).about(table.source);
   }
   return badValuesOf(pipeline.notes);
 }

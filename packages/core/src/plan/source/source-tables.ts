@@ -8,11 +8,12 @@ import { Problems } from "../../job/problems.js";
 import { untouchedOrigin } from "../../job/shape/format.js";
 import { ColumnRules } from "../../mapping/column-rules.js";
 import { tableHasGone } from "../../source/source-log.js";
+import { loadShapeRules } from "./load-shape-rules.js";
 import { describeQuery } from "./query-schema.js";
 import { keepColumns } from "./restrict-schema.js";
 import { type OpenedSource, selectTables } from "./select-tables.js";
 import type { Selected } from "./selected.js";
-import { loadShapeRules, renameReferences, shapeTable } from "./shape-tables.js";
+import { renameReferences, shapeTable } from "./shape-tables.js";
 import type { SourceTable } from "./source-table.js";
 
 /** Selects and describes the job's tables. With `inspect`, a source whose types are only hints checks its values. */

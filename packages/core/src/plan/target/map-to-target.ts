@@ -4,6 +4,7 @@ import type { Context } from "../../job/context.js";
 import { unlessFollowing } from "../../job/errors.js";
 import { type ColumnMapping, mappedColumns } from "../../job/plan-format.js";
 import { listSome } from "../../job/problems.js";
+import { dropsRows, outputsOf } from "../../job/shape/format.js";
 import { mapColumns, tableDestination } from "../../mapping/map-columns.js";
 import type { SourceTable } from "../source/source-table.js";
 import { rowKey } from "../source/split-key.js";
@@ -50,6 +51,17 @@ export function mapToTarget(source: SourceTable, target: TargetTable, planning: 
       mismatch(name, message, from.widened?.hint ?? remedy);
     }
   }
+
+  const keyed = [target.upsertKey ?? [], ...uniqueKeys(final)].flat();
+  for (const { column, mask } of source.shape ? outputsOf(source.shape) : []) {
+    if (!mask?.mayCollide || !keyed.includes(names.find(final.columns, column.name)?.name ?? "")) continue;
+    const message = `${column.name} is in a unique key of ${label}, and the mask ${mask.rule} could give two values the same result`;
+    mismatch(column.name, message, "Choose a rule that keeps values distinct, such as hash, email or digits.");
+  }
+  if (target.action === "upsert" && (mapping.onBadValue.includes("skip") || dropsRows(source.shape)))
+    context.warn(
+      "An upsert deletes nothing, so a row that is now filtered out or rejected keeps its earlier version in the target.",
+    );
 
   if (isNew(target)) return mapping;
   const supplied = new Set(fates.map(({ to }) => to));
