@@ -16,8 +16,8 @@ export const PACKAGES = ["packages", "dialects"]
   .filter(({ folder }) => existsSync(join(folder, "package.json")))
   .map((each) => ({ ...each, manifest: readManifest(each.folder) }));
 
-/** DuckDB's driver is about 100 MB, so only those who use it install it. */
-const NOT_BUNDLED = ["@tableferry/conformance", "@tableferry/testkit", "@tableferry/duckdb"];
+/** DuckDB's driver is about 100 MB and Kafka's 15 MB, so only those who use them install them. */
+const NOT_BUNDLED = ["@tableferry/conformance", "@tableferry/testkit", "@tableferry/duckdb", "@tableferry/kafka"];
 
 /** The packages that an install from git gives. */
 export const BUNDLED = PACKAGES.filter(({ manifest }) => !NOT_BUNDLED.includes(manifest.name));

@@ -4,13 +4,14 @@ import { fileURLToPath } from "node:url";
 import * as core from "@tableferry/core";
 import duckdb from "@tableferry/duckdb";
 import files from "@tableferry/files";
+import kafka from "@tableferry/kafka";
 import mssql from "@tableferry/mssql";
 import mysql from "@tableferry/mysql";
 import postgres from "@tableferry/postgres";
 import sqlite from "@tableferry/sqlite";
 import { expect, onTestFinished } from "vitest";
 
-export const dialects = [postgres, mysql, mssql, sqlite, duckdb, files];
+export const dialects = [postgres, mysql, mssql, sqlite, duckdb, files, kafka];
 export const dialectOf = (engine) => ({ postgres, mssql, sqlite, duckdb })[engine] ?? mysql;
 
 /** `options` are the target's, apart from `source` and `job`. */

@@ -1,4 +1,4 @@
-import { existsSync, mkdtempSync, rmSync } from "node:fs";
+import { existsSync, mkdtempSync, readFileSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { ENGINES, startServer } from "@tableferry/testkit";
@@ -46,17 +46,22 @@ export default async function startServers({ provide }) {
     throw new Error([...problems, ...report].join("\n"));
   }
   provide("servers", Object.fromEntries(servers.map(({ engine, url, programs }) => [engine, { url, programs }])));
-  // Tests start Temporal in other processes, and make this file when they have.
+  // Tests start Temporal and Kafka in other processes, and make these files when they have.
   const folder = mkdtempSync(join(tmpdir(), "tableferry-summary-"));
   const temporalMarker = join(folder, "temporal");
   provide("temporalMarker", temporalMarker);
+  const kafkaMarker = join(folder, "kafka");
+  provide("kafkaMarker", kafkaMarker);
   return async () => {
     await stop();
+    const kafka = existsSync(kafkaMarker)
+      ? `kafka: ran (${readFileSync(kafkaMarker, "utf8")})`
+      : "kafka: SKIPPED. No test started it. Its tests need a recent kcat or micromamba.";
     const temporal = existsSync(temporalMarker)
       ? "temporal: ran"
       : "temporal: SKIPPED. No test started it. Its tests need Temporal's command or micromamba.";
     rmSync(folder, { recursive: true });
-    console.log(["sqlite: ran", ...report, temporal].join("\n"));
+    console.log(["sqlite: ran", ...report, temporal, kafka].join("\n"));
   };
 }
 

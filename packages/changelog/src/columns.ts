@@ -30,6 +30,10 @@ export class ChangelogColumns {
     return [...this.#declared.values(), ...this.#found.columns.filter(({ name }) => !this.#declared.has(name))];
   }
 
+  hasValues(name: string): boolean {
+    return this.#found.hasValues(name);
+  }
+
   /** The key that the changes name, if all its parts are columns. */
   get key(): string[] | undefined {
     const names = this.columns.map(({ name }) => name);

@@ -9,6 +9,7 @@ export { canonicalTime, canonicalTimestamp, canonicalUuid } from "./canonical/sp
 export { didYouMean, nearest } from "./errors/nearest.js";
 export { isRefusedRead } from "./errors/refusal.js";
 export { spellOptionsAsFlags } from "./errors/spell-option.js";
+export { formatFlatPath, parseFlatPath } from "./flat-path.js";
 export { moment } from "./moment.js";
 export { officialPackage, packagesForScheme } from "./official-packages.js";
 export { withoutPasswords } from "./server-url.js";

@@ -1,4 +1,5 @@
 import { randomBytes } from "node:crypto";
+import type { GenericContainer } from "testcontainers";
 import { waitUntilAnswering } from "./database.js";
 import type { Engine, Server } from "./engine.js";
 
@@ -37,8 +38,8 @@ const IMAGES: Record<Engine, Image> = {
   },
 };
 
-/** Starts the engine in a container, or gives nothing if no Docker engine answers. */
-export async function startContainer(engine: Engine, settings: Record<string, string>): Promise<Server | undefined> {
+/** A container whose ports are open only on loopback. Undefined if no Docker engine answers. */
+export async function loopbackContainer(image: string): Promise<GenericContainer | undefined> {
   const { GenericContainer, getContainerRuntimeClient } = await import("testcontainers");
   if (!(await getContainerRuntimeClient().catch(() => undefined))) return undefined;
 
@@ -48,13 +49,17 @@ export async function startContainer(engine: Engine, settings: Record<string, st
         binding.HostIp = "127.0.0.1";
     }
   }
+  return new OnLoopback(image).withStartupTimeout(180_000);
+}
+
+/** Starts the engine in a container, or gives nothing if no Docker engine answers. */
+export async function startContainer(engine: Engine, settings: Record<string, string>): Promise<Server | undefined> {
   const image = IMAGES[engine];
+  const empty = await loopbackContainer(image.name);
+  if (!empty) return undefined;
   // SQL Server requires three kinds of character in a password.
   const password = `Tf_${randomBytes(12).toString("hex")}`;
-  const definition = new OnLoopback(image.name)
-    .withExposedPorts(image.port)
-    .withEnvironment(image.environment(password))
-    .withStartupTimeout(180_000);
+  const definition = empty.withExposedPorts(image.port).withEnvironment(image.environment(password));
   const command = image.command?.(Object.entries(settings)) ?? [];
   const container = await (command.length > 0 ? definition.withCommand(command) : definition).start();
   const url = image.url(password, `127.0.0.1:${container.getMappedPort(image.port)}`);

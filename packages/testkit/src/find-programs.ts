@@ -5,7 +5,7 @@ import { delimiter, join } from "node:path";
 import { promisify } from "node:util";
 import type { NativeEngine } from "./engine.js";
 
-type ServerKind = NativeEngine | "temporal" | "node";
+type ServerKind = NativeEngine | "temporal" | "kafka" | "node";
 
 const run = promisify(execFile);
 export const SERVER_PROGRAM: Record<ServerKind, string> = {
@@ -13,6 +13,7 @@ export const SERVER_PROGRAM: Record<ServerKind, string> = {
   mariadb: "mariadbd",
   mysql: "mysqld",
   temporal: "temporal",
+  kafka: "kcat",
   node: "node",
 };
 
@@ -71,6 +72,8 @@ function condaPackages(engine: ServerKind, version?: string): string[] | undefin
       return ["mysql-server", "mysql-client"].map((name) => `${name}=${version ?? "8.4"}`);
     case "temporal":
       return ["temporalio-cli"];
+    case "kafka":
+      return ["kafkacat", "librdkafka>=2.13"];
     case "node":
       return [version ? `nodejs=${version}` : "nodejs"];
     case "mariadb":
@@ -81,6 +84,11 @@ function condaPackages(engine: ServerKind, version?: string): string[] | undefin
 async function hasServer(folder: string, engine: ServerKind): Promise<boolean> {
   const program = join(folder, SERVER_PROGRAM[engine]);
   if (!existsSync(program)) return false;
+  if (engine === "kafka") {
+    // The mock in an older librdkafka, such as Debian's, lacks the requests of Kafka 3.1.
+    const [, major, minor] = /librdkafka (\d+)\.(\d+)/.exec((await run(program, ["-V"])).stdout) ?? [];
+    return Number(major) > 2 || (major === "2" && Number(minor) >= 13);
+  }
   // MariaDB installs a `mysqld` too.
   return engine !== "mysql" || !/mariadb/i.test((await run(program, ["--version"])).stdout);
 }

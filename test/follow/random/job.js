@@ -33,10 +33,13 @@ export class Job {
     note(`-- the job's options: ${flags.join(" ")}`);
   }
 
-  /** Runs it until it is killed: by the clock, at a risky moment, or shortly after one. */
-  async runUntilKilled() {
+  /**
+   * Runs it until it is killed: by the clock, at a risky moment, or shortly after one. A job that is sure to have only
+   * a few such moments gives their number as `latest`.
+   */
+  async runUntilKilled({ latest } = {}) {
     const { dice } = this;
-    const CRASH_LATEST = 20 + dice.below(80);
+    const CRASH_LATEST = latest ?? 20 + dice.below(80);
     // Only the clock reaches the start of a run, which has no named moments.
     const milliseconds = dice.oneIn(6) ? 300 + dice.below(2000) : undefined;
     const env = dice.oneIn(2)

@@ -59,6 +59,11 @@ export class JsonColumns {
     }
   }
 
+  /** False for a key that has only been null. */
+  hasValues(name: string): boolean {
+    return this.#seen.get(name)?.kind !== undefined;
+  }
+
   get columns(): Column[] {
     return [...this.#seen].map(([name, { kind = "string", type }]) => ({
       name,

@@ -1,0 +1,51 @@
+// How each format prints a change.
+
+import type { TableSchema } from "@tableferry/sdk";
+import type { Format } from "../url.js";
+import { debeziumPrinter } from "./debezium.js";
+import type { ValueJson } from "./row-json.js";
+
+/** One change, with its rows as JSON. `r` is a row of a first copy. */
+export interface Change {
+  op: "r" | "c" | "u" | "d" | "t";
+  before?: string;
+  after?: string;
+  time: number;
+  sequence?: string;
+  barrier?: string;
+}
+
+export interface Printer {
+  valueJson?: ValueJson;
+  /** Undefined if the format has no way to say it. */
+  print(change: Change): string | undefined;
+}
+
+const TYPES = { r: "insert", c: "insert", u: "update", d: "delete", t: "truncate" };
+
+function canalPrinter({ primaryKey, options }: TableSchema): Printer {
+  const table = `"table":${JSON.stringify(options?.table)},"pkNames":${JSON.stringify(primaryKey ?? null)}`;
+  return {
+    print({ op, before, after, time }) {
+      const rows = `"data":[${after ?? before}],"old":${after && before ? `[${before}]` : null}`;
+      return `{${rows},${table},"type":"${TYPES[op].toUpperCase()}","isDdl":false,"es":${time},"ts":${Date.now()}}`;
+    },
+  };
+}
+
+function maxwellPrinter({ primaryKey, options }: TableSchema): Printer {
+  const table = `"table":${JSON.stringify(options?.table)},"primary_key_columns":${JSON.stringify(primaryKey ?? [])}`;
+  return {
+    print({ op, before, after, time }) {
+      const rows = `"data":${after ?? before}${after && before ? `,"old":${before}` : ""}`;
+      return `{${table},"type":"${TYPES[op]}","ts":${Math.floor(time / 1000)},${rows}}`;
+    },
+  };
+}
+
+export const PRINTERS: Record<Format, (table: TableSchema) => Printer> = {
+  "debezium-json": debeziumPrinter,
+  "canal-json": canalPrinter,
+  "maxwell-json": maxwellPrinter,
+  jsonl: () => ({ print: ({ op, after }) => (op === "r" || op === "c" ? after : undefined) }),
+};

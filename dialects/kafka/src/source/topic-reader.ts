@@ -1,0 +1,210 @@
+import { ChangeRows, type Envelope, expectTable, type Op, type Origin } from "@tableferry/changelog/internal";
+import { type LoggedTable, type StreamOptions, spellOption, TableferryError } from "@tableferry/sdk";
+import type { Cursor, Fetched } from "../client/fetch.js";
+import type { Message } from "../client/messages.js";
+import { partitionsOf, type Topic } from "../client/topics.js";
+import { MessageDecoder, type Reading } from "./decoder.js";
+import { changesFor, withChanges } from "./new-columns.js";
+import type { Progress } from "./progress.js";
+import type { Transactions } from "./transactions.js";
+
+const MOST_NAMED = 100;
+
+/** Turns one topic's messages into its table's transactions. Each has a run of messages from one partition. */
+export class TopicReader {
+  /** Where to stop in each partition, until the stream has caught up. */
+  ends: number[] | undefined;
+  readonly #decoder: MessageDecoder;
+  #table: LoggedTable;
+  #rows: ChangeRows;
+  /** The declared columns that the table is known to hold. */
+  #fields: Envelope["fields"];
+  /** The partitions that wait at a truncation, with its barrier. */
+  readonly #waiting = new Map<number, number[]>();
+  #hasMoved = false;
+  #skipped = 0;
+
+  constructor(
+    public topic: Topic,
+    table: LoggedTable,
+    private readonly progress: Progress,
+    private readonly out: Transactions,
+    private readonly reading: Reading & StreamOptions & { skipsUnreadable?: boolean },
+  ) {
+    this.#decoder = new MessageDecoder(topic.name, reading);
+    this.#table = table;
+    this.#rows = this.#newRows();
+  }
+
+  /** Tells the consumer of all the partitions, and takes in any new ones from their beginning. */
+  announce(isFirst: boolean): void {
+    const { next, lead } = this.progress;
+    const added = this.topic.leaders.slice(next.length).map(() => 0);
+    // Nothing of the table may come before the change that its lead partition has.
+    if (lead !== undefined || (!isFirst && added.length === 0)) return;
+    next.push(...added);
+    this.out.commit(this.progress.offsets(this.#table.id));
+  }
+
+  /** Where to fetch next. */
+  cursors(): (Cursor & { reader: TopicReader })[] {
+    const { next, lead } = this.progress;
+    return partitionsOf(this.topic).flatMap(({ topic, partition }) => {
+      const offset = next[partition];
+      const barrier = this.#waiting.get(partition);
+      if (offset === undefined || (lead ?? partition) !== partition || offset >= this.#endOf(partition)) return [];
+      return barrier && !this.progress.hasReached(barrier) ? [] : { topic, partition, offset, reader: this };
+    });
+  }
+
+  /** Yields whenever the events should be passed on. If a message fails, those before it are still committed. */
+  *read({ from: { partition }, messages, next }: Fetched<Cursor>): Generator<void> {
+    const end = Math.min(next, this.#endOf(partition));
+    this.#waiting.delete(partition);
+    try {
+      for (const message of messages) {
+        if (message.offset >= end) break;
+        this.#moveTo(partition, message.offset);
+        if (!this.#takeOrSkip(partition, message)) return;
+        this.#moveTo(partition, message.offset + 1);
+        const wasLead = this.progress.lead !== undefined;
+        this.progress.lead = undefined;
+        if (!wasLead && !this.out.buffer.full) continue;
+        this.#commit();
+        if (this.out.buffer.full) yield;
+      }
+      this.#moveTo(partition, end);
+    } finally {
+      this.#commit();
+    }
+  }
+
+  #endOf(partition: number): number {
+    return this.ends ? (this.ends[partition] ?? 0) : Infinity;
+  }
+
+  #moveTo(partition: number, offset: number): void {
+    if (offset <= (this.progress.next[partition] as number)) return;
+    this.progress.next[partition] = offset;
+    this.#hasMoved = true;
+  }
+
+  #commit(): void {
+    if (this.#hasMoved || this.out.openTime !== undefined) this.out.commit(this.progress.offsets(this.#table.id));
+    this.#hasMoved = false;
+  }
+
+  #takeOrSkip(partition: number, message: Message): boolean {
+    try {
+      return this.#take(partition, message);
+    } catch (thrown) {
+      const error = TableferryError.from(thrown);
+      if (error.code !== "BAD_VALUE") throw error;
+      this.#skip(partition, message, error);
+      return true;
+    }
+  }
+
+  #skip(partition: number, { offset, time, value }: Message, error: TableferryError): void {
+    const { skipsUnreadable, skipsBadMessages, wholeRows, warn } = this.reading;
+    if (skipsUnreadable) {
+      const unreadable = { place: { partition, offset }, reason: error.message, message: Buffer.from(value ?? "") };
+      this.out.begin(time, partition);
+      this.out.buffer.add({ type: "unreadable", table: this.#table.id, ...unreadable });
+    } else if (skipsBadMessages) {
+      const isNamed = ++this.#skipped <= MOST_NAMED;
+      warn(
+        isNamed ? `Skipped ${error.message}.` : `More messages of ${this.topic.name} were skipped, and aren't listed.`,
+      );
+    } else {
+      const option = wholeRows ? "?on_bad_message=skip in the URL" : spellOption("onBadValue", "skip");
+      const hint = `${error.hint} To go on without this message, pass ${option}.`;
+      throw TableferryError.fromJSON({ ...error.toJSON(), hint }, error.cause);
+    }
+  }
+
+  /** Returns false if the partition must wait for the others. */
+  #take(partition: number, message: Message): boolean {
+    const { envelope } = this.#decoder;
+    const op = this.#decoder.open(partition, message);
+    if (!op) return true;
+    const origin = envelope.origin();
+    expectTable(envelope, origin.table, this.#table.options?.table);
+    const time = origin.time ?? message.time;
+    if (this.reading.exactTimes && time !== (this.out.openTime ?? time)) this.#commit();
+    if (op === "t") return this.#truncate(partition, origin, time);
+    if (this.progress.isRepeat(partition, origin.sequence)) return true;
+    this.#change(partition, op, time);
+    this.progress.noteSequence(partition, origin.sequence);
+    return true;
+  }
+
+  #change(partition: number, op: Exclude<Op, "t">, time: number): void {
+    const { fields } = this.#decoder.envelope;
+    const mayAlter = !this.reading.onlySchema;
+    if (mayAlter && fields !== this.#fields) this.#alter(partition, op, time);
+    this.#fields = fields;
+    this.#addRows(partition, op, time);
+    if (!mayAlter || !this.#rows.hasMissedValue) return;
+    this.#rows.undo();
+    this.#alter(partition, op, time);
+    this.#addRows(partition, op, time);
+  }
+
+  #addRows(partition: number, op: Exclude<Op, "t">, time: number): void {
+    this.out.begin(time, partition);
+    try {
+      this.#rows.add(op);
+    } catch (error) {
+      this.#rows.undo();
+      throw error;
+    }
+  }
+
+  #alter(partition: number, op: Op, time: number): void {
+    const changes = changesFor(this.#decoder.envelope, op, this.#table.columns);
+    if (changes.length === 0) return;
+    if (this.progress.lead === undefined) {
+      this.progress.lead = partition;
+      this.#hasMoved = true;
+      this.#commit();
+    }
+    this.#table = { ...this.#table, columns: withChanges(this.#table.columns, changes) };
+    this.#rows = this.#newRows();
+    this.out.begin(time, partition);
+    this.out.buffer.add({ type: "schema", table: this.#table, changes });
+  }
+
+  #newRows(): ChangeRows {
+    const { id: table, columns, key } = this.#table;
+    const schema = { table, columns, key: this.reading.wholeRows ? undefined : key };
+    return new ChangeRows(this.#decoder.envelope, schema, this.out.buffer, this.reading.keepsInserts);
+  }
+
+  #truncate(partition: number, origin: Origin, time: number): boolean {
+    const [topicId, ends] = origin.barrier?.split(" ") ?? [];
+    // Offsets mean nothing in a topic that the messages have been mirrored to.
+    const barrier = topicId === this.topic.id ? ends?.split(",").map(Number) : undefined;
+    if (barrier && this.progress.hasTruncated(barrier)) return true;
+    if (barrier && !this.progress.hasReached(barrier)) {
+      this.#waiting.set(partition, barrier);
+      return false;
+    }
+    if (!barrier && !this.#appliesUnordered()) return true;
+    this.#commit();
+    this.out.begin(time, partition);
+    this.out.buffer.add({ type: "truncate", tables: [this.#table.id] });
+    this.progress.noteTruncation(barrier);
+    return true;
+  }
+
+  /** A truncation in one partition doesn't say which changes in the others came before it. */
+  #appliesUnordered(): boolean {
+    const { truncations, warn } = this.reading;
+    if (truncations === "skip") warn(`A truncation in ${this.topic.name} was skipped.`);
+    if (truncations || this.topic.leaders.length === 1) return truncations !== "skip";
+    const what = "the table was truncated, and the other partitions don't tell which of their changes came before that";
+    const hint = "Pass ?truncations=skip to keep the rows, or ?truncations=apply to empty the table at this point.";
+    throw new TableferryError("NOT_SUPPORTED", this.#decoder.envelope.error(what, hint).message, { hint });
+  }
+}
