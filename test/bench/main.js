@@ -4,6 +4,7 @@ import { resolve } from "node:path";
 import { parseArgs } from "node:util";
 import { comparisons } from "./comparisons.js";
 import { following } from "./following.js";
+import { kafkaComparison } from "./kafka.js";
 import { Lab } from "./lab.js";
 import { manyTables } from "./many-tables.js";
 import { BIN, measure } from "./measure.js";
@@ -96,6 +97,7 @@ try {
     ...manyTables(),
     ...migrating(rows),
     ...following(rows),
+    kafkaComparison(rows),
     ...temporal(rows),
   ]) {
     if (new RegExp(values.only, "i").test(comparison.title)) await compare(lab, comparison);

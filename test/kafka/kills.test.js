@@ -30,6 +30,7 @@ for (const engine of [...sparing("mariadb", ENGINES), "duckdb"]) {
     const topic = await kafka.topic();
     // Without a key, a change that was repeated or lost would leave a wrong row behind.
     const to = await database(engine, "CREATE TABLE t (id int, n int)");
+    if (engine === "duckdb") await to.close();
     const rounds = LONG ? 12 : 3;
     const random = dice(SEED);
     const expected = [];

@@ -117,10 +117,10 @@ test("a silent partition holds the watermark back until it is idle", async () =>
   expect((await records({ untilCaughtUp: true })).sort()).toEqual(TIMES);
   const idling = await records({ idleness: "1s" }, 5);
   expect(idling.slice(0, 4).sort()).toEqual(TIMES);
-  expect(idling[4]).toBe("2024-01-01T00:00:01.000000Z");
+  expect(idling[4]).toBe("2024-01-01T00:00:01Z");
 
   await topic.send(3, [insert({ id: 3 }, start + 30_000)]);
-  expect(await records({ untilCaughtUp: true })).toContain("2024-01-01T00:00:01.000000Z");
+  expect(await records({ untilCaughtUp: true })).toContain("2024-01-01T00:00:01Z");
 });
 
 test("@commit is the message's own time if the change has none", async () => {
@@ -158,7 +158,8 @@ describe("start", () => {
     expect(await idsOf(topic.with({ start: `group:${topic.name}` }))).toEqual([4, 5]);
   });
 
-  test("may be a time", async () => {
+  // The mock doesn't look offsets up by time.
+  kafka.realTest("may be a time", async () => {
     const topic = await kafka.topic();
     await topic.send(0, [insert({ id: 1 })]);
     const start = new Date().toISOString();

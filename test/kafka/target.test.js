@@ -65,7 +65,9 @@ for (const engine of ["postgres", "mariadb"]) {
     async function linesOf({ url }) {
       let text = "";
       for await (const lines of readJsonLines({ source: { url } }, { dialects })) text += lines;
+      // A time reads the same with and without the zeros of its fraction.
       return text
+        .replaceAll('.000000"', '"')
         .replace(/^\{"table":"[\w.]+\.(t\d+)",("cdcOperation":"INSERT",)?/gm, "$1 ")
         .match(/.+/g)
         .sort();

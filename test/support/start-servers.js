@@ -45,6 +45,8 @@ export default async function startServers({ provide }) {
     await stop();
     throw new Error([...problems, ...report].join("\n"));
   }
+  // Test files that start at once would each install it.
+  if (process.env.CI === "true") await findServerFolder("kafka");
   provide("servers", Object.fromEntries(servers.map(({ engine, url, programs }) => [engine, { url, programs }])));
   // Tests start Temporal and Kafka in other processes, and make these files when they have.
   const folder = mkdtempSync(join(tmpdir(), "tableferry-summary-"));

@@ -1,5 +1,6 @@
 import { compressionsAlgorithms } from "@platformatic/kafka";
 import { expect, test } from "vitest";
+import "../dist/client/codecs.js";
 import { committedMessages } from "../dist/client/messages.js";
 
 const TRANSACTIONAL = 16;
@@ -40,7 +41,7 @@ test("a batch is read from the offset on, with the broker's time if the topic ke
   ]);
 });
 
-test("the client reads snappy in the frames that Java's producer writes", () => {
+test("snappy is read in the frames that Java's producer writes", () => {
   const { compressSync, decompressSync } = compressionsAlgorithms.snappy;
   const blocks = ["a".repeat(900), "b".repeat(900)].flatMap((text) => {
     const block = compressSync(Buffer.from(text));

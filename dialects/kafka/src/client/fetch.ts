@@ -1,7 +1,7 @@
-import { compressionsAlgorithms, fetchV12 } from "@platformatic/kafka";
+import { fetchV12 } from "@platformatic/kafka";
 import { spellOption, TableferryError } from "@tableferry/sdk";
-import { decompress } from "fzstd";
 import type { Cluster } from "./cluster.js";
+import "./codecs.js";
 import { committedMessages, type Message } from "./messages.js";
 import { byLeader, codeOf, type PartitionOf } from "./topics.js";
 
@@ -9,12 +9,6 @@ import { byLeader, codeOf, type PartitionOf } from "./topics.js";
 const PARTITION_BYTES = 256 << 10;
 const BROKER_BYTES = 1 << 20;
 const READ_COMMITTED = 1;
-
-// Node has zstd only from version 22.
-if (!compressionsAlgorithms.zstd.available) {
-  const decompressSync = (data: Buffer) => Buffer.from(decompress(data));
-  Object.assign(compressionsAlgorithms.zstd, { decompressSync });
-}
 
 export interface Cursor extends PartitionOf {
   offset: number;

@@ -29,7 +29,7 @@ export function portableType(given: object, isElement = false): LogicalType {
     case "text":
     case "bytes":
     case "bits":
-      return { kind, length: whole(type.length, 1, 2 ** 32) };
+      return { kind, length: whole(type.length, 1, 2 ** 32), fixed: flag(type.fixed) };
     case "date":
     case "timestamp":
     case "instant":

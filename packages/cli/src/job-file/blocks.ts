@@ -10,8 +10,8 @@ export interface SourceBlock {
   defaults?: Partial<TargetConfig>;
   /** For a list of changes: the same source as plain rows, for a sink that can only add rows. */
   asRows?: SourceConfig;
-  /** Set for a CDC source. */
-  log?: { serverIds?: [number, number]; readers: number };
+  /** Set for a CDC or Kafka source. With `endsByDefault`, it goes on past its end only in a STREAMING job. */
+  log?: { serverIds?: [number, number]; readers: number; endsByDefault?: boolean };
 }
 
 /** What a source's reader is told of the rest of the job. */

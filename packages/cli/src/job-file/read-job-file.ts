@@ -6,6 +6,8 @@ import { readFakeSource } from "./fake/fake-block.js";
 import { readFileSink, readFileSource } from "./file-blocks.js";
 import { parseHocon } from "./hocon.js";
 import { readJdbcSink, readJdbcSource } from "./jdbc-blocks.js";
+import { readKafkaSink } from "./kafka/sink-block.js";
+import { readKafkaSource } from "./kafka/source-block.js";
 import { CONSOLE } from "./options/checks.js";
 import { ENV } from "./options/env.js";
 import { type ParseContext, readOptions } from "./read-options.js";
@@ -29,8 +31,9 @@ const SOURCES = {
   "Postgres-CDC": readCdcSource,
   LocalFile: readFileSource,
   FakeSource: readFakeSource,
+  Kafka: readKafkaSource,
 };
-const SINKS = { Jdbc: readJdbcSink, Console: readConsoleSink, LocalFile: readFileSink, Assert: readAssertSink };
+const SINKS = { Jdbc: readJdbcSink, Console: readConsoleSink, LocalFile: readFileSink, Assert: readAssertSink, Kafka: readKafkaSink };
 
 function readConsoleSink({ value, at }: Entry, context: ParseContext): SinkBlock {
   const { input, prints = true } = readOptions(value, CONSOLE, context);

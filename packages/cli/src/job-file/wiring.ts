@@ -122,7 +122,8 @@ function settingsOf(
       "follow is false, and a source follows changes",
       "Set its startup.mode to snapshot-only.",
     );
-  return { ...env, retries, follow: true, untilCaughtUp: env.untilCaughtUp ?? (jobMode === "batch" || undefined) };
+  const ends = jobMode ? jobMode === "batch" : !env.follow && sources.every(({ log }) => log?.endsByDefault);
+  return { ...env, retries, follow: true, untilCaughtUp: env.untilCaughtUp ?? (ends || undefined) };
 }
 
 /** The source's config for one sink. Each sink reads the log by itself, so no two may share a slot or a server id. */

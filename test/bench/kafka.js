@@ -1,0 +1,81 @@
+// Applying one changelog from a topic and from a file. It runs on librdkafka's mock, unless a broker is given.
+import { strict as assert } from "node:assert";
+import { randomBytes } from "node:crypto";
+import { mkdtempSync, rmSync, writeFileSync } from "node:fs";
+import { tmpdir } from "node:os";
+import { join } from "node:path";
+import { startKafka } from "@tableferry/testkit";
+import { createStatement, digest } from "./lab.js";
+import { measure, shellQuote, tableferry } from "./measure.js";
+
+const PARTITIONS = [0, 1, 2, 3];
+/** The mock keeps 5 MB in each partition, which holds a quarter of this many changes under gzip. */
+const MOST_CHANGES = 240_000;
+
+/** Each partition's changes, as Debezium writes them without a schema: of ten, six insert, three update and one deletes. */
+async function writeChangelog(lab, changes, folder) {
+  const source = await lab.filled("postgres", 0.6 * changes);
+  const changeOf = (op, before, after) =>
+    `json_build_object('before', ${before}, 'after', ${after}, 'source', json_build_object('db', 'shop',
+       'schema', 'public', 'table', 'lineitem', 'ts_ms', 1714557620000 + id), 'op', '${op}')::jsonb::text`;
+  const old = "json_build_object('id', id)";
+  const steps = [
+    `SELECT id, ${changeOf("c", "NULL", "l")} FROM lineitem l`,
+    `UPDATE lineitem l SET quantity = quantity + 1 WHERE id % 6 < 3 RETURNING id, ${changeOf("u", "NULL", "l")}`,
+    `DELETE FROM lineitem WHERE id % 6 = 5 RETURNING id, ${changeOf("d", old, "NULL")}`,
+  ];
+  let lines = [];
+  for (const sql of steps) lines = lines.concat(await source.query(sql));
+  const textOf = (some) => some.map(([, line]) => `${line}\n`).join("");
+  writeFileSync(join(folder, "lineitem.jsonl"), textOf(lines));
+  for (const at of PARTITIONS) writeFileSync(join(folder, `${at}`), textOf(lines.filter(([id]) => id % 4 === at)));
+  return digest(source).finally(() => source.close());
+}
+
+export function kafkaComparison(rows) {
+  const changes = Math.min(rows, MOST_CHANGES);
+  const prepared = new Map();
+  let cluster;
+
+  async function changelog(lab, size) {
+    cluster ??= await startKafka();
+    if (!cluster) throw new Error("The benchmark needs a recent kcat, or micromamba.");
+    const folder = mkdtempSync(join(tmpdir(), "tableferry-bench-"));
+    const expected = await writeChangelog(lab, size, folder);
+    const topic = `bench${randomBytes(4).toString("hex")}.public.lineitem`;
+    const producer = `${shellQuote(cluster.kcat)} -P -b ${cluster.brokers} -t ${topic} -z gzip -X linger.ms=1000`;
+    for (const at of PARTITIONS) await measure(`${producer} -p ${at} -l ${shellQuote(join(folder, `${at}`))}`);
+    return { folder, expected, topic: `kafka://${cluster.brokers}/${topic}`, file: `file:${join(folder, "lineitem.jsonl")}` };
+  }
+
+  const contender = (name, from, size, more) => ({
+    name,
+    ...more,
+    async prepare(lab) {
+      if (!prepared.has(size)) prepared.set(size, await changelog(lab, size));
+      const { expected, [from]: url } = prepared.get(size);
+      const target = await lab.empty("postgres");
+      await target.query(createStatement("postgres", true));
+      return {
+        command: tableferry({ url }, target, "--format debezium-json"),
+        async check() {
+          assert.equal(await digest(target), expected, `${name} didn't apply the changelog exactly`);
+          await target.close();
+        },
+      };
+    },
+  });
+
+  return {
+    title: `Kafka: applying ${changes} changes to PostgreSQL`,
+    ours: contender("tableferry, from a topic", "topic", changes),
+    others: [
+      contender("tableferry, from a file", "file", changes, { compareMemory: true }),
+      contender("tableferry, a third of it", "topic", changes / 3, { compareMemory: true }),
+    ],
+    async end() {
+      for (const { folder } of prepared.values()) rmSync(folder, { recursive: true });
+      await cluster?.stop();
+    },
+  };
+}
