@@ -4,10 +4,13 @@ import { randomBytes } from "node:crypto";
 import { mkdtempSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
+import { fileURLToPath } from "node:url";
 import { startKafka } from "@tableferry/testkit";
 import { createStatement, digest } from "./lab.js";
 import { measure, shellQuote, tableferry } from "./measure.js";
 
+/** The dialect is an optional install, which the command looks for in its folder. */
+const WITH_DIALECT = fileURLToPath(new URL("..", import.meta.url));
 const PARTITIONS = [0, 1, 2, 3];
 /** The mock keeps 5 MB in each partition, which holds a quarter of this many changes under gzip. */
 const MOST_CHANGES = 240_000;
@@ -45,7 +48,12 @@ export function kafkaComparison(rows) {
     const topic = `bench${randomBytes(4).toString("hex")}.public.lineitem`;
     const producer = `${shellQuote(cluster.kcat)} -P -b ${cluster.brokers} -t ${topic} -z gzip -X linger.ms=1000`;
     for (const at of PARTITIONS) await measure(`${producer} -p ${at} -l ${shellQuote(join(folder, `${at}`))}`);
-    return { folder, expected, topic: `kafka://${cluster.brokers}/${topic}`, file: `file:${join(folder, "lineitem.jsonl")}` };
+    return {
+      folder,
+      expected,
+      topic: `kafka://${cluster.brokers}/${topic}`,
+      file: `file:${join(folder, "lineitem.jsonl")}`,
+    };
   }
 
   const contender = (name, from, size, more) => ({
@@ -57,7 +65,7 @@ export function kafkaComparison(rows) {
       const target = await lab.empty("postgres");
       await target.query(createStatement("postgres", true));
       return {
-        command: tableferry({ url }, target, "--format debezium-json"),
+        command: `cd ${shellQuote(WITH_DIALECT)} && ${tableferry({ url }, target, "--format debezium-json")}`,
         async check() {
           assert.equal(await digest(target), expected, `${name} didn't apply the changelog exactly`);
           await target.close();

@@ -100,6 +100,12 @@ test("maxwell-json gives whole old rows", async () => {
   ]);
 });
 
+test("a key that maxwell-json names becomes the new table's primary key", async () => {
+  const to = await database("sqlite");
+  await copy(changelog("maxwell-json", [{ type: "insert", data: { id: 1 }, primary_key_columns: ["id"] }]), to);
+  expect(await to.primaryKey("t")).toEqual(["id"]);
+});
+
 test.each([
   ["canal-json", { op: "c", after: { id: 1 } }, "the line has no type"],
   ["canal-json", { type: "insert", data: { id: 1 } }, "has no list of rows as data"],

@@ -28,7 +28,10 @@ test("a broker that is down is passed over for the next in the URL", async () =>
   await once(server.close(), "close");
   const topic = await oneRow();
   expect(await readRows(topic.at(`${down},${kafka.brokers}`))).toEqual([{ id: 1n }]);
-  expect(await failure(readRows(topic.at(down)))).toMatchObject({ code: "CONNECTION_FAILED", message: expect.stringContaining("ECONNREFUSED") });
+  expect(await failure(readRows(topic.at(down)))).toMatchObject({
+    code: "CONNECTION_FAILED",
+    message: expect.stringContaining("ECONNREFUSED"),
+  });
 });
 
 test("TLS checks the broker's certificate, and shows the client's", async () => {
@@ -39,22 +42,28 @@ test("TLS checks the broker's certificate, and shows the client's", async () => 
   const { address } = await startGateway(kafka.brokers, { secure: { cert, key, ca, requestCert: true } });
   const topic = await oneRow();
   const trusting = `&sslrootcert=${authority.cert}`;
-  expect(await readRows(topic.at(address, `${trusting}&sslcert=${client.cert}&sslkey=${client.key}`))).toEqual([{ id: 1n }]);
+  expect(await readRows(topic.at(address, `${trusting}&sslcert=${client.cert}&sslkey=${client.key}`))).toEqual([
+    { id: 1n },
+  ]);
   expect((await failure(readRows(topic.at(address, "&ssl=true")))).message).toMatch(/certificate/);
-  for (const more of [trusting, ""]) expect((await failure(readRows(topic.at(address, more)))).code).toBe("CONNECTION_FAILED");
+  for (const more of [trusting, ""])
+    expect((await failure(readRows(topic.at(address, more)))).code).toBe("CONNECTION_FAILED");
 });
 
-test.each(["plain", "scram-sha-256", "scram-sha-512"])("SASL %s logs in, and keeps the password to itself", async (sasl) => {
-  const { address, mechanisms } = await startGateway(kafka.brokers, { account });
-  const topic = await oneRow();
-  expect(await readRows(topic.at(`app:${account.password}@${address}`, `&sasl=${sasl}`))).toEqual([{ id: 1n }]);
-  expect([...mechanisms]).toEqual([sasl.toUpperCase()]);
-  const error = await failure(readRows(topic.at(`app:wrong-secret@${address}`, `&sasl=${sasl}`)));
-  expect(error.code).toBe("AUTHENTICATION_FAILED");
-  expect(JSON.stringify(error)).not.toContain("secret");
-  expect((await failure(readRows(topic.at(`app:x@${address}`)))).hint).toContain("sasl=");
-  expect((await failure(readRows(topic.at(address)))).hint).toContain("sasl");
-});
+test.each(["plain", "scram-sha-256", "scram-sha-512"])(
+  "SASL %s logs in, and keeps the password to itself",
+  async (sasl) => {
+    const { address, mechanisms } = await startGateway(kafka.brokers, { account });
+    const topic = await oneRow();
+    expect(await readRows(topic.at(`app:${account.password}@${address}`, `&sasl=${sasl}`))).toEqual([{ id: 1n }]);
+    expect([...mechanisms]).toEqual([sasl.toUpperCase()]);
+    const error = await failure(readRows(topic.at(`app:wrong-secret@${address}`, `&sasl=${sasl}`)));
+    expect(error.code).toBe("AUTHENTICATION_FAILED");
+    expect(JSON.stringify(error)).not.toContain("secret");
+    expect((await failure(readRows(topic.at(`app:x@${address}`)))).hint).toContain("sasl=");
+    expect((await failure(readRows(topic.at(address)))).hint).toContain("sasl");
+  },
+);
 
 test("after a lost connection, a copy and a read go on without a gap or a repeat", async () => {
   const gateway = await startGateway(kafka.brokers, {});

@@ -39,7 +39,8 @@ function* login(mechanism, { user, password }) {
   const exchange = [first.slice("n,,".length), challenge, withoutProof].join();
   const clientKey = hmac(salted, "Client Key");
   const signature = hmac(createHash(hash).update(clientKey).digest(), exchange);
-  const isRight = first.includes(`n=${user},`) && proof === clientKey.map((byte, at) => byte ^ signature[at]).toString("base64");
+  const isRight =
+    first.includes(`n=${user},`) && proof === clientKey.map((byte, at) => byte ^ signature[at]).toString("base64");
   return isRight ? `v=${hmac(hmac(salted, "Server Key"), exchange).toString("base64")}` : undefined;
 }
 

@@ -20,9 +20,13 @@ test("a source's schema chooses and types the columns, and its changes reach a t
   const row = (id, day) => ({ id, day, unwanted: 1 });
   await topic.send(1, [change("c", null, row(1, 0)), "{", change("u", null, row(1, 19_844))]);
   const to = await database("sqlite");
-  const source = block(`topic = "${topic.name}", format = debezium_json, start_mode = earliest, format_error_handle_way = skip
+  const source =
+    block(`topic = "${topic.name}", format = debezium_json, start_mode = earliest, format_error_handle_way = skip
     schema { fields { day = date, id = int } }`);
-  const { status, stderr } = await run(source, `Jdbc { url = "jdbc:${to.url}", generate_sink_sql = true, table = sink, primary_keys = [id] }`);
+  const { status, stderr } = await run(
+    source,
+    `Jdbc { url = "jdbc:${to.url}", generate_sink_sql = true, table = sink, primary_keys = [id] }`,
+  );
   expect(status, stderr).toBe(0);
   expect(stderr).toContain("partition 1, offset 1");
   expect(await to.rows("sink")).toEqual([["2024-05-01", "1"]]);
@@ -43,7 +47,8 @@ test("rows go to a topic with their key, and a pattern reads them from given off
   ]);
   const source = block(`topic = "${topics.prefix}.*", pattern = true, schema { fields { id = bigint } }
     start_mode = specific_offsets, start_mode.offsets { "${topic.name}-2" = 1 }`);
-  const rules = "field_rules = [{ field_name = id, field_type = bigint, field_value = [{ rule_type = MIN, rule_value = 2 }] }]";
+  const rules =
+    "field_rules = [{ field_name = id, field_type = bigint, field_value = [{ rule_type = MIN, rule_value = 2 }] }]";
   const asserted = await run(source, `Assert { rules { ${rules} } }`);
   expect(asserted).toMatchObject({ status: 0, stderr: expect.stringContaining("Read 1 row of 1 table") });
 });

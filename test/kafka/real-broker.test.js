@@ -38,7 +38,9 @@ test("a partition that is added while the job runs is picked up", async () => {
   await topic.send(0, [insert(1)]);
   const to = await database("sqlite");
   await startFollowing(topic, to);
-  await kafka.admin((client) => client.createPartitions({ topics: [{ name: topic.name, count: 5, assignments: null }] }));
+  await kafka.admin((client) =>
+    client.createPartitions({ topics: [{ name: topic.name, count: 5, assignments: null }] }),
+  );
   await topic.send(4, [insert(2)]);
   await soon(async () => expect(await to.rows("t")).toEqual([["1"], ["2"]]));
 });

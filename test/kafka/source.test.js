@@ -1,4 +1,4 @@
-import { read } from "@tableferry/core";
+import { read, tables } from "@tableferry/core";
 import dialect from "@tableferry/kafka";
 import { describe, expect, onTestFinished } from "vitest";
 import { database } from "../support/databases.js";
@@ -282,6 +282,8 @@ test("a missing topic, an empty one and a wrong format are told apart", async ()
   expect((await problem(readRows(topic))).message).toContain("has no rows yet");
   expect(await readRows(topic.with({ schema: '{"id":"int"}' }))).toEqual([]);
   await topic.send(0, [{ id: 1 }]);
+  const listed = await tables({ source: { url: `kafka://${kafka.brokers}` } }, { dialects });
+  expect(listed.map(({ source }) => source)).toContain(topic.name);
   expect((await problem(readRows(topic))).hint).toContain("format=jsonl");
   expect((await problem(readRows({ url: topic.url.replace(/\?.*/, "") }))).message).toContain(
     "doesn't tell its format",

@@ -77,7 +77,7 @@ export function parseKafkaUrl(
   }
   const isPrefix = path === "" || path.endsWith(".");
   return {
-    label: `kafka://${user ? `${user}@` : ""}${brokers.map(addressText).join(",")}${path && `/${path}`}`,
+    label: `kafka://${user ? `${user}@` : ""}${brokers.map(addressText).sort().join(",")}${path && `/${path}`}`,
     brokers,
     topic: isPrefix ? undefined : path,
     prefix: isPrefix ? path : "",

@@ -81,3 +81,8 @@ function commonType(a: LogicalType, b: LogicalType): LogicalType | undefined {
   if (both("text", "bytes", "bits")) return length(a) >= length(b) ? a : b;
   return undefined;
 }
+
+/** A changelog's key is never NULL, though its columns don't say so. */
+export function withKeyRequired(columns: readonly Column[], key: readonly string[] = []): Column[] {
+  return columns.map((column) => (key.includes(column.name) ? { ...column, nullable: false } : column));
+}

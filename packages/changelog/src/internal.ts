@@ -1,6 +1,6 @@
 // For Tableferry's own packages, which pin this one's version. It is not public API.
 
-export { ChangelogColumns, expectTable, widened } from "./columns.js";
+export { ChangelogColumns, expectTable, widened, withKeyRequired } from "./columns.js";
 export type { Envelope, Op, Origin } from "./envelopes/envelope.js";
 export { EXACT_TYPE, portableType } from "./envelopes/exact-types.js";
 export { CHANGELOG_FORMATS, type ChangelogFormat, envelopeOf, isChangelogFormat } from "./formats.js";

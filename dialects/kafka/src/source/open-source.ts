@@ -1,5 +1,7 @@
+import { withKeyRequired } from "@tableferry/changelog/internal";
 import {
   type ChangeSupport,
+  type Column,
   type Endpoint,
   type ListedTable,
   type LoggedTable,
@@ -12,12 +14,14 @@ import {
 } from "@tableferry/sdk";
 import { didYouMean } from "@tableferry/sdk/internal";
 import { Cluster } from "../client/cluster.js";
-import { findTopics, LATEST, offsetsAt, sum } from "../client/topics.js";
-import { parseKafkaUrl, requiredFormat, sourceSettings } from "../url.js";
+import { EARLIEST, findTopics, LATEST, offsetsAt, sum } from "../client/topics.js";
+import { formatOf, parseKafkaUrl, requiredFormat, sourceSettings } from "../url.js";
 import type { Reading } from "./decoder.js";
 import { describeTopic } from "./sample.js";
 import { TopicStream } from "./stream.js";
 import { positionOf } from "./transactions.js";
+
+const UNDECODED: Column = { name: "message", type: { kind: "bytes" }, nativeType: "bytes", nullable: true };
 
 /** Presents each topic as the log of a table that starts empty. Nothing is written to the cluster. */
 export async function openSource(endpoint: Endpoint, options: SourceOptions): Promise<Source> {
@@ -57,9 +61,16 @@ export async function openSource(endpoint: Endpoint, options: SourceOptions): Pr
   return {
     location: { label: url.label, server: url.label },
     listTables: () => listTopics(cluster, settings.values.schema !== undefined),
-    describeTables: async (ids) => (await describe(ids)).map((table) => table && schemaOf(table)),
+    async describeTables(ids) {
+      // That is enough to list them. Reading them fails in `check`.
+      if (!formatOf(url)) return ids.map((id) => ({ id, columns: [UNDECODED] }));
+      return (await describe(ids)).map((table) => table && schemaOf(table));
+    },
     describeQuery: () => Promise.reject(noSql("query")),
-    check: async (requests) => requests.map(({ where }) => (where === undefined ? undefined : noSql("where"))),
+    async check(requests) {
+      requiredFormat(url);
+      return requests.map(({ where }) => (where === undefined ? undefined : noSql("where")));
+    },
     hasOnlyTables: true,
     parts: async () => ({ splits: [{ kind: "all" }], size: { rows: 0, bytes: 0 } }),
     async *read() {},
@@ -72,7 +83,7 @@ export async function openSource(endpoint: Endpoint, options: SourceOptions): Pr
   };
 }
 
-/** A topic becomes a table with its first message, unless the URL names it or declares its columns. */
+/** A topic is a table while it has messages, unless the URL names it or declares its columns. */
 async function listTopics(cluster: Cluster, isDeclared: boolean): Promise<ListedTable[]> {
   const { topic: named, prefix, label } = cluster.url;
   const listed = (name: string): ListedTable => ({ id: { name }, kind: "table" });
@@ -90,11 +101,13 @@ async function listTopics(cluster: Cluster, isDeclared: boolean): Promise<Listed
   // A topic that has no leader just now may well have messages, and isn't this job's concern unless it is chosen.
   const led = isDeclared ? [] : topics.filter(({ leaders }) => leaders.every((id) => cluster.brokers.has(id)));
   const ends = await offsetsAt(cluster, led, LATEST);
-  return topics.filter(({ name }) => sum(ends.get(name) ?? [1]) > 0).map(({ name }) => listed(name));
+  const starts = await offsetsAt(cluster, led, EARLIEST);
+  const hasMessages = (name: string) => sum(ends.get(name) ?? [1]) > sum(starts.get(name) ?? []);
+  return topics.filter(({ name }) => hasMessages(name)).map(({ name }) => listed(name));
 }
 
 function schemaOf({ id, columns, key }: LoggedTable): TableSchema {
-  if (columns.length > 0) return { id, columns, primaryKey: key };
+  if (columns.length > 0) return { id, columns: withKeyRequired(columns, key), primaryKey: key };
   throw new TableferryError("COLUMN_NOT_FOUND", `the topic ${id.name} has no rows yet, so its columns are unknown`, {
     hint: 'Run again once it has some, or declare them in the URL: ?schema={"id":"bigint","name":"string"}',
   });

@@ -61,7 +61,7 @@ export class TopicStream implements ChangeStream {
     try {
       yield out.buffer.take();
       while (readers.some((reader) => reader.cursors().length > 0)) yield* this.#fetch(0);
-      out.settle(true);
+      out.settle();
       yield out.buffer.take();
       for (const reader of readers) reader.ends = undefined;
       yield* this.#follow();
@@ -84,7 +84,7 @@ export class TopicStream implements ChangeStream {
       }
       if (!isBehind && now - settledAt > SETTLE_MILLISECONDS) {
         settledAt = now;
-        this.out.settle(true);
+        this.out.settle();
       }
       if (!this.out.buffer.empty) yield this.out.buffer.take();
     }

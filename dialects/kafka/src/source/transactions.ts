@@ -28,7 +28,8 @@ export class Transactions {
     this.buffer.add({ type: "commit", position: positionOf(++this.#count), offsets });
   }
 
-  settle(caughtUp: boolean): void {
-    this.buffer.add({ type: "settled", position: positionOf(this.#count), time: Date.now(), caughtUp });
+  /** Only for a stream that has caught up. */
+  settle(): void {
+    this.buffer.add({ type: "settled", position: positionOf(this.#count), time: Date.now(), caughtUp: true });
   }
 }

@@ -73,7 +73,7 @@ export async function follow(job: Job, terminal: Terminal, options: Options, isC
 }
 
 function announceChangelog({ pipelines }: Plan, terminal: Terminal): void {
-  for (const { source, target } of pipelines) terminal.note(`Applying the changes in ${source} to ${target}\n`);
+  for (const { source, target } of pipelines) terminal.note(`Applying the changes in ${source} to ${target}`);
 }
 
 async function printEnd(
@@ -98,7 +98,7 @@ async function printEnd(
   const goesOn = "The same command goes on from here.";
   if (isChangelog) {
     const rows = result.tables.map(({ source, target, changes = 0 }) => [source, target, grouped(changes)]);
-    terminal.note(alignColumns([["Source", "Target", "Changes"], ...rows.sort()], [2]).join("\n"));
+    terminal.note(["", ...alignColumns([["Source", "Target", "Changes"], ...rows.sort()], [2])].join("\n"));
     terminal.note(`\n${end} applied to ${counted(rows.length, "table")} in all. ${goesOn}`, "green");
   } else {
     const keepsLog = "Until tableferry forget, the source may keep its log for the job.";

@@ -33,7 +33,13 @@ const SOURCES = {
   FakeSource: readFakeSource,
   Kafka: readKafkaSource,
 };
-const SINKS = { Jdbc: readJdbcSink, Console: readConsoleSink, LocalFile: readFileSink, Assert: readAssertSink, Kafka: readKafkaSink };
+const SINKS = {
+  Jdbc: readJdbcSink,
+  Console: readConsoleSink,
+  LocalFile: readFileSink,
+  Assert: readAssertSink,
+  Kafka: readKafkaSink,
+};
 
 function readConsoleSink({ value, at }: Entry, context: ParseContext): SinkBlock {
   const { input, prints = true } = readOptions(value, CONSOLE, context);

@@ -1,5 +1,5 @@
 import { createHash } from "node:crypto";
-import { isChangelogFormat, withDeclaredTypes } from "@tableferry/changelog/internal";
+import { isChangelogFormat, withDeclaredTypes, withKeyRequired } from "@tableferry/changelog/internal";
 import {
   type Column,
   type ConnectOptions,
@@ -94,7 +94,7 @@ export class FileTable {
     const primaryKey = key?.every((name) => columns.some((column) => column.name === name)) ? key : undefined;
     // A request carries these options, so that a reader needn't look at every file again.
     const options = inPath.length > 0 ? { inPath: JSON.stringify(inPath.map(({ name }) => name)) } : undefined;
-    return { ...manifest?.table, id, columns, primaryKey, version, options };
+    return { ...manifest?.table, id, columns: manifest ? columns : withKeyRequired(columns, primaryKey), primaryKey, version, options };
   }
 
   async contents(): Promise<Contents> {

@@ -1,10 +1,15 @@
-import type { KAFKA_SOURCE, KAFKA } from "../options/kafka.js";
+import type { KAFKA, KAFKA_SOURCE } from "../options/kafka.js";
 import { type OptionsOf, type ParseContext, required } from "../read-options.js";
 
 type KafkaOptions = Pick<OptionsOf<typeof KAFKA_SOURCE>, keyof typeof KAFKA>;
 
 /** What a Kafka source and a Kafka sink share. `more` are the URL parameters of one of them. */
-export function kafkaConnection(options: KafkaOptions, more: Record<string, unknown>, at: number, context: ParseContext) {
+export function kafkaConnection(
+  options: KafkaOptions,
+  more: Record<string, unknown>,
+  at: number,
+  context: ParseContext,
+) {
   const { format = "json", protocol = "plaintext", clientId, sslrootcert, sslcert, sslkey } = options;
   const servers = required(options.servers?.join(), "bootstrap.servers", at, context).replace(/\w+:\/\//g, "");
   const { sasl, ...login } = loginOf(options, at, context) ?? {};
@@ -19,19 +24,28 @@ export function kafkaConnection(options: KafkaOptions, more: Record<string, unkn
     ...more,
   };
   const given = Object.entries(parameters).filter(([, value]) => value !== undefined);
-  return { url: `kafka://${servers}`, ...login, properties: Object.fromEntries(given.map(([name, value]) => [name, String(value)])) };
+  return {
+    url: `kafka://${servers}`,
+    ...login,
+    properties: Object.fromEntries(given.map(([name, value]) => [name, String(value)])),
+  };
 }
 
 function loginOf({ protocol, mechanism, login }: KafkaOptions, at: number, context: ParseContext) {
   if (!protocol?.startsWith("sasl")) {
     if (mechanism === undefined && login === undefined) return undefined;
-    throw context.source.error(at, "this block has SASL options, and no SASL protocol", "Set security.protocol to SASL_SSL.");
+    throw context.source.error(
+      at,
+      "this block has SASL options, and no SASL protocol",
+      "Set security.protocol to SASL_SSL.",
+    );
   }
   const text = required(login, "kafka.config.sasl.jaas.config", at, context);
-  const valueOf = (name: string) => {
-    const [, quoted, single, bare] = new RegExp(`\\b${name}\\s*=\\s*(?:"((?:[^"\\\\]|\\\\.)*)"|'([^']*)'|([^\\s;]+))`).exec(text) ?? [];
+  const setting = (name: string) => {
+    const [, quoted, single, bare] =
+      new RegExp(`\\b${name}\\s*=\\s*(?:"((?:[^"\\\\]|\\\\.)*)"|'([^']*)'|([^\\s;]+))`).exec(text) ?? [];
     return required(quoted?.replace(/\\(.)/g, "$1") ?? single ?? bare, `${name} in sasl.jaas.config`, at, context);
   };
   const sasl = required(mechanism, "kafka.config.sasl.mechanism", at, context);
-  return { sasl, user: valueOf("username"), password: valueOf("password") };
+  return { sasl, user: setting("username"), password: setting("password") };
 }

@@ -13,6 +13,11 @@ export function readKafkaSink({ value, at }: Entry, context: ParseContext): Sink
   if (key?.length && format !== "json")
     throw refuse("a change's key is its primary key, so partition_key_fields is only for json", "Leave it out.");
   const parameters = { key: key?.join() || undefined, partition, compression };
-  const config = { ...kafkaConnection(options, parameters, at, context), into, mode, ...valueRules(options, at, context) };
+  const config = {
+    ...kafkaConnection(options, parameters, at, context),
+    into,
+    mode,
+    ...valueRules(options, at, context),
+  };
   return { kind: "target", at, input, config };
 }

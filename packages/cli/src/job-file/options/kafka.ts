@@ -30,7 +30,10 @@ const REFUSED = {
   "protobuf_*": ONLY_JSON,
   "kafka.config.sasl.mechanism": { unless: MECHANISMS, hint: "Use PLAIN, SCRAM-SHA-256 or SCRAM-SHA-512." },
   "kafka.config.sasl.kerberos.*": "Use PLAIN, SCRAM-SHA-256 or SCRAM-SHA-512.",
-  "kafka.config.ssl.endpoint.identification.algorithm": { unless: ["https"], hint: "A broker's name is always checked." },
+  "kafka.config.ssl.endpoint.identification.algorithm": {
+    unless: ["https"],
+    hint: "A broker's name is always checked.",
+  },
   "kafka.config.ssl.*": AS_PEM,
 } as const;
 
@@ -59,7 +62,10 @@ export const KAFKA_SOURCE = {
     ...NO_MASK_KEY,
     ...NO_SUBSET,
     table_list: "Write one Kafka block for each entry.",
-    commit_on_checkpoint: { unless: ["false"], hint: "Offsets commit in the target with their rows, and not in a group." },
+    commit_on_checkpoint: {
+      unless: ["false"],
+      hint: "Offsets commit in the target with their rows, and not in a group.",
+    },
     "kafka.config.enable.auto.commit": { unless: ["false"], hint: "Offsets commit in the target with their rows." },
     "kafka.config.auto.offset.reset": { unless: ["earliest"], hint: "Use start_mode." },
     "kafka.config.isolation.level": { unless: ["read_committed"], hint: "Aborted transactions are never read." },

@@ -7,6 +7,13 @@ import { KAFKA_SINK, KAFKA_SOURCE } from "./kafka.js";
 
 /** Each section's plugins, with their options. */
 export const PLUGINS = {
-  source: { Jdbc: SOURCE, "MySQL-CDC": CDC, "Postgres-CDC": CDC, LocalFile: FILE_SOURCE, FakeSource: FAKE, Kafka: KAFKA_SOURCE },
+  source: {
+    Jdbc: SOURCE,
+    "MySQL-CDC": CDC,
+    "Postgres-CDC": CDC,
+    LocalFile: FILE_SOURCE,
+    FakeSource: FAKE,
+    Kafka: KAFKA_SOURCE,
+  },
   sink: { Jdbc: SINK, Console: CONSOLE, LocalFile: FILE_SINK, Assert: ASSERT, Kafka: KAFKA_SINK },
 } as const;
