@@ -102,6 +102,7 @@ describe("the tarballs", () => {
       ["tables jdbc:mariadb://127.0.0.1/shop", "mysql"],
       ["tables sqlserver://app@127.0.0.1/shop", "mssql"],
       ["tables duckdb:shop.duckdb", "duckdb"],
+      ["tables kafka://127.0.0.1", "kafka"],
       ["demo", "sqlite"],
       ["worker", "temporal"],
       ["tables knex:production", "knex knex"],
