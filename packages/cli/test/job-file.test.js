@@ -124,7 +124,7 @@ test.each([
   ["source { } }", "1:12: this } closes nothing"],
   ['include "other.conf"', "1:1: include is not supported"],
   ["sorce {}", "1:1: a job has no section sorce"],
-  ["source { Kafka {} }", "1:10: the source plugin Kafka is not supported"],
+  ["source { Pulsar {} }", "1:10: the source plugin Pulsar is not supported"],
   ["transform { sql {} }", "1:13: the transform sql is not supported"],
   ["source { Jdbc { user = a } }", "1:10: this block has no url"],
   [inSource("user = a password = b"), "3:21: a comma or a new line is missing"],
@@ -279,7 +279,7 @@ test("the schema takes a good job and not a bad one", () => {
   const schema = fromJSONSchema(jobSchema());
   const withSink = (options) => schema.safeParse({ ...OBJECT, sink: [{ ...OBJECT.sink[0], ...options }] }).success;
   expect(withSink({})).toBe(true);
-  for (const bad of [{ plugin_name: "Kafka" }, { data_save_mode: "x" }, { max_retries: "many" }, { table_options: {} }])
+  for (const bad of [{ plugin_name: "Pulsar" }, { data_save_mode: "x" }, { max_retries: "many" }, { table_options: {} }])
     expect(withSink(bad), JSON.stringify(bad)).toBe(false);
 });
 

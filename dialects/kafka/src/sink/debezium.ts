@@ -4,7 +4,7 @@ import { EXACT_TYPE } from "@tableferry/changelog/internal";
 import { type Column, isBinary, type LogicalType, type TableSchema } from "@tableferry/sdk";
 import { jsonValue } from "@tableferry/sdk/internal";
 import type { Outgoing } from "../client/produce.js";
-import type { Printer } from "./envelopes.js";
+import type { Printer } from "./printer.js";
 
 const optional = (field: string, type: string, more = {}) => ({ field, type, optional: true, ...more });
 const SOURCE_FIELDS = [

@@ -45,7 +45,10 @@ export async function openSource(endpoint: Endpoint, options: SourceOptions): Pr
 
   const changes: ChangeSupport = {
     logsCascades: true,
-    check: async () => [],
+    async check() {
+      requiredFormat(url);
+      return [];
+    },
     describe,
     retain: async () => {},
     position: async () => positionOf(0),
@@ -62,15 +65,12 @@ export async function openSource(endpoint: Endpoint, options: SourceOptions): Pr
     location: { label: url.label, server: url.label },
     listTables: () => listTopics(cluster, settings.values.schema !== undefined),
     async describeTables(ids) {
-      // That is enough to list them. Reading them fails in `check`.
+      // That is enough to list them. Reading them fails in `changes.check`.
       if (!formatOf(url)) return ids.map((id) => ({ id, columns: [UNDECODED] }));
       return (await describe(ids)).map((table) => table && schemaOf(table));
     },
     describeQuery: () => Promise.reject(noSql("query")),
-    async check(requests) {
-      requiredFormat(url);
-      return requests.map(({ where }) => (where === undefined ? undefined : noSql("where")));
-    },
+    check: async (requests) => requests.map(({ where }) => (where === undefined ? undefined : noSql("where"))),
     hasOnlyTables: true,
     parts: async () => ({ splits: [{ kind: "all" }], size: { rows: 0, bytes: 0 } }),
     async *read() {},

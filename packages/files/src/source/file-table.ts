@@ -94,7 +94,14 @@ export class FileTable {
     const primaryKey = key?.every((name) => columns.some((column) => column.name === name)) ? key : undefined;
     // A request carries these options, so that a reader needn't look at every file again.
     const options = inPath.length > 0 ? { inPath: JSON.stringify(inPath.map(({ name }) => name)) } : undefined;
-    return { ...manifest?.table, id, columns: manifest ? columns : withKeyRequired(columns, primaryKey), primaryKey, version, options };
+    return {
+      ...manifest?.table,
+      id,
+      columns: manifest ? columns : withKeyRequired(columns, primaryKey),
+      primaryKey,
+      version,
+      options,
+    };
   }
 
   async contents(): Promise<Contents> {
