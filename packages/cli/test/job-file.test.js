@@ -279,7 +279,12 @@ test("the schema takes a good job and not a bad one", () => {
   const schema = fromJSONSchema(jobSchema());
   const withSink = (options) => schema.safeParse({ ...OBJECT, sink: [{ ...OBJECT.sink[0], ...options }] }).success;
   expect(withSink({})).toBe(true);
-  for (const bad of [{ plugin_name: "Pulsar" }, { data_save_mode: "x" }, { max_retries: "many" }, { table_options: {} }])
+  for (const bad of [
+    { plugin_name: "Pulsar" },
+    { data_save_mode: "x" },
+    { max_retries: "many" },
+    { table_options: {} },
+  ])
     expect(withSink(bad), JSON.stringify(bad)).toBe(false);
 });
 

@@ -2,8 +2,8 @@ import { murmur2 } from "@platformatic/kafka";
 import { type RowBatch, type RowChange, spellOption, TableferryError } from "@tableferry/sdk";
 import type { Format, SinkSettings } from "../url.js";
 import { PRINTERS } from "./envelopes.js";
-import type { Change, Printer } from "./printer.js";
 import type { Outbox } from "./outbox.js";
+import type { Change, Printer } from "./printer.js";
 import { RowJson } from "./row-json.js";
 import type { TopicTable } from "./tables.js";
 
