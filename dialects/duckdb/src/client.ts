@@ -1,10 +1,4 @@
-import {
-  type DuckDBAppender,
-  type DuckDBConnection,
-  type DuckDBDataChunk,
-  DuckDBInstance,
-  type DuckDBResult,
-} from "@duckdb/node-api";
+import type { DuckDBAppender, DuckDBConnection, DuckDBDataChunk, DuckDBInstance, DuckDBResult } from "@duckdb/node-api";
 import {
   abortedError,
   type ClientOptions,
@@ -14,9 +8,11 @@ import {
   type SqlClient,
   type TextRow,
 } from "@tableferry/sdk";
-import { trimCache } from "./cache.js";
+import { api } from "./driver.js";
 import { translate } from "./errors.js";
 import { checkFile, futureName } from "./file.js";
+import { trimCache } from "./instance/cache.js";
+import { pauseThreads } from "./instance/threads.js";
 import { quote } from "./syntax.js";
 import { type Address, parseUrl } from "./url.js";
 import { textRows } from "./vectors/text-rows.js";
@@ -32,6 +28,7 @@ export class DuckdbClient implements SqlClient {
   readonly #appenders = new Set<DuckDBAppender>();
   #lastCall: Promise<unknown> = Promise.resolve();
   #bytesSinceTrim = 0;
+  #resumeThreads: (() => Promise<void>) | undefined;
   #closed = false;
 
   static async connect(endpoint: Endpoint, options: ClientOptions): Promise<DuckdbClient> {
@@ -41,8 +38,8 @@ export class DuckdbClient implements SqlClient {
     const missingDatabase = !exists && options.role === "target" && options.inspectOnly;
     // The cache gives all connections to a file one instance, as long as they ask with the same options.
     const opening = missingDatabase
-      ? DuckDBInstance.create(":memory:")
-      : DuckDBInstance.fromCache(realPath, readOnly ? { access_mode: "read_only" } : undefined);
+      ? api.DuckDBInstance.create(":memory:")
+      : api.DuckDBInstance.fromCache(realPath, readOnly ? { access_mode: "read_only" } : undefined);
     const instance = await opening.catch((error) => Promise.reject(translate(error, label, "CONNECTION_FAILED")));
     const location = { label, server: realPath, searchPath: ["main"] };
     const client = new DuckdbClient(instance, await instance.connect(), location, missingDatabase);
@@ -128,14 +125,28 @@ export class DuckdbClient implements SqlClient {
   }
 
   closeAppender(appender: DuckDBAppender): Promise<void> {
-    return this.attempt(() => {
+    return this.attempt(async () => {
       appender.closeSync();
       this.#appenders.delete(appender);
+      await this.#endPause();
     });
   }
 
+  /** Stops DuckDB's background threads until the appender is closed. */
+  pauseThreads(): Promise<void> {
+    return this.attempt(async () => {
+      this.#resumeThreads ??= await pauseThreads(this.instance, this.location.server);
+    });
+  }
+
+  async #endPause(): Promise<void> {
+    const resume = this.#resumeThreads;
+    this.#resumeThreads = undefined;
+    await resume?.();
+  }
+
   /** Counts bytes that were read or written, and now and then frees what DuckDB has cached of them. */
-  async passed(bytes: number): Promise<void> {
+  async countBytes(bytes: number): Promise<void> {
     this.#bytesSinceTrim += bytes;
     if (this.#bytesSinceTrim < TRIM_EVERY_BYTES) return;
     this.#bytesSinceTrim = 0;
@@ -158,6 +169,7 @@ export class DuckdbClient implements SqlClient {
     for (const appender of this.#appenders) appender.clear();
     this.#appenders.clear();
     this.connection.closeSync();
+    await this.#endPause().catch(() => {});
     this.instance.closeSync();
   }
 }

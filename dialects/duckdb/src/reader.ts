@@ -15,7 +15,7 @@ export async function* read(client: DuckdbClient, sql: string, schema: BatchSche
       for (const reader of readers) reader.copy(row, builder);
       builder.endRow();
       if (!builder.full) continue;
-      await client.passed(builder.length);
+      await client.countBytes(builder.length);
       yield builder.take();
     }
     // This frees its strings. It also keeps the garbage collector from freeing them while they are read.

@@ -9,6 +9,8 @@ import { ChunkWriter } from "./vectors/chunk-writer.js";
 
 /** Each flush is a statement. Left to itself, an appender would collect far more than this in memory. */
 const FLUSH_BYTES = 8 << 20;
+/** A smaller load isn't worth stopping and starting threads for. */
+const LARGE_LOAD_BYTES = 2 << 20;
 const DETOUR: TableId = { schema: TEMPORARY, name: "_tableferry_load" };
 
 const isSpatial = (column: Column) => column.type.kind === "spatial";
@@ -49,8 +51,9 @@ async function directLoad(client: DuckdbClient, { table, columns }: BatchSchema)
 
   return {
     async write(batch) {
+      if (unflushed >= LARGE_LOAD_BYTES) await client.pauseThreads();
       await client.attempt(() => append(prepareBatch(batch, columns)));
-      await client.passed(batch.byteLength);
+      await client.countBytes(batch.byteLength);
     },
     end: () => client.closeAppender(appender),
   };

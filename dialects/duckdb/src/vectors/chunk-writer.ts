@@ -1,6 +1,7 @@
-import { BLOB, DuckDBDataChunk, VARCHAR } from "@duckdb/node-api";
+import type { DuckDBDataChunk } from "@duckdb/node-api";
 import duckdb from "@duckdb/node-bindings";
 import { type Column, isBinary, type RowBatch } from "@tableferry/sdk";
+import { api } from "../driver.js";
 import { CHUNK_ROWS, POINTER_START, pointerAt, STRING_BYTES } from "./layout.js";
 import { type NumberForm, numberForm } from "./number-forms.js";
 import { type Slice, VectorImage } from "./vector-image.js";
@@ -11,7 +12,7 @@ const image = new VectorImage();
 export class ChunkWriter {
   readonly #forms: (NumberForm | undefined)[];
   /** Holds a copy of the batch's bytes, for long strings to point into. Handing over each by itself is slow. */
-  readonly #holder = DuckDBDataChunk.create([BLOB]);
+  readonly #holder = api.DuckDBDataChunk.create([api.BLOB]);
   #chunk: DuckDBDataChunk;
 
   constructor(private readonly columns: readonly Column[]) {
@@ -48,8 +49,8 @@ export class ChunkWriter {
   }
 
   #newChunk(): DuckDBDataChunk {
-    const stringType = ({ type }: Column) => (isBinary(type) ? BLOB : VARCHAR);
-    return DuckDBDataChunk.create(this.columns.map((column, at) => this.#forms[at]?.type ?? stringType(column)));
+    const stringType = ({ type }: Column) => (isBinary(type) ? api.BLOB : api.VARCHAR);
+    return api.DuckDBDataChunk.create(this.columns.map((column, at) => this.#forms[at]?.type ?? stringType(column)));
   }
 
   /** Gives the address of the copy, which means nothing if the batch is too small to have a long string. */

@@ -1,6 +1,7 @@
-import { type DuckDBDataChunk, type DuckDBResult, DuckDBTypeId } from "@duckdb/node-api";
+import type { DuckDBDataChunk, DuckDBResult, DuckDBTypeId } from "@duckdb/node-api";
 import duckdb from "@duckdb/node-bindings";
 import type { TextRow } from "@tableferry/sdk";
+import { api } from "../driver.js";
 import { StringReader } from "./read-strings.js";
 
 /** All rows of a catalog or control query. */
@@ -15,7 +16,7 @@ export async function textRows(result: DuckDBResult): Promise<TextRow[]> {
 }
 
 function textsOf(chunk: DuckDBDataChunk, at: number, type: DuckDBTypeId): (string | null)[] {
-  if (type !== DuckDBTypeId.VARCHAR) return chunk.getColumnValues(at).map((value) => value?.toString() ?? null);
+  if (type !== api.DuckDBTypeId.VARCHAR) return chunk.getColumnValues(at).map((value) => value?.toString() ?? null);
   // The driver drops a byte order mark from the start of a string, which would change a name or a split's bound.
   const reader = new StringReader(duckdb.data_chunk_get_vector(chunk.chunk, at), chunk.rowCount);
   return Array.from({ length: chunk.rowCount }, (_, row) => reader.text(row));

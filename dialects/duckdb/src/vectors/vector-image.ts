@@ -10,6 +10,7 @@ import {
   STRING_START,
 } from "./layout.js";
 import type { NumberForm } from "./number-forms.js";
+import { days, microseconds, scaled } from "./parse-numbers.js";
 
 /** The rows of a batch that go into one chunk. */
 export interface Slice {
@@ -49,7 +50,7 @@ export class VectorImage {
   }
 
   /** False if any value is one that the form doesn't take. */
-  fillNumbers({ batch, first, rows }: Slice, column: number, { bytes, parse, most }: NumberForm): boolean {
+  fillNumbers({ batch, first, rows }: Slice, column: number, { bytes, unit, most }: NumberForm): boolean {
     const { data, cells } = batch;
     const stride = 2 * batch.schema.columns.length;
     this.#clear(rows * bytes);
@@ -59,7 +60,11 @@ export class VectorImage {
         this.#setNull(row);
         continue;
       }
-      const value = parse(data, start, cells[cell + 1] as number);
+      const end = cells[cell + 1] as number;
+      // Calls by name can be inlined, and those of a form's own function couldn't.
+      let value: number;
+      if (typeof unit === "number") value = scaled(data, start, end, unit);
+      else value = unit === "days" ? days(data, start, end) : microseconds(data, start, end);
       if (!(Math.abs(value) <= most)) return false;
       if (bytes === 8) this.#setLong(row * 8, value);
       else if (bytes === 4) this.#words[row] = value;
