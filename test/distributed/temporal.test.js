@@ -1,9 +1,10 @@
 // TABLEFERRY_TEST_LONG=1 runs 20,000 splits in place of 2,200.
 import { once } from "node:events";
 import { setTimeout as sleep } from "node:timers/promises";
-import { afterAll, beforeAll, beforeEach, describe, expect, test } from "vitest";
+import { submit as submitJob } from "@tableferry/temporal";
+import { afterAll, beforeAll, beforeEach, describe, expect, onTestFinished, test, vi } from "vitest";
 import { database, series, server, testOn } from "../support/databases.js";
-import { command, copy, interrupt, startCommand, verify } from "../support/jobs.js";
+import { command, copy, dialects, interrupt, startCommand, verify } from "../support/jobs.js";
 import { expectSameRows, hasSamples, pagila } from "../support/samples.js";
 import { eventually, historiesOf, startWorker, withClient } from "../support/temporal.js";
 import { temporalServer } from "../support/temporal-server.js";
@@ -321,6 +322,43 @@ describe.skipIf(!temporal || !server("mariadb"))("a source that can't share a sn
     expect(ended.stderr).toContain("can't share one between machines");
     expect(ended.result.snapshot).toBe("unavailable");
     await expectExact(ended, from, to);
+  });
+});
+
+describe.skipIf(!temporal)("submit, with no worker", () => {
+  const own = new Error("the caller's own");
+  const fail = () => {
+    throw own;
+  };
+
+  /** Gives what the call rejects with, once the workflow has stopped. */
+  async function rejection(options) {
+    vi.stubEnv("TEMPORAL_ADDRESS", temporal.address);
+    onTestFinished(() => vi.unstubAllEnvs());
+    const job = { source: { url: "postgres://127.0.0.1/a" }, target: { url: "postgres://127.0.0.1/b" } };
+    let id;
+    function onSubmitted(workflow) {
+      id = workflow.id;
+      options.onSubmitted?.();
+    }
+    const error = await submitJob(job, { ...options, dialects, taskQueue: "nobody", onSubmitted }).catch(
+      (thrown) => thrown,
+    );
+    const { status } = await withClient(temporal.address, (client) => client.workflow.getHandle(id).describe());
+    expect(status.name).toBe("TERMINATED");
+    return error;
+  }
+
+  test("an abort's reason is the cause", async () => {
+    const controller = new AbortController();
+    const error = await rejection({ signal: controller.signal, onSubmitted: () => controller.abort(own) });
+    expect(error.code).toBe("ABORTED");
+    expect(error.cause).toBe(own);
+  });
+
+  // The first event is the warning that no worker has taken the job.
+  test.each(["onEvent", "onSubmitted"])("an %s that throws stops the job, with that error", async (listener) => {
+    expect(await rejection({ [listener]: fail })).toBe(own);
   });
 });
 

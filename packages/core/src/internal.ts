@@ -4,6 +4,7 @@ export { type PortableJob, portable } from "./distributed/portable.js";
 export { type RangeOrder, RangeRunner } from "./distributed/range-runner.js";
 export { SnapshotLost } from "./distributed/rounds.js";
 export { errorWithoutRows, mayQuoteRows, restoreErrors, resultWithoutRows } from "./distributed/withhold.js";
+export { withContext } from "./job/call.js";
 export { followingChangelogs } from "./job/changelog-job.js";
 export { endpointOf } from "./job/endpoint.js";
 export { findDialect, loadDialect } from "./job/find-dialect.js";

@@ -1,5 +1,13 @@
 import { type Job, type Options, plan, type RunResult, TableferryError, type TargetConfig } from "@tableferry/core";
-import { digest, failureOf, mayQuoteRows, type PortableJob, portable, restoreErrors } from "@tableferry/core/internal";
+import {
+  digest,
+  failureOf,
+  mayQuoteRows,
+  type PortableJob,
+  portable,
+  restoreErrors,
+  withContext,
+} from "@tableferry/core/internal";
 import { abortedError, type ErrorData } from "@tableferry/sdk";
 import { type Client, WorkflowExecutionAlreadyStartedError, type WorkflowHandle } from "@temporalio/client";
 import { connect, translate } from "./connection.js";
@@ -14,7 +22,18 @@ const DIGEST_LENGTH = 16;
  * Runs a copy on the workers of a task queue, and resolves or rejects as `run` does. If the same job is already running
  * there, it waits for that. Aborting cancels the job. If this process merely dies, the job goes on.
  */
-export async function submit(job: Job, options: SubmitOptions = {}): Promise<RunResult> {
+export function submit(job: Job, options: SubmitOptions = {}): Promise<RunResult> {
+  return withContext(options, (context, call) =>
+    runOnWorkers(job, {
+      ...options,
+      ...context.options,
+      onSubmitted: call.guard(options.onSubmitted?.bind(options)),
+      onProgress: call.guard(options.onProgress?.bind(options)),
+    }),
+  );
+}
+
+async function runOnWorkers(job: Job, options: SubmitOptions): Promise<RunResult> {
   const sent = await portable(job, options);
   const client = await connect();
   try {

@@ -2,18 +2,18 @@ import { abortedError, TableferryError } from "@tableferry/sdk";
 import { Context } from "./context.js";
 import type { JobEvent, Options } from "./events.js";
 
-/** One call of a public function. It keeps the caller's `onEvent` from failing the work that happened to emit. */
+/** One call of a public function. It keeps the caller's listeners from failing the work that happened to emit. */
 export class Call {
   readonly context: Context;
   readonly #stop = new AbortController();
-  /** What `onEvent` threw. It is boxed, since that may be any value. */
+  /** What a listener threw. It is boxed, since that may be any value. */
   #thrown: { error: unknown } | undefined;
   #ended = false;
 
   constructor(private readonly options: Options) {
     const signal = AbortSignal.any([this.#stop.signal, options.signal ?? this.#stop.signal]);
     const { dialects, resolveFrom } = options;
-    const onEvent = (event: JobEvent) => this.#emit(event);
+    const onEvent = this.guard((event: JobEvent) => options.onEvent?.(event));
     this.context = new Context({ ...options, dialects, resolveFrom, signal, onEvent });
   }
 
@@ -24,20 +24,23 @@ export class Call {
     return wasAborted ? abortedError(signal.reason) : error;
   }
 
-  /** Throws what `onEvent` threw, in place of the work's own result or error. */
+  /** Throws what a listener threw, in place of the work's own result or error. */
   end(): void {
     this.#ended = true;
     if (this.#thrown) throw this.#thrown.error;
   }
 
-  #emit(event: JobEvent): void {
-    if (this.#thrown) return;
-    try {
-      const returned: unknown = this.options.onEvent?.(event);
-      if (returned instanceof Promise) returned.catch((error) => this.#listenerFailed(error));
-    } catch (error) {
-      this.#listenerFailed(error);
-    }
+  /** Makes a listener that throws stop the work, as an abort does. No listener is called after that. */
+  guard<Value>(listener: ((value: Value) => unknown) | undefined): (value: Value) => void {
+    return (value) => {
+      if (this.#thrown) return;
+      try {
+        const returned = listener?.(value);
+        if (returned instanceof Promise) returned.catch((error) => this.#listenerFailed(error));
+      } catch (error) {
+        this.#listenerFailed(error);
+      }
+    };
   }
 
   #listenerFailed(error: unknown): void {
@@ -49,10 +52,10 @@ export class Call {
 }
 
 /** Runs the work of a public function. */
-export async function withContext<Result>(options: Options, work: (context: Context) => Promise<Result>) {
+export async function withContext<Result>(options: Options, work: (context: Context, call: Call) => Promise<Result>) {
   const call = new Call(options);
   try {
-    return await work(call.context);
+    return await work(call.context, call);
   } catch (error) {
     throw call.withReason(error);
   } finally {
