@@ -58,7 +58,14 @@ const postgres = {
 };
 
 const mysql = {
-  settings: () => ({ bind_address: ADDRESSES, ssl_ca: authority.cert, ssl_cert: own.cert, ssl_key: own.key }),
+  settings: () => ({
+    bind_address: ADDRESSES,
+    ssl_ca: authority.cert,
+    ssl_cert: own.cert,
+    ssl_key: own.key,
+    // Lets MariaDB load its test plugins.
+    loose_plugin_maturity: "unknown",
+  }),
   addLogin: "CREATE USER certified REQUIRE SUBJECT '/CN=certified'; GRANT ALL ON *.* TO certified",
   socketQuery: "SELECT @@socket",
   transportQuery: "SELECT IF(USER() LIKE '%@localhost', 'socket', 'tcp') AS transport",
@@ -167,6 +174,27 @@ describe.each(Object.entries(KINDS))("%s", (engine, kind) => {
       const key = authority.encrypt(client.key, "sesame");
       const parameters = { ...kind.verifyName(authority.cert), ...kind.identify({ ...client, key }) };
       await expectToRead(certified, { ...parameters, sslpassword: "sesame" });
+    });
+  }
+
+  if (engine === "mariadb") {
+    // The plugin asks for the password as IAM's does. It is in Debian's mariadb-test.
+    test("a token is sent as clear text over TLS, and never without it", async ({ skip }) => {
+      const db = await withRow();
+      await db.query("INSTALL SONAME 'auth_test_plugin'").catch((error) => {
+        skip(error.message.includes("Can't open shared library") && !process.env.CI);
+        throw error;
+      });
+      await db.query("CREATE USER iam IDENTIFIED WITH cleartext_plugin_server AS 'token'; GRANT ALL ON *.* TO iam");
+      const iam = { ...byName, username: "iam", password: "token" };
+      const verified = kind.verifyName(authority.cert);
+
+      await expectToFollow(iam, verified);
+      expect((await refusal({ ...iam, password: "expired" }, verified)).message).toContain("Access denied");
+      expect(await refusal(iam, { sslMode: "DISABLED" })).toMatchObject({
+        code: "AUTHENTICATION_FAILED",
+        hint: expect.stringContaining("sslMode=VERIFY_IDENTITY"),
+      });
     });
   }
 

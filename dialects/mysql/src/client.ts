@@ -175,6 +175,8 @@ function dial(address: Address, config: mysql.ConnectionOptions): [mysql.Connect
     connectTimeout,
     allowPublicKeyRetrieval,
     ...config,
+    // A server that takes tokens, such as IAM's, asks for the password as it is.
+    enableCleartextPlugin: config.ssl !== undefined,
     stream: socket,
     charset: "utf8mb4_general_ci",
     flags: ["-IGNORE_SPACE"],

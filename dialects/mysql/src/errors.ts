@@ -22,6 +22,18 @@ const NUMBERS: Partial<Record<ErrorCode, number[]>> = {
 const WRITE_FAILURES = [3, 1004, 1005, 1026, 1030, 1180];
 const NO_SPACE = /\b(error|errno|errcode):? 28\b/i;
 
+/** By the driver's code for a way of logging in that it refuses without TLS. */
+const TLS_HINTS = new Map<string | undefined, string>([
+  [
+    "PUBLIC_KEY_RETRIEVAL_NOT_ALLOWED",
+    "Let the connection use TLS, or add allowPublicKeyRetrieval=true to the URL on a network that you trust.",
+  ],
+  [
+    "MYSQL_CLEAR_PASSWORD_NOT_ENABLED",
+    "The server asks for it as clear text. Turn TLS on at the server, and add sslMode=VERIFY_IDENTITY to the URL.",
+  ],
+]);
+
 const ROW_TOO_LARGE = 1118;
 
 /** Whether InnoDB rejected a table because its largest possible row wouldn't fit a page. No mode lifts the 65535 limit. */
@@ -55,13 +67,10 @@ export function translate(
   if (cause instanceof TableferryError) return cause;
   const { errno = 0 } = cause as { errno?: number };
   if (errno >= 1000 || WRITE_FAILURES.includes(errno)) return serverError(errno, messageOf(cause), label, cause);
-  if ((cause as { code?: string }).code === "PUBLIC_KEY_RETRIEVAL_NOT_ALLOWED") {
-    const hint =
-      "Let the connection use TLS, or add allowPublicKeyRetrieval=true to the URL on a network that you trust.";
-    return driverError("AUTHENTICATION_FAILED", label, "the password can't be sent safely without TLS", {
-      cause,
-      hint,
-    });
+  const hint = TLS_HINTS.get((cause as { code?: string }).code);
+  if (hint) {
+    const message = "the password can't be sent safely without TLS";
+    return driverError("AUTHENTICATION_FAILED", label, message, { cause, hint });
   }
   return driverError(otherwise, label, messageOf(cause), { cause });
 }

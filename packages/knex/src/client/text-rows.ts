@@ -10,6 +10,7 @@ export const TEXT_OPTIONS: Record<string, object> = {
   pg: POSTGRES,
   "pg-redshift": POSTGRES,
   cockroachdb: POSTGRES,
+  mysql: MYSQL,
   mysql2: MYSQL,
   "better-sqlite3": { safeIntegers: true },
 };

@@ -12,7 +12,7 @@ interface Defaults {
 
 export function mysqlConnection(given: Settings, defaults: Defaults): KnexConnection {
   const settings = withUri(given);
-  refuseSettings(settings, ["stream", "authPlugins", "authSwitchHandler", "enableCleartextPlugin", "passwordSha1"]);
+  refuseSettings(settings, ["stream", "authPlugins", "authSwitchHandler", "passwordSha1"]);
   return serverConnection("mysql", settings, {
     host: settings.host,
     user: settings.user,
