@@ -3,7 +3,7 @@ import { join } from "node:path";
 import { fileURLToPath } from "node:url";
 import duckdb from "@tableferry/duckdb";
 import { expect, onTestFinished, test } from "vitest";
-import { database, scratchFolder, testOn } from "../support/databases.js";
+import { database, scratchFolder, testEach, testOn } from "../support/databases.js";
 import { catchUp, expectEqual, soon, startFollowing } from "../support/following.js";
 import { command, copy, failure, killAt, plan, readRows } from "../support/jobs.js";
 import { chinook, expectSameRows, hasSamples } from "../support/samples.js";
@@ -18,7 +18,9 @@ testOn("postgres").skipIf(!hasSamples)("Chinook goes in and out, without its for
   const options = { source: { splitSize: 4000 } };
 
   const result = await copy(source, duck, options);
-  expect(JSON.stringify(result)).toContain("foreign key album_artist_id_fkey, because DuckDB can't add one to a table");
+  expect(JSON.stringify(result)).toContain(
+    "foreign key album_artist_id_fkey, because the target can't add one to a table",
+  );
   expect(await expectSameRows(source, duck, await source.tables())).toBe(15_607);
   expect(await duck.primaryKey("playlist_track")).toEqual(["playlist_id", "track_id"]);
   expect(await duck.indexes("album")).toEqual(["album_artist_id_idx"]);
@@ -69,6 +71,7 @@ testOn("postgres")("it follows PostgreSQL's rows and schema changes", async () =
     DELETE FROM loose WHERE ctid = (SELECT min(ctid) FROM loose); INSERT INTO loose VALUES (NULL, 'infinity')`);
   await soon(() => expectEqual(source, target, tables));
   await stop();
+  await target.query("CREATE UNIQUE INDEX any_case ON p (upper(code))");
 
   await source.query(`
     ALTER TABLE p ADD stock int NOT NULL DEFAULT 7; INSERT INTO p VALUES (4, 'd', 4, 8);
@@ -77,10 +80,65 @@ testOn("postgres")("it follows PostgreSQL's rows and schema changes", async () =
     ALTER TABLE c DROP note; INSERT INTO c VALUES (4, 4);
     TRUNCATE loose; INSERT INTO loose VALUES ('new', NULL)`);
   const { warnings } = await catchUp(source, target, options);
-  expect(warnings.filter((warning) => warning.startsWith("Copying"))).toEqual([]);
+  expect(warnings.filter((warning) => /^(Copying|Skipped)/.test(warning))).toEqual([]);
   await expectEqual(source, target, tables);
   expect(await target.primaryKey("p")).toEqual(["id"]);
   await expect(target.query("INSERT INTO p VALUES (5, 'f', 0, 0)")).rejects.toThrow(/Duplicate key "label: f"/);
+  await expect(target.query("INSERT INTO p VALUES (5, 'F', 0, 0)")).rejects.toThrow(/Duplicate key "upper/);
+});
+
+const FAMILY = `CREATE TABLE p (id int PRIMARY KEY, name varchar(9));
+  CREATE TABLE c (id int PRIMARY KEY, p int, FOREIGN KEY (p) REFERENCES p (id) ON DELETE CASCADE ON UPDATE CASCADE);
+  CREATE TABLE g (id int PRIMARY KEY, c int, FOREIGN KEY (c) REFERENCES c (id) ON DELETE SET NULL);
+  INSERT INTO p VALUES (1, 'a'), (2, 'b'), (3, 'c');
+  INSERT INTO c VALUES (10, 1), (20, 2), (30, 3);
+  INSERT INTO g VALUES (100, 10), (300, 30)`;
+
+testEach(["mysql", "mariadb"], "it repeats the cascades that the log leaves out", async (engine) => {
+  const source = await database(engine, FAMILY);
+  const target = await database("duckdb");
+  await catchUp(source, target);
+  await source.query("DELETE FROM p WHERE id = 1; UPDATE p SET id = 22 WHERE id = 2; COMMIT");
+  const { warnings } = await catchUp(source, target);
+
+  expect(warnings).toEqual([]);
+  expect(await target.column("SELECT id FROM p ORDER BY id")).toEqual(["3", "22"]);
+  expect(await target.column("SELECT id || '>' || p FROM c ORDER BY id")).toEqual(["20>22", "30>3"]);
+  expect(await target.column("SELECT c FROM g ORDER BY id")).toEqual([null, "30"]);
+});
+
+testOn("mysql")("a target's own foreign keys stay in force, and a change that they refuse stops the job", async () => {
+  const source = await database("mysql", FAMILY);
+  const target = await database(
+    "duckdb",
+    "CREATE TABLE p (id INTEGER PRIMARY KEY, name VARCHAR); CREATE TABLE c (id INTEGER PRIMARY KEY, p INTEGER REFERENCES p (id))",
+  );
+  const options = { mode: "append", source: { tables: ["c", "p"] } };
+  await catchUp(source, target, options);
+  await source.query(
+    "UPDATE p SET name = 'new' WHERE id = 1; INSERT INTO p VALUES (4, 'd'); INSERT INTO c VALUES (40, 4); COMMIT",
+  );
+  const { warnings } = await catchUp(source, target, options);
+  expect(warnings).toContainEqual(expect.stringMatching(/^Foreign keys that refer to \S*p stay in force/));
+  await expectEqual(source, target, ["p", "c"]);
+
+  await source.query("DELETE FROM p WHERE id = 2; COMMIT");
+  expect((await failure(catchUp(source, target, options))).code).toBe("CONSTRAINT_VIOLATION");
+  expect([await target.count("p"), await target.count("c")]).toEqual([4, 4]);
+});
+
+test("a large load leaves a program's threads as they were, even if it fails", async () => {
+  const source = await database("duckdb", "CHECKPOINT");
+  const target = await database("duckdb", "SET GLOBAL threads = 3");
+  const threads = () => target.value("SELECT current_setting('threads')");
+  const query = `SELECT CASE WHEN i < 199999 THEN md5(i::VARCHAR) ELSE 'last' END AS v FROM range(200000) r(i)`;
+
+  await copy(source, target, { source: { query }, into: "t" });
+  expect([await target.count("t"), await threads()]).toEqual([200_000, "3"]);
+
+  await target.query("CREATE TABLE u (v VARCHAR NOT NULL CHECK (v <> 'last'))");
+  await failure(copy(source, target, { source: { query }, into: "u", mode: "append" }));
+  expect([await target.count("u"), await threads()]).toEqual([0, "3"]);
 });
 
 test("a table that is rebuilt to widen a column keeps all that it had", async () => {
@@ -158,11 +216,24 @@ test("a byte order mark stays in a name, and in the bound of a split", async () 
   expect(rows.map((row) => row["\ufeffk"]).sort()).toEqual(["a", "m", "z", "\ufeffb", "\ufeffc"]);
 });
 
-test("a schema that is named like the file can be read, and is refused in a target", async () => {
-  const source = await database("duckdb", "CREATE SCHEMA test.test; CREATE TABLE test.test.t AS SELECT 7 AS n");
-  expect(await readRows(source, { tables: ["test.t"] })).toEqual([{ n: 7 }]);
-  const error = await failure(plan(source, await database("duckdb"), { source: { tables: ["test.t"] } }));
-  expect(error.code).toBe("NAME_CLASH");
+test.each(["test", "temp"])("a schema that is named like the catalog %s is read and written", async (schema) => {
+  const table = `test.${schema}.t`;
+  const source = await database(
+    "duckdb",
+    `CREATE SCHEMA test.${schema}; CREATE TABLE ${table} (id INTEGER PRIMARY KEY, n INTEGER);
+     CREATE INDEX by_n ON ${table} (n); COMMENT ON COLUMN ${table}.n IS 'it'; INSERT INTO ${table} VALUES (1, 7)`,
+  );
+  const target = await database("duckdb");
+  const options = { source: { tables: [`${schema}.t`] } };
+  for (const mode of [undefined, "replace", "truncate"]) await copy(source, target, { ...options, mode });
+  await target.query(`CREATE INDEX computed ON ${table} ((n + 1))`);
+
+  await source.query(
+    `DROP INDEX test.${schema}.by_n; ALTER TABLE ${table} ALTER n TYPE BIGINT; UPDATE ${table} SET n = 1e10`,
+  );
+  await copy(source, target, { ...options, mode: "upsert", expand: "expand" });
+  expect(await target.query(`SELECT * FROM ${table}`)).toEqual([["1", "10000000000"]]);
+  expect(await target.column("SELECT index_name FROM duckdb_indexes() ORDER BY 1")).toEqual(["by_n", "computed"]);
 });
 
 test("a query that fails after its first rows fails the read", async () => {

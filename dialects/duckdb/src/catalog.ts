@@ -8,7 +8,7 @@ import {
   tableKey,
 } from "@tableferry/sdk";
 import { type ColumnRow, columnOf } from "./catalog/columns.js";
-import { collationsIn, indexedColumns } from "./catalog/statements.js";
+import { collationsIn, indexedColumns, indexKeys } from "./catalog/printed-statements.js";
 import type { TableDetails } from "./catalog/table-details.js";
 import type { DuckdbClient } from "./client.js";
 import { quote } from "./syntax.js";
@@ -35,6 +35,7 @@ const foldedKey = ({ schema = "main", name }: TableId) =>
 
 /** Queries one of the catalog's functions for all tables at once. Gives a function that has the rows of one table. */
 async function byTable<Row>(client: DuckdbClient, ids: readonly TableId[], columns: string, from: string, order = "") {
+  if (ids.length === 0 || client.missingDatabase) return (): (Row & Owned)[] => [];
   const names = ids.map(({ name }) => `lower(${quote.literal(name)})`);
   const rows = await client.query<Row & Owned>(
     `SELECT schema_name, table_name, ${columns} FROM ${from} WHERE ${IN_FILE} AND lower(table_name) IN (${names}) ${order}`,
@@ -68,6 +69,7 @@ export async function foreignKeys(client: DuckdbClient): Promise<ForeignKey[]> {
 
 /** The names of all tables, views and indexes, each with the table that owns it. */
 export async function takenNames(client: DuckdbClient): Promise<{ table: TableId; name: string }[]> {
+  if (client.missingDatabase) return [];
   const rows = await client.query<Owned & { name: string }>(
     `SELECT schema_name, table_name, table_name AS name FROM ${RELATIONS} WHERE ${IN_FILE}
      UNION ALL SELECT schema_name, table_name, index_name FROM duckdb_indexes() WHERE ${IN_FILE}`,
@@ -82,13 +84,20 @@ function keysOf(constraints: readonly ConstraintRow[], indexRows: readonly Index
       .map(({ name, sql, columns }) => ({ name, sql, columns: JSON.parse(columns) as string[] }));
   const uniques = ofType("UNIQUE");
   const indexes: Index[] = uniques.map(({ name, columns }) => ({ name, columns, unique: true }));
-  const others: IndexRow[] = [];
-  for (const row of indexRows) {
-    const columns = indexedColumns(row.sql);
-    if (columns) indexes.push({ name: row.name, columns, unique: row.is_unique === "true" });
-    else others.push(row);
+  const expressionIndexes: TableDetails["expressionIndexes"] = [];
+  for (const { name, is_unique, sql } of indexRows) {
+    const unique = is_unique === "true";
+    const columns = indexedColumns(sql);
+    if (columns) indexes.push({ name, columns, unique });
+    else expressionIndexes.push({ name, unique, keys: indexKeys(sql) });
   }
-  return { primaryKey: ofType("PRIMARY KEY")[0]?.columns, uniques, indexes, others, checks: ofType("CHECK") };
+  return {
+    primaryKey: ofType("PRIMARY KEY")[0]?.columns,
+    uniques,
+    indexes,
+    expressionIndexes,
+    checks: ofType("CHECK"),
+  };
 }
 
 async function describeTables(client: DuckdbClient, ids: readonly TableId[]): Promise<TableSchema[]> {
@@ -98,7 +107,7 @@ async function describeTables(client: DuckdbClient, ids: readonly TableId[]): Pr
   const columnsOf = await byTable<ColumnRow>(
     client,
     ids,
-    `column_name AS name, data_type AS type, is_nullable AS nullable, column_default AS initial,
+    `column_name AS name, data_type AS type, is_nullable AS nullable, column_default AS default_sql,
      is_generated AS generated, comment`,
     "duckdb_columns()",
     "ORDER BY column_index",
@@ -117,11 +126,11 @@ async function describeTables(client: DuckdbClient, ids: readonly TableId[]): Pr
     const id = idOf(relation);
     const isThis = (other: TableId) => tableKey(other) === tableKey(id);
     const collations = collationsIn(relation.sql);
-    const { primaryKey, uniques, indexes, others, checks } = keysOf(constraintsOf(id), indexesOf(id));
+    const { primaryKey, uniques, indexes, expressionIndexes, checks } = keysOf(constraintsOf(id), indexesOf(id));
     const details: TableDetails = {
       checks,
       uniqueConstraints: uniques.map(({ name }) => name),
-      otherIndexes: others.map(({ sql }) => sql),
+      expressionIndexes,
       referenced: links.some((key) => isThis(key.references)),
     };
     return {
@@ -131,9 +140,9 @@ async function describeTables(client: DuckdbClient, ids: readonly TableId[]): Pr
       indexes,
       foreignKeys: links.filter((key) => isThis(key.table)),
       comment: relation.comment ?? undefined,
-      extras: [...checks.map(({ name }) => `check ${name}`), ...others.map(({ name }) => `index ${name}`)],
+      extras: [...checks.map(({ name }) => `check ${name}`), ...expressionIndexes.map(({ name }) => `index ${name}`)],
       triggers: triggersOf(id).map(({ name }) => name),
-      options: { kind: relation.kind, catalog: client.catalogName, details: JSON.stringify(details) },
+      options: { kind: relation.kind, details: JSON.stringify(details) },
     };
   });
 }

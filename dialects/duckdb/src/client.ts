@@ -5,7 +5,10 @@ import {
   driverError,
   type Endpoint,
   type Location,
+  type Quoting,
+  quoting,
   type SqlClient,
+  type TableId,
   type TextRow,
 } from "@tableferry/sdk";
 import { api } from "./driver.js";
@@ -13,7 +16,7 @@ import { translate } from "./errors.js";
 import { checkFile, futureName } from "./file.js";
 import { trimCache } from "./instance/cache.js";
 import { pauseThreads } from "./instance/threads.js";
-import { quote } from "./syntax.js";
+import { quote, syntax, syntaxIn } from "./syntax.js";
 import { type Address, parseUrl } from "./url.js";
 import { textRows } from "./vectors/text-rows.js";
 
@@ -23,6 +26,7 @@ const TRIM_EVERY_BYTES = 32 << 20;
 export class DuckdbClient implements SqlClient {
   /** The name under which DuckDB has attached the file, or will. */
   catalogName = "";
+  syntax = syntax;
   /** The results that are being read. Each keeps the file open. */
   readonly #results = new Set<DuckDBResult>();
   readonly #appenders = new Set<DuckDBAppender>();
@@ -68,6 +72,7 @@ export class DuckdbClient implements SqlClient {
       });
     }
     this.catalogName = this.missingDatabase ? futureName(path) : (database?.database_name ?? "");
+    this.syntax = syntaxIn(this.catalogName);
     // Both default to the machine's locale.
     await this.query("SET SESSION TimeZone = 'UTC'; SET SESSION Calendar = 'gregorian'");
     for (const [name, value] of settings) await this.query(`SET GLOBAL ${name} = ${quote.literal(value)}`);
@@ -116,9 +121,10 @@ export class DuckdbClient implements SqlClient {
     }
   }
 
-  openAppender(catalog: string, schema: string, table: string): Promise<DuckDBAppender> {
+  /** A table without a schema may be a temporary one. */
+  openAppender({ schema, name }: TableId): Promise<DuckDBAppender> {
     return this.attempt(async (connection) => {
-      const appender = await connection.createAppender(table, schema, catalog);
+      const appender = await connection.createAppender(name, schema, schema && this.catalogName);
       this.#appenders.add(appender);
       return appender;
     });
@@ -151,6 +157,16 @@ export class DuckdbClient implements SqlClient {
     if (this.#bytesSinceTrim < TRIM_EVERY_BYTES) return;
     this.#bytesSinceTrim = 0;
     await this.attempt(() => trimCache(this.instance));
+  }
+
+  get quote(): Quoting {
+    return quoting(this.syntax);
+  }
+
+  /** The names of a table's columns, in their order. */
+  async columnNames(id: TableId): Promise<string[]> {
+    const rows = await this.query<{ column_name: string }>(`DESCRIBE ${this.quote.table(id)}`);
+    return rows.map((row) => row.column_name);
   }
 
   get isClosed(): boolean {

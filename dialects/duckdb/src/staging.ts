@@ -1,18 +1,16 @@
 import { type Column, type Staging, spellOption, TableferryError, type TableId } from "@tableferry/sdk";
 import type { DuckdbClient } from "./client.js";
-import { quote } from "./syntax.js";
 import { printedText } from "./values/printing.js";
-
-/** The schema under which statements find a connection's temporary tables. */
-export const TEMPORARY = "temp";
 
 /** `=` follows a collation, and takes a month for 30 days. Bytes do neither. */
 const exactly = (value: string, column: Column) => `encode(${printedText(value, column)})`;
 
 export function staging(client: DuckdbClient): Partial<Staging> {
+  const { quote } = client;
+
   async function rowId(id: TableId): Promise<string[]> {
-    const names = await client.query<{ column_name: string }>(`DESCRIBE ${quote.table(id)}`);
-    if (!names.some((row) => row.column_name.toLowerCase() === "rowid")) return ["rowid"];
+    const names = await client.columnNames(id);
+    if (!names.some((name) => name.toLowerCase() === "rowid")) return ["rowid"];
     const message = `${id.name} has no key, and its column rowid hides the one that tells its rows apart`;
     throw new TableferryError("NOT_SUPPORTED", message, {
       hint: `Give the table a key, or leave the column out with ${spellOption("excludeColumns")}.`,
@@ -20,8 +18,7 @@ export function staging(client: DuckdbClient): Partial<Staging> {
   }
 
   return {
-    id: (name) => ({ schema: TEMPORARY, name }),
-
+    // Its key comes after its rows, which is much quicker.
     create: ({ id, schema: { table, columns } }) => [
       `CREATE TEMPORARY TABLE ${quote.name(id.name)} AS SELECT ${quote.columns(columns)} FROM ${quote.table(table)} LIMIT 0`,
     ],

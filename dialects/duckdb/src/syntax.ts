@@ -1,4 +1,4 @@
-import { type Column, quoting, type SqlSyntax } from "@tableferry/sdk";
+import { type Column, type Quoting, quoting, type SqlSyntax } from "@tableferry/sdk";
 import { nativeType } from "./types.js";
 import { printed, printedText } from "./values/printing.js";
 import { spellingFor } from "./values/spelling.js";
@@ -9,7 +9,7 @@ function literal(text: string): string {
   return text.includes("\0") ? `(${quoted.replaceAll("\0", "' || chr(0) || '")})` : quoted;
 }
 
-function valueLiteral(text: string, column: Column): string {
+export function valueLiteral(text: string, column: Column): string {
   const { kind } = column.type;
   if (kind === "bytes") return `unhex(${literal(text)})`;
   // The first four bytes are the SRID.
@@ -38,8 +38,6 @@ export const syntax: SqlSyntax = {
   levels: ["schema"],
   lexis: { nestedComments: true, dollarQuotes: true, escapeStrings: true },
   literal,
-  // Without its catalog, a schema that is named like the file is ambiguous.
-  from: (name, { options }) => (options?.catalog ? `${quote.name(options.catalog)}.${name}` : name),
   select: printed,
   keyText: printedText,
   boundLiteral,
@@ -50,4 +48,11 @@ export const syntax: SqlSyntax = {
   parameter,
 };
 
-export const quote = quoting(syntax);
+/** DuckDB can't tell a schema from a catalog of the same name, and the file's own catalog is named after the file. */
+export function syntaxIn(catalog: string): SqlSyntax {
+  const catalogs = [catalog.toLowerCase(), "temp", "system"];
+  return { ...syntax, catalogOf: (schema) => (catalogs.includes(schema.toLowerCase()) ? catalog : undefined) };
+}
+
+/** A table's name depends on the file, so a client's `quote` has that. */
+export const quote: Omit<Quoting, "table"> = quoting(syntax);

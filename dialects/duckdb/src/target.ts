@@ -1,22 +1,10 @@
-import {
-  type ColumnType,
-  type ExistingTable,
-  groupBy,
-  isRefusal,
-  type SqlTarget,
-  spellOption,
-  TableferryError,
-  type TableSchema,
-  type TransactionOptions,
-  tableKey,
-} from "@tableferry/sdk";
+import { type ColumnType, existingTables, isRefusal, type SqlTarget, type TransactionOptions } from "@tableferry/sdk";
 import { catalog, foreignKeys, takenNames } from "./catalog.js";
 import type { DuckdbClient } from "./client.js";
+import { alter } from "./ddl/alter.js";
 import { statements } from "./ddl.js";
-import { evolution } from "./evolution.js";
 import { locks } from "./locks.js";
 import { staging } from "./staging.js";
-import { quote } from "./syntax.js";
 import { logicalType, MOST_DIGITS, nativeType } from "./types.js";
 import { load } from "./writer.js";
 
@@ -33,54 +21,30 @@ export function target(client: DuckdbClient): SqlTarget {
     return type && { nativeType: spelt, type };
   }
 
-  async function begin({ split, asReplica }: TransactionOptions): Promise<void> {
+  async function begin({ split, checkReferences }: TransactionOptions): Promise<void> {
     // Each split ends in a row group that isn't full, and a checkpoint would write the table again to merge those.
     if (split !== undefined) await client.query("SET GLOBAL max_vacuum_tasks = 0; BEGIN");
-    // Changes leave deleted rows, which that merging removes.
-    else if (asReplica) await client.query("RESET GLOBAL max_vacuum_tasks; BEGIN");
+    // Followed changes and users' own statements leave deleted rows, which that merging removes.
+    else if (checkReferences) await client.query("RESET GLOBAL max_vacuum_tasks; BEGIN");
     else await client.query("BEGIN");
-  }
-
-  /** DuckDB can't tell such a schema from the catalog of that name. */
-  function clashes({ id }: TableSchema): TableferryError[] {
-    const schema = id.schema?.toLowerCase() ?? "";
-    if (![client.catalogName.toLowerCase(), "temp", "system"].includes(schema)) return [];
-    const message = `${id.schema}.${id.name} can't be created, because DuckDB has a database named like its schema`;
-    const hint = `A file's database is named after the file. Rename that, or choose another schema with ${spellOption("into")}.`;
-    return [new TableferryError("NAME_CLASH", message, { table: id.name, hint })];
   }
 
   return {
     limits: {
       tableNamesIgnoreCase: true,
       columnNamesIgnoreCase: true,
+      // One can be declared only in `CREATE TABLE`, and the rows could then not be loaded in any order.
+      noForeignKeys: true,
       decimal: { precision: MOST_DIGITS, scale: MOST_DIGITS },
     },
 
     async describeTables(ids) {
       const tables = await catalog.describeTables(client, ids);
-      const incoming = groupBy(tables.length > 0 ? await foreignKeys(client) : [], (key) => tableKey(key.references));
-      return tables.map(
-        (table): ExistingTable => ({
-          ...table,
-          referencedBy: incoming.get(tableKey(table.id)) ?? [],
-          // Views refer to a table by name, so they survive a swap.
-          attachments: [],
-          denied: [],
-          unusable: table.options?.kind === "view" ? "a view" : undefined,
-        }),
-      );
+      const allKeys = () => foreignKeys(client);
+      return existingTables(tables, allKeys, ({ options }) => (options?.kind === "view" ? { unusable: "a view" } : {}));
     },
 
     takenNames: () => takenNames(client),
-
-    async prerequisites(tables) {
-      const schemas = new Set(tables.map(({ id }) => id.schema ?? "main").filter((schema) => schema !== "main"));
-      return {
-        statements: [...schemas].map((schema) => `CREATE SCHEMA IF NOT EXISTS ${quote.name(schema)}`),
-        problems: tables.flatMap(clashes),
-      };
-    },
 
     resolveType,
 
@@ -93,13 +57,16 @@ export function target(client: DuckdbClient): SqlTarget {
 
     refuseIdentity: () => "DuckDB has no identity columns",
 
-    statements,
+    statements: statements(client.syntax),
     locks: locks(client),
     begin,
-    // The tables that a job creates have no foreign keys. Those of other tables can refuse a change, but never cascade.
-    replicaSupport: async () => ({ foreignKeys: "bypass" }),
+    replicaSupport: async () => ({ foreignKeys: "check" }),
     load: (schema) => load(client, schema),
     staging: staging(client),
-    evolution,
+    evolution: {
+      // DuckDB can't alter a table whose rows the transaction has updated or deleted.
+      ownTransaction: true,
+      dropColumn: async (table, { name }) => alter(client.syntax, table, [{ kind: "drop", name }]),
+    },
   };
 }

@@ -1,8 +1,6 @@
 import type { DuckDBAppender, DuckDBDataChunk } from "@duckdb/node-api";
 import { type BatchSchema, type Column, messageOf, type RowBatch, type TableId, type TableLoad } from "@tableferry/sdk";
 import type { DuckdbClient } from "./client.js";
-import { TEMPORARY } from "./staging.js";
-import { quote } from "./syntax.js";
 import { prepareBatch } from "./values/prepare-batch.js";
 import { badValue } from "./values/spelling.js";
 import { ChunkWriter } from "./vectors/chunk-writer.js";
@@ -11,7 +9,7 @@ import { ChunkWriter } from "./vectors/chunk-writer.js";
 const FLUSH_BYTES = 8 << 20;
 /** A smaller load isn't worth stopping and starting threads for. */
 const LARGE_LOAD_BYTES = 2 << 20;
-const DETOUR: TableId = { schema: TEMPORARY, name: "_tableferry_load" };
+const TEMPORARY: TableId = { name: "_tableferry_load" };
 
 const isSpatial = (column: Column) => column.type.kind === "spatial";
 
@@ -20,7 +18,7 @@ export function load(client: DuckdbClient, schema: BatchSchema): TableLoad {
   let started: TableLoad | undefined;
   return {
     async write(batch) {
-      started ??= await ((await canAppend(client, schema)) ? directLoad : loadByDetour)(client, schema);
+      started ??= await ((await canAppend(client, schema)) ? directLoad : indirectLoad)(client, schema);
       await started.write(batch);
     },
     end: async () => started?.end(),
@@ -29,15 +27,13 @@ export function load(client: DuckdbClient, schema: BatchSchema): TableLoad {
 
 /** An appender takes all of a table's columns, in their order, and can't parse a geometry. */
 async function canAppend(client: DuckdbClient, { table, columns }: BatchSchema): Promise<boolean> {
-  const own = await client.query<{ column_name: string }>(`DESCRIBE ${quote.table(table)}`);
-  const matches = (column: Column, at: number) => column.name === own[at]?.column_name && !isSpatial(column);
+  const own = await client.columnNames(table);
+  const matches = (column: Column, at: number) => column.name === own[at] && !isSpatial(column);
   return own.length === columns.length && columns.every(matches);
 }
 
 async function directLoad(client: DuckdbClient, { table, columns }: BatchSchema): Promise<TableLoad> {
-  const appender = await (table.schema === TEMPORARY
-    ? client.openAppender(TEMPORARY, "main", table.name)
-    : client.openAppender(client.catalogName, table.schema ?? "main", table.name));
+  const appender = await client.openAppender(table);
   const writer = new ChunkWriter(columns);
   let unflushed = 0;
 
@@ -71,21 +67,22 @@ function appendChunk(appender: DuckDBAppender, chunk: DuckDBDataChunk, columns: 
 }
 
 /** Appends each batch to a temporary table and inserts it from there, so that the other columns get their defaults. */
-async function loadByDetour(client: DuckdbClient, schema: BatchSchema): Promise<TableLoad> {
+async function indirectLoad(client: DuckdbClient, schema: BatchSchema): Promise<TableLoad> {
   const { table, columns } = schema;
-  const detour = quote.table(DETOUR);
+  const { quote } = client;
+  const temporary = quote.table(TEMPORARY);
   const definitions = columns.map((column, at) => `c${at} ${isSpatial(column) ? "BLOB" : column.nativeType}`);
   const values = columns.map((column, at) => (isSpatial(column) ? `st_geomfromwkb(c${at})` : `c${at}`));
   return {
     async write(batch) {
-      await client.query(`CREATE TEMPORARY TABLE ${quote.name(DETOUR.name)} (${definitions})`);
-      const direct = await directLoad(client, { ...schema, table: DETOUR });
+      await client.query(`CREATE TEMPORARY TABLE ${temporary} (${definitions})`);
+      const direct = await directLoad(client, { ...schema, table: TEMPORARY });
       await direct.write(batch);
       await direct.end();
       await client.query(
-        `INSERT INTO ${quote.table(table)} (${quote.columns(columns)}) SELECT ${values} FROM ${detour}`,
+        `INSERT INTO ${quote.table(table)} (${quote.columns(columns)}) SELECT ${values} FROM ${temporary}`,
       );
-      await client.query(`DROP TABLE ${detour}`);
+      await client.query(`DROP TABLE ${temporary}`);
     },
     end: async () => {},
   };

@@ -1,7 +1,8 @@
 import {
   type ForeignKey,
   groupBy,
-  type Index,
+  type KeyRow,
+  keysFromRows,
   type SqlCatalog,
   spellOption,
   TableferryError,
@@ -42,6 +43,10 @@ export const idOf = (client: MssqlClient, schema: string, name: string): TableId
   schema,
   name,
 });
+
+/** The condition that the row `x` of `sys.indexes` is one that an `Index` describes. */
+export const isPlainIndex = (client: MssqlClient) =>
+  `x.type IN (1, 2) AND ${indexFilter(client).isSet} = 0 AND x.is_disabled = 0`;
 
 type IndexRow = Record<"name" | "col" | "is_primary" | "is_unique" | "descending" | "plain" | "included", string>;
 
@@ -86,7 +91,7 @@ export const catalog: SqlCatalog<MssqlClient> = {
       client,
       ids,
       `x.name, c.name AS col, x.is_primary_key AS is_primary, x.is_unique, k.is_descending_key AS descending,
-       CASE WHEN x.type IN (1, 2) AND ${indexFilter(client).isSet} = 0 AND x.is_disabled = 0 THEN 1 ELSE 0 END AS plain,
+       CASE WHEN ${isPlainIndex(client)} THEN 1 ELSE 0 END AS plain,
        (SELECT COUNT(*) FROM sys.index_columns n
         WHERE n.object_id = x.object_id AND n.index_id = x.index_id AND n.is_included_column = 1) AS included`,
       `JOIN sys.indexes x ON x.object_id = o.object_id
@@ -104,30 +109,27 @@ export const catalog: SqlCatalog<MssqlClient> = {
 
     return [...tables].flatMap(([key, rows]) =>
       rows.map((table): TableSchema => {
-        const found = [...groupBy(indexes.get(key) ?? [], (row) => row.name)].map(([name, own]) => ({
-          ...toIndex(name, own),
-          ...own[0],
-        }));
+        const id = idOf(client, table.sch, table.tbl);
+        const indexRows = indexes.get(key) ?? [];
+        const { extras, ...keyed } = keysFromRows(id, indexRows.map(toKeyRow));
+        const covering = indexRows.filter(
+          (row) => row.is_primary !== "1" && row.plain === "1" && Number(row.included) > 0,
+        );
         const named = (kind: string) =>
           (parts.get(key) ?? []).filter((part) => part.kind === kind).map((part) => part.name);
-        const others = found.filter((index) => index.is_primary !== "1");
+        const described = (columns.get(key) ?? []).map(toColumn);
         return {
-          id: idOf(client, table.sch, table.tbl),
-          columns: (columns.get(key) ?? []).map(toColumn),
-          primaryKey: found.find((index) => index.is_primary === "1")?.columns,
-          indexes: others
-            .filter((index) => index.plain === "1")
-            .map(({ name }) => toIndex(name, indexes.get(key) ?? [])),
+          id,
+          columns: described,
+          ...keyed,
           foreignKeys: keys.get(key),
           comment: table.comment ?? undefined,
           triggers: named("TR"),
           extras: [
-            ...others.filter((index) => index.plain !== "1").map((index) => `index ${index.name}`),
-            ...others
-              .filter((index) => index.plain === "1" && Number(index.included) > 0)
-              .map((index) => `included columns of index ${index.name}`),
+            ...extras,
+            ...new Set(covering.map(({ name }) => `included columns of index ${name}`)),
             ...named("C").map((name) => `check ${name}`),
-            ...(columns.get(key) ?? []).flatMap(columnExtras),
+            ...described.flatMap(columnExtras),
           ],
           options: { kind: table.kind.trim() },
         };
@@ -163,10 +165,10 @@ export const catalog: SqlCatalog<MssqlClient> = {
   },
 };
 
-function toIndex(name: string, rows: readonly IndexRow[]): Index {
-  const own = rows.filter((row) => row.name === name);
-  const descending = own.filter((row) => row.descending === "1").map((row) => row.col);
-  return { name, columns: own.map((row) => row.col), unique: own[0]?.is_unique === "1", descending };
+function toKeyRow({ name, col, is_primary, is_unique, descending, plain }: IndexRow): KeyRow {
+  const other = is_unique === "1" ? "UNIQUE" : "INDEX";
+  const kind = is_primary === "1" ? "PRIMARY KEY" : other;
+  return { name, kind, column: col, descending: descending === "1", partial: plain !== "1" };
 }
 
 /** Throws if a security policy covers these tables, since it filters rows silently for every login. */

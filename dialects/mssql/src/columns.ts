@@ -44,26 +44,30 @@ export function toColumn(row: ColumnRow): Column {
     // The server also fills a temporal table's period and a ledger table's transaction columns.
     generated: row.computed === "1" || Number(row.generated) > 0 || /^(timestamp|rowversion)$/.test(row.type),
     comment: row.comment ?? undefined,
-    options: { defaultName: row.default_name ?? "" },
+    options: {
+      defaultName: row.default_name ?? "",
+      ...(row.default_name && row.default_sql === null && { unreadableDefault: "true" }),
+      ...(row.step && Number(row.step) !== 1 && { step: row.step }),
+    },
   };
 }
 
 /** An identity that has never been used has no last value. */
 const nextIdentity = ({ last, seed }: ColumnRow) => (last === null ? (seed ?? undefined) : String(BigInt(last) + 1n));
 
-/** What a column has that `Column` can't express. */
-export function columnExtras({ name, step, default_name, default_sql }: ColumnRow): string[] {
+/** The notes on what a column has in its `options` alone. */
+export function columnExtras({ name, options = {} }: Column): string[] {
   const extras = [];
-  if (step && Number(step) !== 1) extras.push(`increment ${step} of the identity ${name}`);
-  if (default_name && default_sql === null) extras.push(`default of ${name}, which needs VIEW DEFINITION to be read`);
+  if (options.step) extras.push(`increment ${options.step} of the identity ${name}`);
+  if (options.unreadableDefault) extras.push(`default of ${name}, which needs VIEW DEFINITION to be read`);
   return extras;
 }
 
 function toDefault(sql: string, type: LogicalType): ColumnDefault | undefined {
   // The catalog wraps a default in parentheses, and a number in two pairs.
   const bare = /^\(*(-?[\d.]+(?:e[+-]?\d+)?|N?'(?:[^']|'')*'|0x[\da-f]*|null|\w+\(\))\)*$/is.exec(sql)?.[1] ?? sql;
-  if (/^(getdate|getutcdate|sysdatetime|sysutcdatetime|sysdatetimeoffset)\(\)$/i.test(bare))
-    return { kind: "now", sql };
+  if (/^(getdate|sysdatetime|sysdatetimeoffset)\(\)$/i.test(bare)) return { kind: "now", sql };
+  if (/^(getutcdate|sysutcdatetime)\(\)$/i.test(bare)) return { kind: "now", utc: true, sql };
   const read = parseDefault(bare.replace(/^N(?=')/, ""), type);
   return read && { ...read, sql };
 }

@@ -1,11 +1,4 @@
-import {
-  type Column,
-  type DdlStatements,
-  type ForeignKey,
-  standardDdl,
-  type TableId,
-  type TableSchema,
-} from "@tableferry/sdk";
+import { type Column, type DdlStatements, standardDdl, type TableId, type TableSchema } from "@tableferry/sdk";
 import { quote, syntax } from "./syntax.js";
 import { keepingIds } from "./writer.js";
 
@@ -13,9 +6,7 @@ const standard = standardDdl(syntax);
 const alter = (id: TableId) => `ALTER TABLE ${quote.table(id)}`;
 const typeOf = (column: Column) => column.nativeType + (column.collation ? ` COLLATE ${column.collation}` : "");
 const nullability = (column: Column) => (column.nullable ? "NULL" : "NOT NULL");
-const clause = standard.foreignKeyClause;
-const addKey = (key: ForeignKey) => `${alter(key.table)} ADD ${clause(key)}`;
-const dropKey = (key: ForeignKey) => `${alter(key.table)} DROP CONSTRAINT ${quote.name(key.name)}`;
+const { foreignKeyClause: clause, addForeignKey: addKey, dropForeignKey: dropKey } = standard;
 
 function defaultOf(column: Column): string | undefined {
   const given = column.default;
@@ -65,7 +56,6 @@ export const statements = {
     ...columns.flatMap((column) => commentOn(id, column.comment, column.name)),
   ],
   createKeys: uniqueIndexes,
-  addForeignKey: (key) => [addKey(key)],
 
   alterTable: ({ id }, changes) =>
     changes.flatMap((change) => {

@@ -1,4 +1,4 @@
-import { type ExistingTable, groupBy, type SqlTarget, type TableId, tableKey } from "@tableferry/sdk";
+import { type ExistingTable, existingTables, type SqlTarget, type TableId, tableKey } from "@tableferry/sdk";
 import { forBabelfish } from "./babelfish/target.js";
 import { catalog, foreignKeys, rowsOf } from "./catalog.js";
 import type { MssqlClient } from "./client.js";
@@ -17,7 +17,6 @@ const RIGHTS = { insert: "INSERT", update: "UPDATE", delete: "ALTER", alter: "AL
 async function describeExisting(client: MssqlClient, ids: readonly TableId[]): Promise<ExistingTable[]> {
   const tables = await catalog.describeTables(client, ids);
   if (tables.length === 0) return [];
-  const incoming = groupBy(await foreignKeys(client), (key) => tableKey(key.references));
   const rights = Object.entries(RIGHTS).map(
     ([name, right]) =>
       `HAS_PERMS_BY_NAME(QUOTENAME(s.name) + '.' + QUOTENAME(o.name), 'OBJECT', '${right}') AS [${name}]`,
@@ -29,11 +28,10 @@ async function describeExisting(client: MssqlClient, ids: readonly TableId[]): P
     [...rights, grants, "o.principal_id AS owner"].join(", "),
     "",
   );
-  return tables.map((table) => {
+  const allKeys = () => foreignKeys(client);
+  return existingTables(tables, allKeys, (table) => {
     const [row] = facts.get(tableKey(table.id)) ?? [];
     return {
-      ...table,
-      referencedBy: incoming.get(tableKey(table.id)) ?? [],
       // Views refer to a table by name, so they survive a swap.
       attachments: [...(Number(row?.grants) > 0 ? ["grants"] : []), ...(row?.owner ? ["owner"] : [])],
       denied: (Object.keys(RIGHTS) as (keyof typeof RIGHTS)[]).filter((right) => row?.[right] === "0"),

@@ -1,6 +1,7 @@
 // What the dialect makes of the catalog's rows. The rows are written from Microsoft's documentation.
 import { expect, test } from "vitest";
 import { catalog } from "../dist/catalog.js";
+import { definitions } from "../dist/definitions/index.js";
 import { translate } from "../dist/errors.js";
 
 const COLUMN = {
@@ -65,6 +66,16 @@ test("a period's columns are generated, and a vector isn't bytes", async () => {
   ]);
 });
 
+test("a default says which clock it uses", async () => {
+  const defaults = ["(getdate())", "(sysutcdatetime())", "(N'getutcdate()')"];
+  const { columns } = await describe({ columns: defaults.map((sql) => ({ name: sql, default_sql: sql })) });
+  expect(columns.map((column) => column.default)).toEqual([
+    { kind: "now", sql: defaults[0] },
+    { kind: "now", utc: true, sql: defaults[1] },
+    { kind: "literal", value: "getutcdate()", sql: defaults[2] },
+  ]);
+});
+
 test("an identity's increment and an index's included columns are named", async () => {
   const index = { col: "id", is_primary: "0", plain: "1" };
   const table = await describe({
@@ -78,6 +89,44 @@ test("an identity's increment and an index's included columns are named", async 
     ],
   });
   expect(table.extras).toEqual(["included columns of index covering", "increment 10 of the identity id"]);
+});
+
+test("definitions come from the described table, and each sequence is read once", async () => {
+  const table = await describe({
+    columns: [
+      { name: "id", counts: "1", step: "10" },
+      { name: "hidden", default_name: "df" },
+      { name: "utc", default_sql: "(getutcdate())" },
+      { name: "word", default_sql: "(N'getutcdate()')", nullable: "1" },
+      { name: "n", default_sql: "(NEXT VALUE FOR [dbo].[used])" },
+    ],
+    indexes: [{ name: "one_word", col: "word", is_primary: "0", is_unique: "1", plain: "1", included: "0" }],
+  });
+  const read = [];
+  const client = {
+    location: { database: "shop", searchPath: ["dbo"] },
+    async query(sql) {
+      const names = ["used", "alone"];
+      if (sql.includes("sys.default_constraints")) return [{ definition: "(NEXT VALUE FOR [dbo].[used])" }];
+      if (sql.includes("sys.sql_modules")) return names.map((name) => ({ sch: "dbo", name, type: "SO" }));
+      const asked = sql.includes("sys.sequences") ? names.filter((name) => sql.includes(`N'${name}'`)) : [];
+      read.push(...asked);
+      return asked.map((name) => ({ sch: "dbo", name, step: "2", current: "5" }));
+    },
+  };
+  const { ofTables, ofDatabase } = definitions(client);
+  const found = [...(await ofTables([table])), ...(await ofDatabase())];
+
+  expect(found.map(({ kind, name }) => `${kind} ${name}`)).toEqual([
+    "default utc",
+    "increment of an identity id",
+    "default hidden",
+    "NULLS NOT DISTINCT one_word",
+    "sequence used",
+    "sequence alone",
+  ]);
+  expect(found.at(-2).rule).toMatchObject({ next: "7", columns: [{ column: "n" }] });
+  expect(read).toEqual(["used", "alone"]);
 });
 
 test.each([

@@ -1,7 +1,8 @@
 import {
   type ForeignKey,
   groupBy,
-  type Index,
+  type KeyRow,
+  keysFromRows,
   type SqlCatalog,
   type TableId,
   type TableSchema,
@@ -143,7 +144,7 @@ export const catalog: SqlCatalog<MysqlClient> = {
       const jsonChecks = described
         .filter((column) => column.type.kind === "json")
         .map((column) => jsonCheck(column.name));
-      const { extras, ...keyed } = toIndexes(indexes.get(key) ?? []);
+      const { extras, ...keyed } = keysFromRows(idOf(table), indexes.get(key)?.sort(byPosition).map(toKeyRow));
       const keyHasPrefix = indexes.get(key)?.some(({ name, prefix }) => name === "PRIMARY" && prefix !== null);
       return {
         id: idOf(table),
@@ -211,17 +212,16 @@ async function noteHidden(client: MysqlClient, tables: readonly TableSchema[]): 
   }
 }
 
-function toIndexes(rows: IndexRow[]): Pick<TableSchema, "primaryKey" | "indexes"> & { extras: string[] } {
-  const result = { primaryKey: undefined as string[] | undefined, indexes: [] as Index[], extras: [] as string[] };
-  for (const [name, parts] of groupBy(rows.sort(byPosition), (row) => row.name)) {
-    const columns = parts.map((part) => part.col ?? "");
-    const plain = parts.every((part) => part.col !== null && part.prefix === null && /BTREE|HASH/.test(part.method));
-    const descending = parts.filter((part) => part.order === "D").map((part) => part.col ?? "");
-    if (name === "PRIMARY") result.primaryKey = columns;
-    else if (plain) result.indexes.push({ name, columns, unique: parts[0]?.repeats === "0", descending });
-    else result.extras.push(`index ${name}`);
-  }
-  return result;
+function toKeyRow({ name, col, repeats, prefix, method, order }: IndexRow): KeyRow {
+  const kind = repeats === "0" ? "UNIQUE" : "INDEX";
+  const partial = col === null || prefix !== null || !/BTREE|HASH/.test(method);
+  return {
+    name,
+    kind: name === "PRIMARY" ? "PRIMARY KEY" : kind,
+    column: col ?? "",
+    descending: order === "D",
+    partial,
+  };
 }
 
 /**

@@ -103,7 +103,7 @@ export function statements(facts: ServerFacts): Partial<DdlStatements> {
     addForeignKey: (key) => [
       standard.checkForeignKey(key),
       {
-        sql: `${alter({ id: key.table })} ADD ${standard.foreignKeyClause(key)}`,
+        sql: standard.addForeignKey(key),
         done: listed(
           "table_constraints",
           key.table,

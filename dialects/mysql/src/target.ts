@@ -1,4 +1,4 @@
-import { type ExistingTable, groupBy, type SqlTarget, TableferryError, type TableId, tableKey } from "@tableferry/sdk";
+import { existingTables, type SqlTarget, TableferryError, type TableId } from "@tableferry/sdk";
 import { catalog, foreignKeys, oneOf } from "./catalog.js";
 import type { MysqlClient } from "./client.js";
 import { columnTypes } from "./column-types.js";
@@ -20,7 +20,6 @@ export function target(client: MysqlClient): SqlTarget {
 
   return {
     limits: {
-      namespace: "database",
       nameLength: { max: 64, unit: "characters" },
       tableNamesIgnoreCase: facts.tableNamesIgnoreCase,
       columnNamesIgnoreCase: true,
@@ -31,24 +30,19 @@ export function target(client: MysqlClient): SqlTarget {
     async describeTables(ids) {
       const tables = await catalog.describeTables(client, ids);
       if (tables.length === 0) return [];
-      const incoming = await foreignKeys(client, oneOf("referenced_table_schema", databasesOf(ids)));
+      const incoming = () => foreignKeys(client, oneOf("referenced_table_schema", databasesOf(ids)));
       const found = tables.map((table) => table.id);
       const denied = {
         insert: await deniedOn(client, "insert", found),
         delete: await deniedOn(client, "delete", found),
       };
-      const byParent = groupBy(incoming, (key) => tableKey(key.references));
-      return tables.map(
-        (table): ExistingTable => ({
-          ...table,
-          referencedBy: byParent.get(tableKey(table.id)) ?? [],
-          // Grants and views refer to a table by name, so they survive a swap.
-          attachments: table.extras?.filter((extra) => /^(partitioning|the history)/.test(extra)) ?? [],
-          denied: (["insert", "delete"] as const).filter((right) => denied[right].has(table.id)),
-          unusable: table.options?.engine ? undefined : "a view",
-          nonTransactional: !/^(innodb|rocksdb|ndb)/i.test(table.options?.engine ?? ""),
-        }),
-      );
+      return existingTables(tables, incoming, (table) => ({
+        // Grants and views refer to a table by name, so they survive a swap.
+        attachments: table.extras?.filter((extra) => /^(partitioning|the history)/.test(extra)) ?? [],
+        denied: (["insert", "delete"] as const).filter((right) => denied[right].has(table.id)),
+        unusable: table.options?.engine ? undefined : "a view",
+        nonTransactional: !/^(innodb|rocksdb|ndb)/i.test(table.options?.engine ?? ""),
+      }));
     },
 
     async takenNames(ids) {

@@ -55,8 +55,9 @@ function converted(name: string, from: Column, to: Column): string {
   return `${name}::text::${to.nativeType.replace(/^character[^[]*/, "text").replace(/^bit\b[^[]*/, "varbit")}`;
 }
 
-function commentOn(what: string, text: string | undefined): string[] {
-  return text ? [`COMMENT ON ${what} IS ${quote.literal(text)}`] : [];
+function commentOnKey({ name, table, options }: ForeignKey): string[] {
+  const key = `CONSTRAINT ${quote.name(name)} ON ${quote.table(table)}`;
+  return options?.comment ? [`COMMENT ON ${key} IS ${quote.literal(options.comment)}`] : [];
 }
 
 function sequenceOf(table: TableSchema, column: Column): string {
@@ -95,10 +96,7 @@ export function createTable(table: TableSchema, clashes: (column: Column) => boo
     ...table.columns
       .filter(needsSerial)
       .map((column) => `${alter(table)} ALTER ${quote.name(column.name)} TYPE ${typeOf(column)}`),
-    ...commentOn(`TABLE ${quote.table(table.id)}`, table.comment),
-    ...table.columns.flatMap(({ name, comment }) =>
-      commentOn(`COLUMN ${quote.table(table.id)}.${quote.name(name)}`, comment),
-    ),
+    ...standard.comments(table),
   ];
 }
 
@@ -130,9 +128,7 @@ export const statements: Partial<DdlStatements> = {
     ];
   },
 
-  addForeignKey: (key) => [
-    `${alter({ id: key.table })} ADD ${standard.foreignKeyClause(key)} ${key.options?.timing ?? ""}`.trim(),
-  ],
+  addForeignKey: (key) => [`${standard.addForeignKey(key)} ${key.options?.timing ?? ""}`.trim()],
 
   alterTable: (table, changes) =>
     changes.flatMap((change) => {
@@ -185,7 +181,7 @@ export const statements: Partial<DdlStatements> = {
   restoreForeignKeys: (keys) =>
     keys.flatMap((key) => [
       `${alter({ id: key.table })} ADD CONSTRAINT ${quote.name(key.name)} ${definitionOf(key)}${checkedLater(key) ? " NOT VALID" : ""}`,
-      ...commentOn(`CONSTRAINT ${quote.name(key.name)} ON ${quote.table(key.table)}`, key.options?.comment),
+      ...commentOnKey(key),
     ]),
 
   validateForeignKeys: (keys) =>

@@ -1,8 +1,8 @@
 // The schema changes that following a source makes on this target.
 
-import { type Evolution, foreignKeysWith, tableKey } from "@tableferry/sdk";
+import { type Evolution, foreignKeysWith, standardDdl, tableKey } from "@tableferry/sdk";
 import type { PostgresClient } from "./client.js";
-import { quote } from "./syntax.js";
+import { quote, syntax } from "./syntax.js";
 
 export function evolution(client: PostgresClient): Partial<Evolution> {
   return {
@@ -17,9 +17,7 @@ export function evolution(client: PostgresClient): Partial<Evolution> {
 
     // Indexes are dropped with the column. `CASCADE` would drop views too.
     dropColumn: async (table, { name }) => [
-      ...foreignKeysWith(table, name).map(
-        (key) => `ALTER TABLE ${quote.table(key.table)} DROP CONSTRAINT ${quote.name(key.name)}`,
-      ),
+      ...foreignKeysWith(table, name).map(standardDdl(syntax).dropForeignKey),
       `ALTER TABLE ${quote.table(table.id)} DROP COLUMN ${quote.name(name)}`,
     ],
 

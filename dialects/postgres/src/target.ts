@@ -18,12 +18,8 @@ export function target(client: PostgresClient): SqlTarget {
   const newNames = new NewNames();
   return {
     limits: {
-      namespace: "schema",
       nameLength: { max: 63, unit: "bytes" },
-      tableNamesIgnoreCase: false,
-      columnNamesIgnoreCase: false,
       reservedColumnNames: SYSTEM_COLUMNS,
-      indexNamesPerTable: false,
     },
     describeTables: (ids) => describeExisting(client, ids),
     takenNames: (ids) => takenNames(client, ids),

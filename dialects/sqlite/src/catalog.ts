@@ -2,8 +2,9 @@ import {
   type Column,
   type ForeignKey,
   groupBy,
-  type Index,
   isToken,
+  type KeyRow,
+  keysFromRows,
   parseDefault,
   type SqlCatalog,
   type TableSchema,
@@ -138,26 +139,15 @@ async function describe(
     primaryKey.push(hiddenKey);
   }
 
-  const indexes: Index[] = [];
-  const extras = virtualExtras(table.sql);
-  for (const [indexName, parts] of groupBy(
-    indexRows.filter((row) => row.origin !== "pk"),
-    (row) => row.name,
-  )) {
-    const ownCollation = (part: IndexRow) =>
-      (clauses.get(part.col ?? "")?.collation ?? "BINARY") === part.coll.toUpperCase();
-    const names = parts.map((part) => part.col ?? "");
-    if (!parts.every((part) => part.partial === "0" && part.col !== null && ownCollation(part)))
-      extras.push(`index ${indexName}`);
-    else {
-      indexes.push({
-        name: parts[0]?.origin === "u" ? `${table.name}_${names.join("_")}_key` : indexName,
-        columns: names,
-        unique: parts[0]?.unique === "1",
-        descending: names.filter((_, at) => parts[at]?.desc === "1"),
-      });
-    }
-  }
+  const keyRows = indexRows
+    .filter((row) => row.origin !== "pk")
+    .map((row) => toKeyRow(row, clauses.get(row.col ?? "")?.collation));
+  const keys = keysFromRows({ name: table.name }, keyRows);
+  // SQLite keeps the names that it gives to `UNIQUE` constraints for itself.
+  const indexes = keys.indexes.map((index) =>
+    index.name.startsWith("sqlite_") ? { ...index, name: `${table.name}_${index.columns.join("_")}_key` } : index,
+  );
+  const extras = [...virtualExtras(table.sql), ...keys.extras];
   if (statement && tokenize(syntax, statement).some((token) => isToken(token, "check"))) extras.push("checks");
 
   return {
@@ -175,6 +165,12 @@ async function describe(
       attached: JSON.stringify(own.filter((object) => object !== table).flatMap((object) => object.sql ?? [])),
     },
   };
+}
+
+function toKeyRow({ name, unique, col, desc, coll, partial }: IndexRow, collation = "BINARY"): KeyRow {
+  const isPlain = partial === "0" && col !== null && coll.toUpperCase() === collation;
+  const kind = unique === "1" ? "UNIQUE" : "INDEX";
+  return { name, kind, column: col ?? "", descending: desc === "1", partial: !isPlain };
 }
 
 /** A name of the rowid that no column has taken. */

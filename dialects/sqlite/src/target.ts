@@ -1,4 +1,4 @@
-import { type ExistingTable, groupBy, type SqlTarget, spellOption, TableferryError } from "@tableferry/sdk";
+import { existingTables, type SqlTarget, spellOption, TableferryError } from "@tableferry/sdk";
 import { catalog, foreignKeys, schemaObjects } from "./catalog.js";
 import type { SqliteClient } from "./client.js";
 import { statements } from "./ddl.js";
@@ -12,29 +12,24 @@ import { load, loadByQuery } from "./writer.js";
 
 export function target(client: SqliteClient): SqlTarget {
   return {
-    limits: { tableNamesIgnoreCase: true, columnNamesIgnoreCase: true, indexNamesPerTable: false },
+    limits: { tableNamesIgnoreCase: true, columnNamesIgnoreCase: true },
     maxDatabaseWriters: 1,
     noComments: true,
 
     async describeTables(ids) {
       const tables = await catalog.describeTables(client, ids);
-      const incoming = groupBy(tables.length > 0 ? await foreignKeys(client, "1") : [], (key) => key.references.name);
-      return tables.map(
-        (table): ExistingTable => ({
-          ...table,
-          columns: table.columns.map((column) => ({
-            ...column,
-            type: heldType(column.nativeType),
-            nullable: column.nullable && !column.options?.inPrimaryKey,
-            unchecked: undefined,
-          })),
-          referencedBy: incoming.get(table.id.name) ?? [],
-          // Views refer to a table by name, so they survive a swap.
-          attachments: table.options?.kind === "table" ? [] : ["module"],
-          denied: [],
-          unusable: table.options?.kind === "view" ? "a view" : undefined,
-        }),
-      );
+      const allKeys = () => foreignKeys(client, "1");
+      return existingTables(tables, allKeys, (table) => ({
+        columns: table.columns.map((column) => ({
+          ...column,
+          type: heldType(column.nativeType),
+          nullable: column.nullable && !column.options?.inPrimaryKey,
+          unchecked: undefined,
+        })),
+        // Views refer to a table by name, so they survive a swap.
+        attachments: table.options?.kind === "table" ? [] : ["module"],
+        unusable: table.options?.kind === "view" ? "a view" : undefined,
+      }));
     },
 
     takenNames: async () => (await schemaObjects(client)).map(({ owner, name }) => ({ table: { name: owner }, name })),

@@ -48,6 +48,7 @@ export {
   evaluator,
   sequenceDefinition,
   standardDefinitions,
+  usedSequences,
   viewQuery,
 } from "./sql/ddl/standard-definitions.js";
 export type * from "./sql/definition.js";
@@ -59,5 +60,6 @@ export type * from "./sql/staging/staging.js";
 export { parseDefault } from "./sql/syntax/parse-default.js";
 export { compareAsRows, type Quoting, quoting, type SqlSyntax } from "./sql/syntax/syntax.js";
 export { isToken, parenthesized, splitAtCommas, type Token, tokenize } from "./sql/syntax/tokenize.js";
+export { existingTables } from "./sql/target/existing-tables.js";
 export { insertLoad } from "./sql/target/insert-load.js";
 export type { BoundQuery, BoundValue, NamedLocks, SqlTarget, TableLoad } from "./sql/target/target.js";

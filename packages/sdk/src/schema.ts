@@ -23,7 +23,8 @@ export interface PathPart {
 /** `sql` is the source's own spelling. A literal's `value` is canonical, with bytes in hexadecimal. */
 export type ColumnDefault =
   | { kind: "literal"; value: string; sql?: string }
-  | { kind: "now"; sql?: string }
+  /** With `utc`, it is the time in UTC, whatever the session's time zone. */
+  | { kind: "now"; utc?: boolean; sql?: string }
   | { kind: "expression"; sql: string };
 
 /** A column, in logical and in native terms. */

@@ -5,12 +5,12 @@ export interface ColumnRow {
   name: string;
   type: string;
   nullable: string;
-  initial?: string | null;
+  default_sql?: string | null;
   generated?: string;
   comment?: string | null;
 }
 
-/** Those whose literals DuckDB reads as we do. */
+/** The kinds of type whose literals DuckDB spells in their canonical form. */
 const PLAIN_LITERALS = ["boolean", "integer", "decimal", "float", "text", "enum", "uuid", "json", "date", "timestamp"];
 
 export function columnOf(row: ColumnRow, collation?: string): Column {
@@ -22,19 +22,19 @@ export function columnOf(row: ColumnRow, collation?: string): Column {
     nativeType: row.type,
     nullable: row.nullable === "true",
     collation,
-    default: row.initial && !generated ? defaultOf(row.initial, type ?? { kind: "other" }) : undefined,
+    default: row.default_sql && !generated ? defaultOf(row.default_sql, type ?? { kind: "other" }) : undefined,
     generated: generated || undefined,
     comment: row.comment ?? undefined,
     unsupported: !type || undefined,
     unchecked: (type && holdsMore(type)) || undefined,
     // A rebuilt table needs it.
-    options: generated && row.initial ? { expression: row.initial } : undefined,
+    options: generated && row.default_sql ? { expression: row.default_sql } : undefined,
   };
 }
 
 function defaultOf(sql: string, type: LogicalType): ColumnDefault | undefined {
   const bare = /^CAST\(('(?:[^']|'')*') AS [^']*\)$/s.exec(sql)?.[1] ?? sql;
   const parsed = parseDefault(bare, type);
-  const isForeign = parsed?.kind === "literal" && !PLAIN_LITERALS.includes(type.kind);
-  return isForeign ? { kind: "expression", sql } : parsed && { ...parsed, sql };
+  const isDuckdbsOwn = parsed?.kind === "literal" && !PLAIN_LITERALS.includes(type.kind);
+  return isDuckdbsOwn ? { kind: "expression", sql } : parsed && { ...parsed, sql };
 }

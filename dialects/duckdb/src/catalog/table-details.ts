@@ -5,13 +5,12 @@ export interface TableDetails {
   checks: { sql: string; columns: string[] }[];
   /** The names of those `indexes` that are `UNIQUE` constraints. */
   uniqueConstraints: string[];
-  /** The statements of the indexes on expressions. */
-  otherIndexes: string[];
+  expressionIndexes: { name: string; unique: boolean; keys: string }[];
   /** Whether a foreign key refers to it. */
   referenced: boolean;
 }
 
 export function detailsOf({ options }: TableSchema): TableDetails {
-  const none = { checks: [], uniqueConstraints: [], otherIndexes: [], referenced: false };
+  const none = { checks: [], uniqueConstraints: [], expressionIndexes: [], referenced: false };
   return options?.details ? JSON.parse(options.details) : none;
 }

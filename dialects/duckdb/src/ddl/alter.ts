@@ -1,32 +1,31 @@
 // Changes a table's columns. DuckDB can't alter a table that has an index, nor a column of a key, so those are rebuilt.
 
-import type { Column, ColumnChange, TableSchema } from "@tableferry/sdk";
-import { indexUses } from "../catalog/statements.js";
-import { detailsOf } from "../catalog/table-details.js";
-import { quote } from "../syntax.js";
-import { printed } from "../values/printing.js";
 import {
-  addPrimaryKey,
-  columnComments,
-  columnDefinition,
-  createIndex,
-  createTable,
-  typeClause,
-} from "./create-statements.js";
+  type Column,
+  type ColumnChange,
+  quoting,
+  type SqlSyntax,
+  standardDdl,
+  type TableSchema,
+} from "@tableferry/sdk";
+import { renameIn, usesOf } from "../catalog/printed-statements.js";
+import { detailsOf } from "../catalog/table-details.js";
+import { printed } from "../values/printing.js";
+import { columnDefinition, createStatements, typeClause } from "./create-statements.js";
 
 export type Alteration = ColumnChange | { kind: "drop"; name: string };
 
 /** Alters the table in place where DuckDB can, and otherwise rebuilds it. */
-export function alter(table: TableSchema, changes: readonly Alteration[]): string[] {
+export function alter(syntax: SqlSyntax, table: TableSchema, changes: readonly Alteration[]): string[] {
   // A rebuilt table would lose these. So it is left to DuckDB, which may refuse.
-  const isTied = detailsOf(table).referenced || table.foreignKeys?.length || table.triggers?.length;
-  if (!isTied && changes.some((change) => needsRebuild(table, change))) return rebuild(table, changes);
-  return changes.flatMap((change) => alterInPlace(table, change));
+  const mustStay = detailsOf(table).referenced || table.foreignKeys?.length || table.triggers?.length;
+  if (!mustStay && changes.some((change) => needsRebuild(table, change))) return rebuild(syntax, table, changes);
+  return changes.flatMap((change) => alterInPlace(syntax, table, change));
 }
 
 function needsRebuild(table: TableSchema, change: Alteration): boolean {
-  const { checks, otherIndexes } = detailsOf(table);
-  const hasIndexes = Boolean(table.indexes?.length) || otherIndexes.length > 0;
+  const { checks, expressionIndexes } = detailsOf(table);
+  const hasIndexes = Boolean(table.indexes?.length) || expressionIndexes.length > 0;
   // DuckDB fills the column by an update unless the default is a constant, and can't check updated rows for NULL.
   if (change.kind === "add") return !change.column.nullable;
   if (change.kind === "rename") return hasIndexes;
@@ -35,11 +34,13 @@ function needsRebuild(table: TableSchema, change: Alteration): boolean {
   return hasIndexes || table.primaryKey?.includes(change.from.name) === true;
 }
 
-function alterInPlace({ id }: TableSchema, change: Alteration): string[] {
+function alterInPlace(syntax: SqlSyntax, { id }: TableSchema, change: Alteration): string[] {
+  const quote = quoting(syntax);
+  const { comments } = standardDdl(syntax);
   const table = `ALTER TABLE ${quote.table(id)}`;
   switch (change.kind) {
     case "add":
-      return [`${table} ADD COLUMN ${columnDefinition(change.column)}`, ...columnComments(id, [change.column])];
+      return [`${table} ADD COLUMN ${columnDefinition(change.column)}`, ...comments({ id, columns: [change.column] })];
     case "drop":
       return [`${table} DROP COLUMN ${quote.name(change.name)}`];
     case "rename":
@@ -47,7 +48,7 @@ function alterInPlace({ id }: TableSchema, change: Alteration): string[] {
     case "change": {
       const { from, to } = change;
       const column = `${table} ALTER COLUMN ${quote.name(from.name)}`;
-      const retyping = `${column} SET DATA TYPE ${typeClause(to)} USING ${converted(from, to)}`;
+      const retyping = `${column} SET DATA TYPE ${typeClause(to)} USING ${converted(quote.name(from.name), from, to)}`;
       return [
         ...(from.nativeType === to.nativeType ? [] : [retyping]),
         ...(from.nullable === to.nullable ? [] : [`${column} ${to.nullable ? "DROP" : "SET"} NOT NULL`]),
@@ -57,13 +58,14 @@ function alterInPlace({ id }: TableSchema, change: Alteration): string[] {
 }
 
 /** A value that becomes text is spelt as a copy would spell it. */
-function converted(from: Column, to: Column): string {
-  const name = quote.name(from.name);
+function converted(name: string, from: Column, to: Column): string {
   return to.type.kind === "text" ? printed(name, from) : name;
 }
 
 /** The changes are made to an empty copy with no keys, so that DuckDB itself carries a new name into checks. */
-function rebuild(table: TableSchema, changes: readonly Alteration[]): string[] {
+function rebuild(syntax: SqlSyntax, table: TableSchema, changes: readonly Alteration[]): string[] {
+  const quote = quoting(syntax);
+  const { createTable, addPrimaryKey, createIndex } = createStatements(syntax);
   const dropped = changes.flatMap((change) => (change.kind === "drop" ? change.name : []));
   const survives = (columns: readonly string[]) => !columns.some((name) => dropped.includes(name));
   const renames = new Map(changes.flatMap((change) => (change.kind === "rename" ? [[change.from, change.to]] : [])));
@@ -73,7 +75,7 @@ function rebuild(table: TableSchema, changes: readonly Alteration[]): string[] {
   );
 
   const { id, primaryKey, indexes = [] } = table;
-  const { checks, uniqueConstraints, otherIndexes } = detailsOf(table);
+  const { checks, uniqueConstraints, expressionIndexes } = detailsOf(table);
   const columns = table.columns.map((column) => ({
     ...column,
     computedAs: column.generated ? column.options?.expression : undefined,
@@ -83,23 +85,29 @@ function rebuild(table: TableSchema, changes: readonly Alteration[]): string[] {
 
   const stored = columns.filter(({ name, generated }) => !generated && survives([name]));
   const names = quote.names(stored.map(({ name }) => newName(name)));
-  const values = stored.map((column) => converted(column, retyped.get(column.name) ?? column));
+  const values = stored.map((column) => converted(quote.name(column.name), column, retyped.get(column.name) ?? column));
 
   const keptKey = primaryKey && survives(primaryKey) ? primaryKey.map(newName) : undefined;
   const keptIndexes = indexes
     .filter((index) => survives(index.columns))
     .map((index) => ({ ...index, columns: index.columns.map(newName) }));
   const constraints = keptIndexes.filter(({ name }) => uniqueConstraints.includes(name));
+  const keptExpressions = expressionIndexes
+    .filter(({ keys }) => dropped.every((name) => usesOf(name, keys).length === 0))
+    .map(({ name, unique, keys }) => {
+      const head = `CREATE ${unique ? "UNIQUE " : ""}INDEX ${quote.name(name)} ON ${quote.table(id)}`;
+      return `${head} ${[...renames].reduce(renameIn, keys)}`;
+    });
 
   return [
     ...createTable(copy, keptChecks),
-    ...changes.flatMap((change) => alterInPlace(copy, change)),
+    ...changes.flatMap((change) => alterInPlace(syntax, copy, change)),
     `INSERT INTO ${quote.table(copy.id)} (${names}) SELECT ${values.join(", ")} FROM ${quote.table(id)}`,
     `DROP TABLE ${quote.table(id)}`,
     `ALTER TABLE ${quote.table(copy.id)} RENAME TO ${quote.name(id.name)}`,
     ...addPrimaryKey({ ...table, primaryKey: keptKey }),
     ...constraints.map((index) => `ALTER TABLE ${quote.table(id)} ADD UNIQUE (${quote.names(index.columns)})`),
     ...keptIndexes.filter((index) => !constraints.includes(index)).flatMap((index) => createIndex(table, index)),
-    ...otherIndexes.filter((sql) => !dropped.some((name) => indexUses(sql, name))),
+    ...keptExpressions,
   ];
 }

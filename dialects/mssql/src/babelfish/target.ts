@@ -7,6 +7,7 @@ import { targetDefinitions } from "../definitions/target.js";
 import { digests } from "../staging.js";
 import { quote, syntax } from "../syntax.js";
 
+const standard = standardDdl(syntax);
 const USUAL_COLLATION = "bbf_unicode_cp1_ci_as";
 
 /** Adds Babelfish's limits to a type: text holds no NUL, and a seventh fraction digit is silently rounded. */
@@ -70,7 +71,7 @@ export function forBabelfish(
           return own.map((sql) => sql.replace(/( ALTER COLUMN .*?)( NOT)? NULL$/s, "$1"));
         }),
       // It refuses `WITH NOCHECK`, so a key comes back only if the rows satisfy it.
-      restoreForeignKeys: (keys) => keys.flatMap(statements.addForeignKey),
+      restoreForeignKeys: (keys) => keys.map(standard.addForeignKey),
       // An index stays tied to its table's old name, which the next staging table needs. So indexes are dropped and
       // rebuilt.
       swapTables: (swaps) => [
@@ -82,9 +83,7 @@ export function forBabelfish(
         ...statements.swapTables(swaps),
         ...swaps.flatMap(({ final }) => [
           ...statements.createKeys(final),
-          ...(final.indexes ?? []).flatMap((index) =>
-            index.unique ? [] : standardDdl(syntax).createIndex(final, index),
-          ),
+          ...(final.indexes ?? []).flatMap((index) => (index.unique ? [] : standard.createIndex(final, index))),
         ]),
       ],
     },

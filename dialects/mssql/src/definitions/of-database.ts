@@ -26,13 +26,15 @@ export async function databaseDefinitions(client: MssqlClient): Promise<Definiti
     ({ definition }) => sequenceIn(client, { kind: "expression", sql: definition ?? "" }) ?? [],
   );
   const ofTables = new Set(used.map(tableKey));
-  const sequences = new Map((await sequenceRules(client)).map((rule) => [tableKey(rule.id), rule]));
-  const objects = await client.query<ObjectRow>(objectsOf(client));
+  const found = await client.query<ObjectRow>(objectsOf(client));
+  const objects = found.map((row) => ({ ...row, id: idOf(client, row.sch, row.name) }));
+  const standalone = objects.filter(({ id }) => !ofTables.has(tableKey(id)));
+  const sequenceIds = standalone.flatMap(({ id, type }) => (type === "SO" ? id : []));
+  const sequences = await sequenceRules(client, sequenceIds);
 
-  return objects.flatMap(({ sch, name, type, kind, definition }): Definition[] => {
-    const id = idOf(client, sch, name);
+  return standalone.flatMap(({ id, sch, name, type, kind, definition }): Definition[] => {
     const sequence = sequences.get(tableKey(id));
-    if (sequence) return ofTables.has(tableKey(id)) ? [] : [sequenceDefinition(sequence)];
+    if (sequence) return [sequenceDefinition(sequence)];
     const query = type === "V" && definition ? viewQuery(syntax, definition) : undefined;
     return [
       {

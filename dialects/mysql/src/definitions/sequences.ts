@@ -3,13 +3,12 @@
 import {
   type Column,
   type Definition,
-  groupBy,
   type SequenceRule,
   sequenceDefinition,
   type TableId,
   type TableSchema,
-  tableKey,
   tokenize,
+  usedSequences,
 } from "@tableferry/sdk";
 import type { MysqlClient } from "../client.js";
 import { quote, syntax } from "../syntax.js";
@@ -40,17 +39,9 @@ export async function describeSequence(client: MysqlClient, id: TableId, columns
 
 /** A shared sequence belongs to the first of its tables. */
 export async function sequenceDefinitions(client: MysqlClient, tables: readonly TableSchema[]): Promise<Definition[]> {
-  const uses = tables.flatMap(({ id, columns }) =>
-    columns.flatMap((column) => {
-      const sequence = sequenceUsedBy(column);
-      return sequence ? { sequence, table: id, column: column.name } : [];
-    }),
-  );
   const found: Definition[] = [];
-  for (const users of groupBy(uses, ({ sequence }) => tableKey(sequence)).values()) {
-    const { sequence, table } = users[0];
-    const columns = users.map(({ table, column }) => ({ table, column }));
-    const unread = { kind: "sequence", name: sequence.name, affects: "behaviour" as const, table };
+  for (const { sequence, columns } of usedSequences(tables, sequenceUsedBy)) {
+    const unread = { kind: "sequence", name: sequence.name, affects: "behaviour" as const, table: columns[0]?.table };
     found.push(await describeSequence(client, sequence, columns).catch((error) => orIfDenied(error, unread)));
   }
   return found;

@@ -1,6 +1,6 @@
 // The sequences that an identity column doesn't stand for: shared ones, those with settings, and those of no column.
 
-import { type Definition, groupBy, type SequenceRule, type TableSchema } from "@tableferry/sdk";
+import { type Definition, type SequenceRule, type TableSchema, usedSequences } from "@tableferry/sdk";
 import { LAST_VALUE } from "../catalog/sequences.js";
 import type { PostgresClient } from "../client.js";
 
@@ -50,13 +50,11 @@ function toDefinition(row: SequenceRow, columns: SequenceRule["columns"]): Defin
 
 /** A shared sequence belongs to the first of its tables. */
 export async function sequenceDefinitions(client: PostgresClient, tables: readonly TableSchema[]) {
-  const numbered = tables.flatMap(({ id, columns }) =>
-    columns.flatMap(({ name, options }) => (options?.numberedBy ? { table: id, name, by: options.numberedBy } : [])),
-  );
-  if (numbered.length === 0) return [];
-  const bySequence = groupBy(numbered, ({ by }) => by);
+  const used = usedSequences(tables, ({ options }) => options?.numberedBy || undefined);
+  if (used.length === 0) return [];
+  const columnsOf = new Map(used.map(({ sequence, columns }) => [sequence, columns]));
   return (await sequenceRows(client)).flatMap((row) => {
-    const columns = bySequence.get(row.sequence)?.map(({ table, name }) => ({ table, column: name }));
+    const columns = columnsOf.get(row.sequence);
     return columns && (row.users > 1 || !row.plain) ? toDefinition(row, columns) : [];
   });
 }

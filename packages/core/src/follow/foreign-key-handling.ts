@@ -57,6 +57,13 @@ export function keyWarnings(handling: KeyHandling, replicas: readonly TableRepli
   const { mode, logsCascades, notOwned, grant, bypassesTriggers } = handling;
   const warnings: string[] = [];
   if (notOwned.length > 0) warnings.push(notOwnedWarning(notOwned, grant));
+  const checked = mode === "check" ? replicas.filter(({ target }) => target.referencedBy.length > 0) : [];
+  for (const { checkpoint } of checked) {
+    const cause = `Foreign keys that refer to ${checkpoint.label} stay in force`;
+    warnings.push(
+      `${cause}. A change that they refuse, such as a cascade, stops the job. To avoid that, use tables without them.`,
+    );
+  }
   const fire =
     bypassesTriggers && mode === "bypass"
       ? "don't fire on the changes unless set to fire always"

@@ -89,9 +89,9 @@ export class KeyMirror {
   /** The changes that are still to be tried. */
   async find({ replicas, keys, schemaPolicy }: FollowState): Promise<KeyChange[]> {
     const { source, context } = this.pipeline;
-    const { behavior, config } = schemaPolicy;
+    const { behavior, config, ddl } = schemaPolicy;
     const altersTables = behavior !== "ignore" && behavior !== "exception";
-    const hasKeys = config.foreignKeys !== false && !readsChangelog(source);
+    const hasKeys = config.foreignKeys !== false && !ddl.limits.noForeignKeys && !readsChangelog(source);
     const children = oneForEachTarget(replicas).filter(
       (each) => hasKeys && isCreated(each) && !isAppendOnly(each.shape) && (altersTables || each.checkpoint.lacksKeys),
     );

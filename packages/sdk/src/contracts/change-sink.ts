@@ -17,8 +17,11 @@ export interface ChangeSink {
 
 /** What a transaction's `asReplica` option does on a target. */
 export interface ReplicaSupport {
-  /** `bypass`: foreign keys neither check nor act. `suspend`: they do, until `Ddl.suspendForeignKeys` has run. */
-  foreignKeys: "bypass" | "suspend";
+  /**
+   * `bypass`: foreign keys neither check nor act. `suspend`: they do, until `Ddl.suspendForeignKeys` has run.
+   * `check`: they stay in force and may refuse a change, but have no actions, so cascades are repeated for them.
+   */
+  foreignKeys: "bypass" | "suspend" | "check";
   /** Ordinary triggers don't fire. */
   bypassesTriggers?: boolean;
   /** The statement that would let this login bypass foreign keys. */

@@ -69,7 +69,7 @@ export interface DdlStatements {
   validateForeignKeys(keys: readonly ForeignKey[]): Statement[];
 }
 
-/** A target's rules for names and its limit on decimals. */
+/** A target's rules for names, and what it can't hold or do. */
 export interface TargetLimits {
   /** The level that groups tables. Without one, a table from another schema is named `schema_table`. */
   namespace?: "schema" | "database";
@@ -82,6 +82,8 @@ export interface TargetLimits {
   indexNamesPerTable: boolean;
   /** A table can't be renamed, so `replace` refills it in place. */
   noRenames?: boolean;
+  /** A foreign key can't be added to a table or dropped from it. New tables get none, and those that exist stay. */
+  noForeignKeys?: boolean;
   /** The widest decimal. A wider or unbounded source column is sized from its data. */
   decimal?: { precision: number; scale: number };
   /** An array column has a fixed number of dimensions, so a source's are measured from its data. */

@@ -21,6 +21,8 @@ export interface SqlDialectDefinition<Client extends SqlClient> {
   /** True for a database that runs inside the process, on this machine's files. */
   inProcess?: boolean;
   syntax: SqlSyntax;
+  /** The syntax of one connection's statements, where that depends on the database, as `catalogOf` does. */
+  syntaxFor?(client: Client): SqlSyntax;
   connect(endpoint: Endpoint, options: ClientOptions): Promise<Client>;
   catalog: SqlCatalog<Client>;
   types: TypeTable<Client>;

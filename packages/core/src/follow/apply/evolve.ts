@@ -16,7 +16,7 @@ export type SourceChange = SchemaChange | { kind: "truncate" } | { kind: "drop-t
 export interface SchemaPolicy {
   behavior: SchemaChangeBehavior;
   config: TargetConfig;
-  ddl: Pick<Ddl, "design">;
+  ddl: Pick<Ddl, "design" | "limits">;
   sameDialect: boolean;
 }
 

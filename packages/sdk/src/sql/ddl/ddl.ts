@@ -61,6 +61,12 @@ function design(target: FullTarget, draft: TableDraft): ReturnType<Ddl["design"]
   if (target.noComments && (table.comment || columns.some((column) => column.comment))) {
     leftBehind.push("comments, which the target has no place for");
   }
+  if (target.limits.noForeignKeys) {
+    for (const { name } of draft.foreignKeys ?? []) {
+      leftBehind.push(`foreign key ${name}, because the target can't add one to a table`);
+    }
+    table.foreignKeys = [];
+  }
   return { table, leftBehind };
 }
 

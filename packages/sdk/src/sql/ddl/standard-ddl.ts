@@ -14,6 +14,11 @@ export function standardDdl(syntax: SqlSyntax) {
     index.columns.map((name) => quote.name(name) + suffix(name) + (index.descending?.includes(name) ? " DESC" : ""));
   const action = (event: string, rule: string | undefined) =>
     !rule || (rule === "RESTRICT" && syntax.noRestrict) ? "" : ` ON ${event} ${rule}`;
+  const foreignKeyClause = (key: ForeignKey) =>
+    `CONSTRAINT ${quote.name(key.name)} FOREIGN KEY (${quote.names(key.columns)}) ` +
+    `REFERENCES ${quote.table(key.references)} (${quote.names(key.referencedColumns)})` +
+    action("DELETE", key.onDelete) +
+    action("UPDATE", key.onUpdate);
 
   return {
     indexColumns,
@@ -33,11 +38,19 @@ export function standardDdl(syntax: SqlSyntax) {
       `CREATE ${index.unique ? "UNIQUE " : ""}INDEX ${quote.name(index.name)} ON ${quote.table(table.id)} (${indexColumns(index).join(", ")})`,
     ],
 
-    foreignKeyClause: (key: ForeignKey) =>
-      `CONSTRAINT ${quote.name(key.name)} FOREIGN KEY (${quote.names(key.columns)}) ` +
-      `REFERENCES ${quote.table(key.references)} (${quote.names(key.referencedColumns)})` +
-      action("DELETE", key.onDelete) +
-      action("UPDATE", key.onUpdate),
+    foreignKeyClause,
+    addForeignKey: (key: ForeignKey) => `ALTER TABLE ${quote.table(key.table)} ADD ${foreignKeyClause(key)}`,
+    dropForeignKey: (key: ForeignKey) =>
+      `ALTER TABLE ${quote.table(key.table)} DROP CONSTRAINT ${quote.name(key.name)}`,
+
+    /** `COMMENT ON` for the table and for each of these columns, where they have a comment. */
+    comments({ id, comment, columns }: Pick<TableSchema, "id" | "comment" | "columns">): string[] {
+      const on = (what: string, text?: string) => (text ? [`COMMENT ON ${what} IS ${quote.literal(text)}`] : []);
+      return [
+        ...on(`TABLE ${quote.table(id)}`, comment),
+        ...columns.flatMap((column) => on(`COLUMN ${quote.table(id)}.${quote.name(column.name)}`, column.comment)),
+      ];
+    },
 
     /** A check for rows that violate the foreign key. */
     checkForeignKey(key: ForeignKey): Statement {

@@ -7,6 +7,7 @@ import type {
   TranslatedIndex,
   TranslatedPart,
 } from "../../contracts/definitions.js";
+import { groupBy } from "../../group-by.js";
 import type { Column, TableId, TableSchema } from "../../schema.js";
 import type { SqlClient } from "../connection/client.js";
 import { evaluateEach } from "../connection/evaluate-each.js";
@@ -37,7 +38,7 @@ export function columnDefinitions(
   expressionOf: (column: Column) => string | undefined,
 ): Definition[] {
   return columns
-    .filter((column) => column.generated || column.default?.kind === "expression")
+    .filter((column) => column.generated || needsExpression(column.default))
     .map((column) => {
       const sql = expressionOf(column);
       const form = column.generated ? "generated" : "default";
@@ -50,6 +51,11 @@ export function columnDefinitions(
         rule: sql === undefined ? undefined : { form, column: column.name, expression: sql },
       };
     });
+}
+
+/** A plain table's default for the current time goes by the session's clock. */
+function needsExpression(given: Column["default"]): boolean {
+  return given?.kind === "expression" || (given?.kind === "now" && given.utc === true);
 }
 
 /** The statements that most databases spell alike. */
@@ -77,6 +83,21 @@ export function standardDefinitions(syntax: SqlSyntax) {
 export function viewQuery(syntax: SqlSyntax, statement: string): string | undefined {
   const first = tokenize(syntax, statement).find((token) => isToken(token, "as", "(", "with"));
   return isToken(first, "as") ? statement.slice(first?.end).replace(/;\s*$/, "").trim() : undefined;
+}
+
+/** The sequences that number columns of these tables, each with those columns. `sequenceOf` names a column's. */
+export function usedSequences<Sequence extends TableId | string>(
+  tables: readonly TableSchema[],
+  sequenceOf: (column: Column) => Sequence | undefined,
+): { sequence: Sequence; columns: SequenceRule["columns"] }[] {
+  const uses = tables.flatMap(({ id, columns }) =>
+    columns.flatMap((column) => {
+      const sequence = sequenceOf(column);
+      return sequence === undefined ? [] : { sequence, place: { table: id, column: column.name } };
+    }),
+  );
+  const groups = groupBy(uses, ({ sequence }) => JSON.stringify(sequence));
+  return [...groups.values()].map((own) => ({ sequence: own[0].sequence, columns: own.map(({ place }) => place) }));
 }
 
 /** A sequence as a definition. A shared one belongs to the first of its tables. */

@@ -5,7 +5,7 @@ import { TableferryError } from "../../errors/error.js";
 import type { TableId, TableSchema } from "../../schema.js";
 import { fieldOf, type SqlClient, sendSoon } from "../connection/client.js";
 import { type Quoting, quoting, type SqlSyntax } from "../syntax/syntax.js";
-import { RowLoads } from "../target/row-load.js";
+import { plainLoad } from "../target/plain-load.js";
 import type { FullTarget } from "../target/target.js";
 
 /** The most rows in one statement, to stay within every server's limits. */
@@ -120,7 +120,9 @@ export class LedgerTables {
       for (const cell of row) builder.add(cell);
       builder.endRow();
     }
-    await new RowLoads(this.syntax, this.client, this.target.bind).insert(schema).write(builder.finish());
+    const load = plainLoad(this.syntax, this.client, this.target, schema);
+    await load.write(builder.finish());
+    await load.end();
   }
 }
 

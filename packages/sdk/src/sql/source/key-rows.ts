@@ -7,6 +7,9 @@ export interface KeyRow {
   /** `PRIMARY KEY`, `UNIQUE`, `INDEX` or `FOREIGN KEY`. Any other is named as left behind. */
   kind: string;
   column: string;
+  descending?: boolean;
+  /** The index doesn't simply cover this column in all rows, as with a prefix or a filter. It is named as left behind. */
+  partial?: boolean;
   /** For a foreign key: the table in the same schema that it refers to, and the column there. */
   parent?: string | null;
   parentColumn?: string | null;
@@ -26,8 +29,12 @@ export function keysFromRows(table: TableId, rows: readonly KeyRow[] = []) {
     const { kind, parent, onDelete, onUpdate } = own[0];
     const columns = own.map((row) => row.column);
     if (kind === "PRIMARY KEY") keys.primaryKey = columns;
-    else if (kind === "UNIQUE" || kind === "INDEX") keys.indexes.push({ name, columns, unique: kind === "UNIQUE" });
-    else if (kind === "FOREIGN KEY" && parent) {
+    else if (own.some((row) => row.partial)) keys.extras.push(`index ${name}`);
+    else if (kind === "UNIQUE" || kind === "INDEX") {
+      const descending = own.filter((row) => row.descending).map((row) => row.column);
+      const hasOrder = own[0].descending !== undefined;
+      keys.indexes.push({ name, columns, unique: kind === "UNIQUE", ...(hasOrder && { descending }) });
+    } else if (kind === "FOREIGN KEY" && parent) {
       const referencedColumns = own.map((row) => row.parentColumn ?? "");
       const actions = { onDelete: actionOf(onDelete), onUpdate: actionOf(onUpdate) };
       keys.foreignKeys.push({

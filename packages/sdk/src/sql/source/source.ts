@@ -7,7 +7,7 @@ import type { SqlClient } from "../connection/client.js";
 import { evaluateEach } from "../connection/evaluate-each.js";
 import { guardedCall } from "../connection/guard-client.js";
 import type { Reconnect } from "../connection/watchdog.js";
-import type { SqlDialectDefinition } from "../definition.js";
+import type { SqlSourceDefinition } from "../definition.js";
 import { sqlSubsets } from "../subset/subsets.js";
 import { limit, quoteName } from "../syntax/syntax.js";
 import { readTextRows } from "./default-reader.js";
@@ -16,7 +16,7 @@ import { SnapshotMember } from "./snapshot.js";
 import { sqlSplits } from "./splits.js";
 
 export function sqlSource<Client extends SqlClient>(
-  definition: SqlDialectDefinition<Client>,
+  definition: SqlSourceDefinition<Client>,
   client: Client,
   reconnect: Reconnect<Client>,
 ): Source {

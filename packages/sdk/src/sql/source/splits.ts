@@ -2,7 +2,7 @@ import type { ReadRequest } from "../../contracts/read-request.js";
 import type { SplitSupport } from "../../contracts/source.js";
 import { fieldOf, type SqlClient, type TextRow } from "../connection/client.js";
 import { evaluateEach } from "../connection/evaluate-each.js";
-import type { SqlDialectDefinition } from "../definition.js";
+import type { SqlSourceDefinition } from "../definition.js";
 import { limit, quoting } from "../syntax/syntax.js";
 import { Select } from "./select.js";
 
@@ -10,7 +10,7 @@ import { Select } from "./select.js";
 const SAMPLES_PER_SPLIT = 100;
 
 export function sqlSplits<Client extends SqlClient>(
-  { syntax, catalog, physical }: SqlDialectDefinition<Client>,
+  { syntax, catalog, physical }: SqlSourceDefinition<Client>,
   client: Client,
 ): SplitSupport {
   const quote = quoting(syntax);

@@ -2,7 +2,7 @@ import type { RowBatch } from "../../batch/row-batch.js";
 import type { ReadRequest } from "../../contracts/read-request.js";
 import type { Subset, SubsetSupport } from "../../contracts/subset.js";
 import type { SqlClient } from "../connection/client.js";
-import type { SqlDialectDefinition } from "../definition.js";
+import type { SqlSourceDefinition } from "../definition.js";
 import { readTextRows } from "../source/default-reader.js";
 import type { SubsetReader } from "./subset-reader.js";
 
@@ -15,7 +15,7 @@ interface SqlSubsets {
 
 /** A connection's subsets. The rest of this folder is loaded only by a job that has one. */
 export function sqlSubsets<Client extends SqlClient>(
-  { syntax, catalog, read = readTextRows }: SqlDialectDefinition<Client>,
+  { syntax, catalog, read = readTextRows }: SqlSourceDefinition<Client>,
   client: Client,
 ): SqlSubsets {
   let loaded: SubsetReader | undefined;

@@ -9,6 +9,8 @@ export interface SqlSyntax {
   levels: readonly ("database" | "schema")[];
   /** For a database that has only one schema: its name, which is left out of paths. */
   onlySchema?: string;
+  /** The catalog that statements must put before this schema, if its name alone is ambiguous or finds another. */
+  catalogOf?(schema: string): string | undefined;
   /** How its strings and comments differ from the standard's. */
   lexis?: {
     backslashEscapes?: boolean;
@@ -77,11 +79,22 @@ export function closingQuote(open: string): string {
   return open === "[" ? "]" : open;
 }
 
-/** The parts of an id that a statement needs: its innermost namespace, if any, and its name. */
-export function idParts(syntax: SqlSyntax, id: TableId): string[] {
+function namespaceOf(syntax: SqlSyntax, id: TableId): string | undefined {
   const level = syntax.onlySchema ? undefined : syntax.levels.at(-1);
-  const namespace = level && id[level];
+  return level && id[level];
+}
+
+/** The parts of an id that a path needs: its innermost namespace, if any, and its name. */
+export function idParts(syntax: SqlSyntax, id: TableId): string[] {
+  const namespace = namespaceOf(syntax, id);
   return namespace === undefined ? [id.name] : [namespace, id.name];
+}
+
+/** A schema's quoted name, after its catalog's if it needs that. */
+export function quoteSchema(syntax: SqlSyntax, schema: string): string {
+  const catalog = syntax.catalogOf?.(schema);
+  const name = quoteName(syntax, schema);
+  return catalog === undefined ? name : `${quoteName(syntax, catalog)}.${name}`;
 }
 
 /** The quoting functions of one syntax. */
@@ -101,7 +114,10 @@ export function quoting(syntax: SqlSyntax): Quoting {
     name,
     names: (names) => names.map(name).join(", "),
     columns: (columns) => columns.map((column) => name(column.name)).join(", "),
-    table: (id) => idParts(syntax, id).map(name).join("."),
+    table(id) {
+      const namespace = namespaceOf(syntax, id);
+      return namespace === undefined ? name(id.name) : `${quoteSchema(syntax, namespace)}.${name(id.name)}`;
+    },
     literal: syntax.literal ?? ((text) => `'${text.replaceAll("'", "''")}'`),
   };
 }

@@ -1,15 +1,14 @@
-import { groupBy } from "../../group-by.js";
-import { type TableId, type TableSchema, tableKey } from "../../schema.js";
+import type { TableId, TableSchema } from "../../schema.js";
 import type { SqlClient } from "../connection/client.js";
 import { guardedCall } from "../connection/guard-client.js";
 import { defaultStatements } from "../ddl/default-statements.js";
 import { defaultEvolution } from "../ddl/evolution.js";
 import type { SqlDialectDefinition } from "../definition.js";
 import { defaultStaging } from "../staging/default-staging.js";
-import { quoting, valueLiteral } from "../syntax/syntax.js";
-import { insertLoad } from "./insert-load.js";
+import { quoteSchema } from "../syntax/syntax.js";
+import { existingTables } from "./existing-tables.js";
+import { plainLoad } from "./plain-load.js";
 import { queryLoad } from "./query-load.js";
-import { RowLoads } from "./row-load.js";
 import type { FullTarget } from "./target.js";
 
 /** The dialect's own target, with standard SQL filled in for whatever it leaves out. */
@@ -18,9 +17,8 @@ export function fullTarget<Client extends SqlClient>(
   client: Client,
 ): FullTarget {
   const { syntax, catalog, types } = definition;
-  const quote = quoting(syntax);
   const own = definition.target?.(client) ?? {};
-  const statements = defaultStatements(syntax, own.statements);
+  const statements = defaultStatements(syntax, own.statements, own.limits);
   const ownBind = own.bind?.bind(own);
   const bind: FullTarget["bind"] = ownBind && ((sql, values) => guardedCall(client, () => ownBind(sql, values), sql));
   async function control(call: (() => Promise<void>) | undefined, sql: string): Promise<void> {
@@ -53,14 +51,7 @@ export function fullTarget<Client extends SqlClient>(
 
     async describeTables(ids) {
       const tables = client.missingDatabase ? [] : await catalog.describeTables(client, ids);
-      const keys = tables.length > 0 ? (await allTables()).flatMap((table) => table.foreignKeys ?? []) : [];
-      const incoming = groupBy(keys, (key) => tableKey(key.references));
-      return tables.map((table) => ({
-        ...table,
-        referencedBy: incoming.get(tableKey(table.id)) ?? [],
-        attachments: [],
-        denied: [],
-      }));
+      return existingTables(tables, async () => (await allTables()).flatMap((table) => table.foreignKeys ?? []));
     },
 
     takenNames: async () =>
@@ -70,14 +61,9 @@ export function fullTarget<Client extends SqlClient>(
 
     async prerequisites(tables) {
       const isNew = ({ schema }: TableId) => schema !== undefined && !client.location.searchPath?.includes(schema);
-      const schemas = new Set(
-        tables
-          .map((table) => table.id)
-          .filter(isNew)
-          .map((id) => id.schema ?? ""),
-      );
+      const schemas = new Set(tables.flatMap(({ id }) => (isNew(id) ? quoteSchema(syntax, id.schema ?? "") : [])));
       return {
-        statements: [...schemas].map((schema) => `CREATE SCHEMA IF NOT EXISTS ${quote.name(schema)}`),
+        statements: [...schemas].map((schema) => `CREATE SCHEMA IF NOT EXISTS ${schema}`),
         problems: [],
       };
     },
@@ -92,14 +78,7 @@ export function fullTarget<Client extends SqlClient>(
     },
     refuseIdentity: () => "this dialect doesn't create identity columns",
 
-    load(schema) {
-      if (bind || own.oneRowInserts) return new RowLoads(syntax, client, bind).insert(schema);
-      return insertLoad(quote, schema, {
-        literal: (text, column) => valueLiteral(syntax, text, column),
-        send: (sql) => client.query(sql),
-      });
-    },
-
+    load: (schema) => plainLoad(syntax, client, { bind, oneRowInserts: own.oneRowInserts }, schema),
     loadByQuery: (query, schema) => queryLoad(syntax, client, query, schema),
 
     ...own,

@@ -8,7 +8,7 @@ export interface InsertOptions {
   /** A value as an SQL literal, from its canonical text, or from its hexadecimal digits if it is bytes. */
   literal(text: string, column: Column): string;
   send(sql: string, rows: number): Promise<unknown>;
-  /** The length at which a statement is sent and a new one is started. */
+  /** The length at which a statement is sent and a new one is started. With 0, each has one row. */
   maxLength?: number;
 }
 

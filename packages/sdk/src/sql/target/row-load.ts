@@ -4,12 +4,13 @@ import type { BatchSchema, RowBatch } from "../../batch/row-batch.js";
 import { TableferryError } from "../../errors/error.js";
 import { isBinary } from "../../logical-type.js";
 import type { Column } from "../../schema.js";
-import type { SqlClient } from "../connection/client.js";
+import type { SqlClient, TextRow } from "../connection/client.js";
 import { quoting, type SqlSyntax, valueLiteral } from "../syntax/syntax.js";
 import type { BoundValue, FullTarget, TableLoad } from "./target.js";
 
-/** Gives the SQL for the row's value in a column. It must be called in the order in which the statement has them. */
-type Slot = (column: Column) => string;
+/** A statement's text, with a column wherever the row's value in that column goes. */
+type Template = readonly (string | Column)[];
+type RowStatement = (batch: RowBatch, row: number) => Promise<TextRow[]>;
 
 export class RowLoads {
   readonly #quote;
@@ -23,56 +24,85 @@ export class RowLoads {
   }
 
   insert(schema: BatchSchema): TableLoad {
-    return eachRow((batch, row) => this.#run(batch, row, this.#inserting(schema)));
+    return eachRow(this.#inserting(schema));
   }
 
   upsert(schema: BatchSchema): TableLoad {
     const table = this.#quote.table(schema.table);
     const key = schema.columns.filter(({ name }) => schema.key?.includes(name));
     const others = schema.columns.filter((column) => !key.includes(column));
-    const pairs = (columns: Column[], slot: Slot) =>
-      columns.map((each) => `${this.#quote.name(each.name)} = ${slot(each)}`);
-    const where = (slot: Slot) => `WHERE ${pairs(key, slot).join(" AND ")}`;
+    const pair = (column: Column) => [`${this.#quote.name(column.name)} = `, column];
+    const where = [" WHERE ", ...joined(key.map(pair), " AND ")];
     const stored = key.map((column) => {
       const name = this.#quote.name(column.name);
       return `${this.syntax.select?.(name, column) ?? name} AS ${name}`;
     });
-    const finding = (slot: Slot) => `SELECT ${stored.join(", ")} FROM ${table} ${where(slot)}`;
-    const updating = (slot: Slot) => `UPDATE ${table} SET ${pairs(others, slot).join(", ")} ${where(slot)}`;
+    const select = this.#prepare(schema, [`SELECT ${stored.join(", ")} FROM ${table}`, ...where]);
+    const update = this.#prepare(schema, [`UPDATE ${table} SET `, ...joined(others.map(pair), ", "), ...where]);
+    const insert = this.#inserting(schema);
     /** The keys that this load has written, as the target has them, since its collation may take two for one. */
     const written = new Set<string>();
 
     return eachRow(async (batch, row) => {
-      const find = async () => (await this.#run(batch, row, finding)).map((found) => JSON.stringify(found))[0];
+      const find = async () => (await select(batch, row)).map((found) => JSON.stringify(found))[0];
       const present = await find();
       if (present !== undefined && written.has(present)) throw repeatedKey(schema);
-      if (present === undefined) await this.#run(batch, row, this.#inserting(schema));
-      else if (others.length > 0) await this.#run(batch, row, updating);
+      if (present === undefined) await insert(batch, row);
+      else if (others.length > 0) await update(batch, row);
       const now = present ?? (await find());
       if (now !== undefined) written.add(now);
     });
   }
 
-  #inserting({ table, columns }: BatchSchema) {
-    const head = `INSERT INTO ${this.#quote.table(table)} (${this.#quote.columns(columns)})`;
-    return (slot: Slot) => `${head} VALUES (${columns.map(slot).join(", ")})`;
+  #inserting(schema: BatchSchema): RowStatement {
+    const { table, columns } = schema;
+    const head = `INSERT INTO ${this.#quote.table(table)} (${this.#quote.columns(columns)}) VALUES (`;
+    const values = columns.map((column) => [column]);
+    return this.#prepare(schema, [head, ...joined(values, ", "), ")"]);
   }
 
-  #run(batch: RowBatch, row: number, statement: (slot: Slot) => string) {
-    const { syntax, bind } = this;
-    const values: BoundValue[] = [];
-    const sql = statement((column) => {
-      const cell = batch.cell(
-        row,
-        batch.schema.columns.findIndex(({ name }) => name === column.name),
-      );
-      const isBytes = isBinary(column.type);
-      if (!bind) return cell === null ? "NULL" : valueLiteral(syntax, cell.toString(isBytes ? "hex" : "utf8"), column);
-      values.push({ value: isBytes ? cell : (cell?.toString() ?? null), column });
-      return syntax.placeholder?.(column, values.length) ?? "?";
-    });
-    return bind ? bind(sql, values) : this.client.query(sql);
+  /** Does once all that is the same for every row. */
+  #prepare({ columns }: BatchSchema, template: Template): RowStatement {
+    const { syntax, client, bind } = this;
+    const parts = template.map((part) => (typeof part === "string" ? part : slotFor(part, columns)));
+    if (!bind) {
+      return (batch, row) => {
+        const texts = parts.map((part) => (typeof part === "string" ? part : literalAt(syntax, batch, row, part)));
+        return client.query(texts.join(""));
+      };
+    }
+    const slots = parts.filter((part) => typeof part !== "string");
+    const marker = (slot: Slot) => syntax.placeholder?.(slot.column, slots.indexOf(slot) + 1) ?? "?";
+    const sql = parts.map((part) => (typeof part === "string" ? part : marker(part))).join("");
+    return (batch, row) => {
+      const values = slots.map((slot) => valueAt(batch, row, slot));
+      return bind(sql, values);
+    };
   }
+}
+
+/** A column, and its place in the batches. */
+interface Slot {
+  column: Column;
+  at: number;
+}
+
+function slotFor(column: Column, columns: readonly Column[]): Slot {
+  return { column, at: columns.indexOf(column) };
+}
+
+function joined(items: readonly Template[], separator: string): Template {
+  return items.flatMap((item, at) => (at === 0 ? item : [separator, ...item]));
+}
+
+function valueAt(batch: RowBatch, row: number, { column, at }: Slot): BoundValue {
+  return { value: isBinary(column.type) ? batch.cell(row, at) : batch.text(row, at), column };
+}
+
+function literalAt(syntax: SqlSyntax, batch: RowBatch, row: number, slot: Slot): string {
+  const { value, column } = valueAt(batch, row, slot);
+  if (value === null) return "NULL";
+  return valueLiteral(syntax, typeof value === "string" ? value : value.toString("hex"), column);
 }
 
 function eachRow(write: (batch: RowBatch, row: number) => Promise<unknown>): TableLoad {

@@ -1,7 +1,7 @@
 // What the catalog tells only in the statements that it prints.
 
 import { isToken, splitAtCommas, type Token, tokenize } from "@tableferry/sdk";
-import { syntax } from "../syntax.js";
+import { quote, syntax } from "../syntax.js";
 
 /** The items in the statement's first parentheses. */
 function items(sql: string): Token[][] {
@@ -27,7 +27,21 @@ export function indexedColumns(sql: string): string[] | undefined {
   return keys.every((tokens) => tokens.length === 1) ? keys.flat().map(({ text }) => text) : undefined;
 }
 
-/** Whether a `CREATE INDEX` names the column, even in an expression. */
-export function indexUses(sql: string, column: string): boolean {
-  return items(sql).some((tokens) => tokens.some(({ text }) => text.toLowerCase() === column.toLowerCase()));
+/** The keys of a `CREATE INDEX`, in their parentheses. */
+export function indexKeys(sql: string): string {
+  const opening = tokenize(syntax, sql).find((token) => isToken(token, "("));
+  return sql.slice(opening?.start, sql.lastIndexOf(")") + 1);
+}
+
+/** Where an index's keys name the column, even in an expression. A name before a parenthesis is a function's. */
+export function usesOf(column: string, keys: string): Token[] {
+  const tokens = tokenize(syntax, keys);
+  const isColumn = (token: Token) => token.kind !== "string" && token.text.toLowerCase() === column.toLowerCase();
+  return tokens.filter((token, at) => isColumn(token) && !isToken(tokens[at + 1], "("));
+}
+
+/** An index's keys, after one of their columns has been renamed. */
+export function renameIn(keys: string, [from, to]: readonly [string, string]): string {
+  const rename = (text: string, { start, end }: Token) => text.slice(0, start) + quote.name(to) + text.slice(end);
+  return usesOf(from, keys).reduceRight(rename, keys);
 }
