@@ -1,23 +1,22 @@
-import {
-  type DuckDBAppender,
-  type DuckDBConnection,
-  type DuckDBDataChunk,
-  DuckDBInstance,
-  type DuckDBResult,
-} from "@duckdb/node-api";
+import type { DuckDBAppender, DuckDBConnection, DuckDBDataChunk, DuckDBInstance, DuckDBResult } from "@duckdb/node-api";
 import {
   abortedError,
   type ClientOptions,
   driverError,
   type Endpoint,
   type Location,
+  type Quoting,
+  quoting,
   type SqlClient,
+  type TableId,
   type TextRow,
 } from "@tableferry/sdk";
-import { trimCache } from "./cache.js";
+import { api } from "./driver.js";
 import { translate } from "./errors.js";
 import { checkFile, futureName } from "./file.js";
-import { quote } from "./syntax.js";
+import { trimCache } from "./instance/cache.js";
+import { pauseThreads } from "./instance/threads.js";
+import { quote, syntax, syntaxIn } from "./syntax.js";
 import { type Address, parseUrl } from "./url.js";
 import { textRows } from "./vectors/text-rows.js";
 
@@ -27,11 +26,13 @@ const TRIM_EVERY_BYTES = 32 << 20;
 export class DuckdbClient implements SqlClient {
   /** The name under which DuckDB has attached the file, or will. */
   catalogName = "";
+  syntax = syntax;
   /** The results that are being read. Each keeps the file open. */
   readonly #results = new Set<DuckDBResult>();
   readonly #appenders = new Set<DuckDBAppender>();
   #lastCall: Promise<unknown> = Promise.resolve();
   #bytesSinceTrim = 0;
+  #resumeThreads: (() => Promise<void>) | undefined;
   #closed = false;
 
   static async connect(endpoint: Endpoint, options: ClientOptions): Promise<DuckdbClient> {
@@ -41,8 +42,8 @@ export class DuckdbClient implements SqlClient {
     const missingDatabase = !exists && options.role === "target" && options.inspectOnly;
     // The cache gives all connections to a file one instance, as long as they ask with the same options.
     const opening = missingDatabase
-      ? DuckDBInstance.create(":memory:")
-      : DuckDBInstance.fromCache(realPath, readOnly ? { access_mode: "read_only" } : undefined);
+      ? api.DuckDBInstance.create(":memory:")
+      : api.DuckDBInstance.fromCache(realPath, readOnly ? { access_mode: "read_only" } : undefined);
     const instance = await opening.catch((error) => Promise.reject(translate(error, label, "CONNECTION_FAILED")));
     const location = { label, server: realPath, searchPath: ["main"] };
     const client = new DuckdbClient(instance, await instance.connect(), location, missingDatabase);
@@ -71,6 +72,7 @@ export class DuckdbClient implements SqlClient {
       });
     }
     this.catalogName = this.missingDatabase ? futureName(path) : (database?.database_name ?? "");
+    this.syntax = syntaxIn(this.catalogName);
     // Both default to the machine's locale.
     await this.query("SET SESSION TimeZone = 'UTC'; SET SESSION Calendar = 'gregorian'");
     for (const [name, value] of settings) await this.query(`SET GLOBAL ${name} = ${quote.literal(value)}`);
@@ -119,27 +121,52 @@ export class DuckdbClient implements SqlClient {
     }
   }
 
-  openAppender(catalog: string, schema: string, table: string): Promise<DuckDBAppender> {
+  /** A table without a schema may be a temporary one. */
+  openAppender({ schema, name }: TableId): Promise<DuckDBAppender> {
     return this.attempt(async (connection) => {
-      const appender = await connection.createAppender(table, schema, catalog);
+      const appender = await connection.createAppender(name, schema, schema && this.catalogName);
       this.#appenders.add(appender);
       return appender;
     });
   }
 
   closeAppender(appender: DuckDBAppender): Promise<void> {
-    return this.attempt(() => {
+    return this.attempt(async () => {
       appender.closeSync();
       this.#appenders.delete(appender);
+      await this.#endPause();
     });
   }
 
+  /** Stops DuckDB's background threads until the appender is closed. */
+  pauseThreads(): Promise<void> {
+    return this.attempt(async () => {
+      this.#resumeThreads ??= await pauseThreads(this.instance, this.location.server);
+    });
+  }
+
+  async #endPause(): Promise<void> {
+    const resume = this.#resumeThreads;
+    this.#resumeThreads = undefined;
+    await resume?.();
+  }
+
   /** Counts bytes that were read or written, and now and then frees what DuckDB has cached of them. */
-  async passed(bytes: number): Promise<void> {
+  async countBytes(bytes: number): Promise<void> {
     this.#bytesSinceTrim += bytes;
     if (this.#bytesSinceTrim < TRIM_EVERY_BYTES) return;
     this.#bytesSinceTrim = 0;
     await this.attempt(() => trimCache(this.instance));
+  }
+
+  get quote(): Quoting {
+    return quoting(this.syntax);
+  }
+
+  /** The names of a table's columns, in their order. */
+  async columnNames(id: TableId): Promise<string[]> {
+    const rows = await this.query<{ column_name: string }>(`DESCRIBE ${this.quote.table(id)}`);
+    return rows.map((row) => row.column_name);
   }
 
   get isClosed(): boolean {
@@ -158,6 +185,7 @@ export class DuckdbClient implements SqlClient {
     for (const appender of this.#appenders) appender.clear();
     this.#appenders.clear();
     this.connection.closeSync();
+    await this.#endPause().catch(() => {});
     this.instance.closeSync();
   }
 }

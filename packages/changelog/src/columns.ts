@@ -30,6 +30,10 @@ export class ChangelogColumns {
     return [...this.#declared.values(), ...this.#found.columns.filter(({ name }) => !this.#declared.has(name))];
   }
 
+  hasValues(name: string): boolean {
+    return this.#found.hasValues(name);
+  }
+
   /** The key that the changes name, if all its parts are columns. */
   get key(): string[] | undefined {
     const names = this.columns.map(({ name }) => name);
@@ -76,4 +80,9 @@ function commonType(a: LogicalType, b: LogicalType): LogicalType | undefined {
   const length = (type: LogicalType) => (type as { length?: number }).length ?? Infinity;
   if (both("text", "bytes", "bits")) return length(a) >= length(b) ? a : b;
   return undefined;
+}
+
+/** A changelog's key is never NULL, though its columns don't say so. */
+export function withKeyRequired(columns: readonly Column[], key: readonly string[] = []): Column[] {
+  return columns.map((column) => (key.includes(column.name) ? { ...column, nullable: false } : column));
 }
