@@ -153,7 +153,9 @@ test.each([
 test("a value that a masked file can't give isn't quoted", async () => {
   const path = join(scratchFolder(), "t.csv");
   writeFileSync(path, "pin\nsecret\n");
-  const error = await failure(readRows({ url: `file:${path}` }, masked({ pin: "digits" }, { properties: { schema: '{"pin":"int"}' } }).source));
+  const error = await failure(
+    readRows({ url: `file:${path}` }, masked({ pin: "digits" }, { properties: { schema: '{"pin":"int"}' } }).source),
+  );
   expect(error).toMatchObject({ code: "BAD_VALUE", message: "t: a value of pin can't be read" });
 });
 
