@@ -98,13 +98,14 @@ testOn("postgres")("a table with no rule keeps its bytes unread, and one with a 
   );
   const target = await database("postgres");
   const options = {
+    job: { parallelism: 3 },
     source: { filter: { big: "id % 10 = 0" }, mask: { "big.t": "hash" }, maskKey: "a key for this test alone" },
   };
   const { tables } = await plan(source, target, options);
   expect(tables.filter(({ shape }) => shape).map(({ source: label }) => label)).toEqual(["public.big"]);
   const threads = countThreads();
   await copy(source, target, options);
-  expect(threads()).toBe(2);
+  expect(threads()).toBe(3);
   expect(await target.query("SELECT count(*), count(DISTINCT t), max(length(t)) FROM big")).toEqual([
     ["10000", "1", "32"],
   ]);

@@ -1,11 +1,20 @@
+import { createHmac, hkdfSync } from "node:crypto";
 import { expect, test } from "vitest";
 import { Masks } from "../src/mapping/masks/compile-mask.js";
+import { KeyedHash } from "../src/mapping/masks/keyed-hash.js";
 
 const masks = new Masks("a key for this test alone");
 const masker = (rule, type) => {
   const mask = masks.compile({ rule }, type);
-  return (value) => mask(Buffer.from(String(value)));
+  return (value) => mask(Buffer.from(String(value)), 0, Buffer.byteLength(String(value)));
 };
+
+test("the keyed hash is HMAC-SHA-256", () => {
+  const key = Buffer.from(hkdfSync("sha256", "secret", "tableferry masks 1", "values", 32)).toString("hex");
+  for (const value of ["", "Zoë 😀".repeat(30), Buffer.from([0, 255])])
+    expect(new KeyedHash("secret", "values").hex(value)).toBe(createHmac("sha256", key).update(value).digest("hex"));
+});
+
 const range = (first, count) => Array.from({ length: count }, (_, at) => first + at);
 
 test.each([

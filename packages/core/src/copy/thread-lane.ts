@@ -3,7 +3,7 @@ import { type MessagePort, Worker } from "node:worker_threads";
 import { type ConnectOptions, type ErrorData, TableferryError } from "@tableferry/sdk";
 import { endpointOf } from "../job/endpoint.js";
 import type { Connection, SourceConfig } from "../job/job.js";
-import { hasShapeRules, transformsOf } from "../job/shape/options.js";
+import { transformsOf } from "../job/shape/options.js";
 import type { RateLimit } from "../source/rate-limit.js";
 import type { Lane, LaneSetup } from "./lane.js";
 import type { OnRows, Task, TaskResult } from "./task.js";
@@ -49,7 +49,7 @@ export interface Load {
 export function threadSetup({ source, target, limit }: LaneSetup, load: Load): ThreadSetup | undefined {
   if ("sink" in target || !source.dialect.module || !target.dialect.module) return undefined;
   if (transformsOf(source.config).some(Boolean)) return undefined;
-  const isHeavy = load.verifies || hasShapeRules(source.config) || source.dialect.inProcess || target.dialect.inProcess;
+  const isHeavy = load.verifies || source.dialect.inProcess || target.dialect.inProcess;
   if (load.bytes < THREAD_BYTES || (load.lanes <= LANES_ON_ONE_THREAD && !isHeavy)) return undefined;
   const { visibleRowsOnly, maskKey } = source.config;
   return {

@@ -122,7 +122,7 @@ export class RowPipeline {
     const columns = mappedColumns(this.mapping);
     if (this.#keepsOriginals) {
       if (this.#originalCells.length < batch.cells.length) this.#originalCells = new Int32Array(batch.cells.length);
-      this.#originalCells.set(batch.cells);
+      this.#originalCells.set(batch.cells.subarray(0, 2 * batch.rowCount * columns.length));
     }
     const originalOf = (row: number) =>
       sliceBatch({ ...batch, schema: { ...batch.schema, columns }, cells: this.#originalCells }, [row]);

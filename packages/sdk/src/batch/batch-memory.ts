@@ -3,6 +3,9 @@ import type { RowBatch } from "./row-batch.js";
 
 export const BATCH_BYTES = 1 << 20;
 export const BATCH_CELLS = 1 << 17;
+/** Each buffer has half as much again, for the columns that a job adds. Pages that are never written cost nothing. */
+const POOLED_BYTES = 1.5 * BATCH_BYTES;
+const POOLED_OFFSETS = 1.5 * 2 * BATCH_CELLS;
 const MOST_SPARE = 4;
 
 const lent = new WeakSet<object>();
@@ -10,14 +13,25 @@ const spareData: Buffer[] = [];
 const spareCells: Int32Array[] = [];
 
 export function borrowMemory(): { data: Buffer; cells: Int32Array } {
-  const data = spareData.pop() ?? Buffer.allocUnsafe(BATCH_BYTES);
-  const cells = spareCells.pop() ?? new Int32Array(2 * BATCH_CELLS);
-  lent.add(data).add(cells);
-  return { data, cells };
+  const data = spareData.pop() ?? Buffer.allocUnsafe(POOLED_BYTES);
+  lent.add(data);
+  return { data, cells: borrowCells(2 * BATCH_CELLS) };
+}
+
+/** Room for at least this many offsets, which may hold old ones. */
+export function borrowCells(length: number): Int32Array {
+  if (length < POOLED_OFFSETS / 16 || length > POOLED_OFFSETS) return new Int32Array(length);
+  const cells = spareCells.pop() ?? new Int32Array(POOLED_OFFSETS);
+  lent.add(cells);
+  return cells;
+}
+
+export function returnCells(cells: Int32Array): void {
+  if (lent.delete(cells) && spareCells.length < MOST_SPARE) spareCells.push(cells);
 }
 
 /** Returns a finished batch's buffers to the pool. Nobody may use the batch afterwards. */
 export function returnMemory({ data, cells }: RowBatch): void {
   if (lent.delete(data) && spareData.length < MOST_SPARE) spareData.push(data);
-  if (lent.delete(cells) && spareCells.length < MOST_SPARE) spareCells.push(cells);
+  returnCells(cells);
 }

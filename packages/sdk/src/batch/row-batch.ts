@@ -83,8 +83,11 @@ export class RowBatch {
       return;
     }
     const start = this.byteLength;
-    this.data = withRoom(this.data, start, Buffer.byteLength(value));
-    this.byteLength += put(this.data, start, value);
+    if (typeof value === "string" && putShortAscii(this.data, start, value)) this.byteLength += value.length;
+    else {
+      this.data = withRoom(this.data, start, Buffer.byteLength(value));
+      this.byteLength += put(this.data, start, value);
+    }
     this.cells[at] = start;
     this.cells[at + 1] = this.byteLength;
   }
@@ -108,6 +111,17 @@ export class RowBatch {
   #index(row: number, column: number): number {
     return 2 * (row * this.schema.columns.length + column);
   }
+}
+
+/** Quicker than two calls into the runtime. False if the text is long, isn't ASCII or doesn't fit. */
+function putShortAscii(buffer: Buffer, offset: number, text: string): boolean {
+  if (text.length > 40 || offset + text.length > buffer.length) return false;
+  for (let at = 0; at < text.length; at++) {
+    const code = text.charCodeAt(at);
+    if (code > 127) return false;
+    buffer[offset + at] = code;
+  }
+  return true;
 }
 
 /** Returns `buffer` if it has room for `more` bytes after the first `used`, or else a larger copy of those. */

@@ -15,7 +15,7 @@ const PHONE_PREFIX = /^(\+\d|00\d|\(?0)(?=.*\d)/;
 /** A string, with a colon if it is a key, or a number. */
 const JSON_TOKENS = /"[^"\\]*(?:\\.[^"\\]*)*"(\s*:)?|-?\d[\d.]*(?:[eE][+-]?\d+)?/g;
 
-export type Masker = (cell: Buffer) => string | Uint8Array | null;
+export type Masker = (data: Buffer, start: number, end: number) => string | Uint8Array | null;
 type TextMasker = (text: string) => string;
 
 /** Thrown for a value that its rule would leave readable. */
@@ -35,9 +35,10 @@ export class Masks {
 
   compile(mask: Mask, type: LogicalType): Masker {
     if (mask.rule === "null") return () => null;
-    if (type.kind === "bytes") return (cell) => Buffer.from(this.#hash.of(cell).slice(0, mask.room), "binary");
+    if (type.kind === "bytes")
+      return (data, start, end) => Buffer.from(this.#hash.of(data.subarray(start, end)).slice(0, mask.room), "binary");
     const masker = this.#forType(mask, type);
-    return (cell) => masker(cell.toString());
+    return (data, start, end) => masker(data.toString("utf8", start, end));
   }
 
   #forType(mask: Mask, type: LogicalType): TextMasker {
@@ -68,7 +69,11 @@ export class Masks {
   /** The empty text stays, since an application tells it from any other. */
   #forText({ rule, room = Infinity }: Mask): TextMasker {
     const masker = this.#forRule(rule, room);
-    return (text) => text && masker(text).slice(0, rule === "digits" || rule === "phone" ? undefined : room);
+    const keepsLength = rule === "digits" || rule === "phone";
+    return (text) => {
+      const result = text && masker(text);
+      return result.length > room && !keepsLength ? result.slice(0, room) : result;
+    };
   }
 
   #forRule(rule: Mask["rule"], room: number): TextMasker {

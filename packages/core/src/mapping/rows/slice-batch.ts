@@ -1,4 +1,5 @@
 import { ABSENT_CELL, type Column, OPERATIONS, RowBatch } from "@tableferry/sdk";
+import { borrowCells } from "@tableferry/sdk/internal";
 
 type Rows = Pick<RowBatch, "schema" | "data" | "cells" | "byteLength" | "operations">;
 
@@ -39,16 +40,23 @@ export function withColumns(batch: RowBatch, columns: readonly Column[], places:
   const { schema, cells: old, rowCount } = batch;
   const stride = 2 * schema.columns.length;
   const isSame = places.length === schema.columns.length && places.every((place, at) => place === at);
-  const cells = isSame ? old : new Int32Array(2 * rowCount * places.length);
-  for (let first = 0, at = 0; !isSame && at < cells.length; first += stride) {
-    for (const place of places) {
-      cells[at++] = place < 0 ? ABSENT_CELL : (old[first + 2 * place] as number);
-      cells[at++] = place < 0 ? 0 : (old[first + 2 * place + 1] as number);
-    }
-  }
+  const cells = isSame ? old : pickCells(old, stride, Int32Array.from(places), rowCount);
   const result = new RowBatch({ ...schema, columns }, batch.data, cells, rowCount, batch.byteLength);
   result.operations = batch.operations;
   return result;
+}
+
+function pickCells(from: Int32Array, stride: number, places: Int32Array, rowCount: number): Int32Array {
+  const length = 2 * rowCount * places.length;
+  const into = borrowCells(length);
+  for (let first = 0, at = 0; at < length; first += stride) {
+    for (let column = 0; column < places.length; column++, at += 2) {
+      const place = 2 * (places[column] as number);
+      into[at] = place < 0 ? ABSENT_CELL : (from[first + place] as number);
+      if (place >= 0) into[at + 1] = from[first + place + 1] as number;
+    }
+  }
+  return into;
 }
 
 /** Only the rows that pass the test. It takes over the batch. */

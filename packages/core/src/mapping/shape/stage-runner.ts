@@ -1,5 +1,6 @@
 // Runs one stage of a shape on a batch.
 import type { Column, RowBatch } from "@tableferry/sdk";
+import { returnCells } from "@tableferry/sdk/internal";
 import { type Computation, type Shape, type ShapedColumn, type ShapeStage, WHOLE_ROW } from "../../job/shape/format.js";
 import { OPERATION_NAMES } from "../../job/shape/options.js";
 import { type Masks, Unmaskable } from "../masks/compile-mask.js";
@@ -54,13 +55,14 @@ export class StageRunner {
     this.#passed = columns.map((each) => ((each.expression ?? each.mask) ? -1 : (this.#placesOf(each)[0] as number)));
   }
 
-  /** Returns a batch with the same rows, which takes over the given one's bytes. */
+  /** Returns a batch with the same rows, which takes over the given one's memory. */
   run(given: RowBatch, fates: RowFates, commitTime: number | undefined): RowBatch {
     const batch = this.#readsChange ? this.#withChangeColumns(given, commitTime) : given;
     if (this.stage.operations) this.#ignoreOthers(batch, fates);
     if (this.#filter) this.#applyFilter(this.#filter, batch, fates);
     const result = withColumns(batch, this.columns, this.#passed);
     for (const step of this.#steps) this.#fill(step, batch, result, fates);
+    if (result.cells !== batch.cells) returnCells(batch.cells);
     return result;
   }
 
@@ -135,22 +137,23 @@ export class StageRunner {
 
   #test(filter: Computation): Step<boolean>["run"] {
     const evaluator = this.#compile(filter, "boolean");
-    return (batch, row) => evaluator.test(batch, row);
+    return evaluator.test.bind(evaluator);
   }
 
   #value(shaped: ShapedColumn): Step<Value>["run"] | undefined {
     const { expression, mask, column } = shaped;
     if (expression !== undefined) {
       const evaluator = this.#compile(shaped);
-      return (batch, row) => evaluator.value(batch, row);
+      return evaluator.value.bind(evaluator);
     }
     if (!mask) return undefined;
     if (mask.rule === "null") return () => null;
     const masker = (this.tools.masks as Masks).compile(mask, column.type);
     const [at = 0] = this.#placesOf(shaped);
-    return (batch, row) => {
-      const cell = batch.cell(row, at);
-      return cell && masker(cell);
+    const width = this.#inputs.length;
+    return ({ data, cells }, row) => {
+      const start = cells[2 * (row * width + at)] as number;
+      return start < 0 ? null : masker(data, start, cells[2 * (row * width + at) + 1] as number);
     };
   }
 }
