@@ -247,6 +247,9 @@ importers:
       '@tableferry/core':
         specifier: workspace:*
         version: link:../core
+      '@tableferry/expression':
+        specifier: workspace:*
+        version: link:../expression
       '@tableferry/files':
         specifier: workspace:*
         version: link:../files

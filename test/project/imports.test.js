@@ -7,7 +7,7 @@ const MAY_IMPORT = {
   expression: ["sdk"],
   changelog: ["sdk"],
   core: ["sdk", "expression"],
-  cli: ["sdk", "core", "knex", "temporal"],
+  cli: ["sdk", "expression", "core", "knex", "temporal"],
   knex: ["sdk"],
   temporal: ["sdk", "core"],
   conformance: ["sdk", "core"],

@@ -23,21 +23,27 @@ export async function withKeys(
   const dialect = await findDialect(config, options);
   const signal = options.signal ?? new AbortController().signal;
   const source = await dialect.openSource(endpointOf(config), { signal, warn() {} });
-  const schemas = await source.describeTables(described.map(({ id }) => id)).finally(() => source.close());
+  const schemas = await source.describeTables(described.map(({ origin }) => origin.id)).finally(() => source.close());
   return described.map((table, at) => ({
     ...table,
     catalog: dialect.name,
     // A plan's columns have no comments or defaults.
     columns: table.columns.map((column) => {
-      const own = schemas[at]?.columns.find(({ name }) => name === column.name);
+      const own = schemas[at]?.columns.find(({ name }) => table.origin.nameOf(name) === column.name);
       return { ...column, comment: own?.comment, default: own?.default };
     }),
-    primaryKey: keys.get(table.label),
+    primaryKey: keys.get(table.origin.label),
     primaryKeyName: schemas[at]?.primaryKeyName,
-    indexes: schemas[at]?.indexes?.filter((index) =>
-      index.columns.every((name) => table.columns.some((column) => column.name === name)),
-    ),
+    indexes: schemas[at]?.indexes?.flatMap((index) => remaining(index, table)),
   }));
+}
+
+/** The index with its columns' new names, if the table still has them all. */
+function remaining(index: Index, { origin, columns }: DescribedTable): Index | never[] {
+  const renamed = (names: readonly string[]) => names.flatMap((name) => origin.nameOf(name) ?? []);
+  const kept = renamed(index.columns).filter((name) => columns.some((column) => column.name === name));
+  if (kept.length < index.columns.length) return [];
+  return { ...index, columns: kept, descending: index.descending && renamed(index.descending) };
 }
 
 /** Throws at the first part of the rule that the table breaks. */

@@ -1,6 +1,7 @@
 // The parsed form of a plugin's block, before sources and sinks are wired together.
-import type { SourceConfig, TargetConfig } from "@tableferry/core";
+import type { SourceConfig, Stage, TargetConfig } from "@tableferry/core";
 import type { Assertions } from "../assert/rules.js";
+import type { FieldType } from "./schema/field-type.js";
 
 export interface SourceBlock {
   at: number;
@@ -10,8 +11,22 @@ export interface SourceBlock {
   defaults?: Partial<TargetConfig>;
   /** For a list of changes: the same source as plain rows, for a sink that can only add rows. */
   asRows?: SourceConfig;
+  /** The rows and maps that its schema declares, by column. Transforms can reach into them. */
+  nested?: NestedTypes;
   /** Set for a CDC or Kafka source. With `endsByDefault`, it goes on past its end only in a STREAMING job. */
   log?: { serverIds?: [number, number]; readers: number; endsByDefault?: boolean };
+}
+
+export type NestedTypes = ReadonlyMap<string, FieldType>;
+
+export interface TransformBlock {
+  at: number;
+  input?: string[];
+  output?: string;
+  /** The table after a query's FROM. */
+  from?: string;
+  /** At most one of them applies to a table. */
+  stages(nested: NestedTypes): Stage[];
 }
 
 /** What a source's reader is told of the rest of the job. */

@@ -4,6 +4,7 @@ import { narrowedTypes } from "./jdbc-blocks.js";
 import { CDC, TABLE_CONFIG } from "./options/cdc.js";
 import { type OptionsOf, type ParseContext, readOptions, required } from "./read-options.js";
 import { readShapeRules } from "./transforms/shape-rules.js";
+import { escaped } from "./transforms/stage-reader.js";
 import type { Entry } from "./tree.js";
 
 /** SeaTunnel's names for kinds of schema change, where they differ from Flink CDC's. */
@@ -68,7 +69,7 @@ function tablesOf(options: OptionsOf<typeof CDC>, at: number, { source }: ParseC
     throw source.error(at, "this source has both table-names and a table-pattern", "Keep one of them.");
   if (tables?.length === 0) throw source.error(at, "this source's table-names is empty", "List a table.");
   if (tables) return tables;
-  const anyOf = (names?: string[]) => names?.map((name) => name.replace(/[\\^$.*+?()[\]{}|]/g, "\\$&")).join("|");
+  const anyOf = (names?: string[]) => names?.map(escaped).join("|");
   const match = { database: databasePattern ?? anyOf(databases), schema: anyOf(schemas), table: tablePattern };
   return Object.values(match).some((part) => part !== undefined) ? [{ match }] : undefined;
 }

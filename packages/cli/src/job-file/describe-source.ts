@@ -1,10 +1,14 @@
 import { type Options, plan, type SourceConfig } from "@tableferry/core";
+import { findDialect, mappedColumns, renamedId, renamedLabel, shapedName } from "@tableferry/core/internal";
 import type { Column, Sink, TableId } from "@tableferry/sdk";
 
+/** A table as a sink gets it, after any transforms. */
 export interface DescribedTable {
   label: string;
   id: TableId;
   columns: Column[];
+  /** The table in the source, and what each of its columns is now called, if it remains. */
+  origin: { label: string; id: TableId; nameOf(column: string): string | undefined };
 }
 
 /** A sink for planning only, which never opens a transaction. */
@@ -20,7 +24,12 @@ export function withoutCursors(source: SourceConfig): SourceConfig {
 export async function describeSource(source: SourceConfig, options: Options): Promise<DescribedTable[]> {
   const job = { source: { ...withoutCursors(source), changesOnly: false }, target: NOWHERE };
   const planned = await plan(job, { ...options, onEvent: undefined });
-  return planned.tables
-    .map(({ source: label, read }) => ({ label, id: read.table, columns: [...read.columns] }))
-    .sort((a, b) => (a.label < b.label ? -1 : 1));
+  const dialect = await findDialect(source, options);
+  const tables = planned.tables.map((table): DescribedTable => {
+    const nameOf = (column: string) => shapedName(table.shape, column);
+    const origin = { label: table.source, id: table.read.table, nameOf };
+    const label = renamedLabel(source, origin, dialect);
+    return { label, id: renamedId(source, origin), columns: [...mappedColumns(table)], origin };
+  });
+  return tables.sort((a, b) => (a.label < b.label ? -1 : 1));
 }

@@ -17,7 +17,7 @@ export async function perTableTargets(copies: readonly Copy[], options: Options)
       continue;
     }
     const tables = (await describeSource(source, options)).map((table) => ({
-      label: table.label,
+      label: table.origin.label,
       connection: connectionOf(target, (text) => fillPlaceholders(text, table, checked)),
     }));
     for (const group of groupBy(tables, ({ connection }) => JSON.stringify(connection)).values()) {

@@ -13,6 +13,7 @@ import { ENV } from "./options/env.js";
 import { type ParseContext, readOptions } from "./read-options.js";
 import { pluginOf, sectionsOf } from "./sections.js";
 import { SourceText } from "./source-text.js";
+import { readTransform } from "./transforms/read-transform.js";
 import type { Entry } from "./tree.js";
 import { expandVariables, type Variables } from "./variables.js";
 import { type Wiring, wire } from "./wiring.js";
@@ -64,16 +65,6 @@ export function readJob(source: SourceText, variables: Variables, warn: (message
   };
   const root = isYaml(source) ? parseYaml(source) : parseHocon(source);
   const sections = sectionsOf(expandVariables(root, variables, source), source);
-  const [transform] = sections.transform;
-  if (transform) {
-    const cause = `the transform ${transform.key} is not supported`;
-    throw source.error(
-      transform.at,
-      cause,
-      "Do the same in the source's query, or with exclude-column.",
-      "NOT_SUPPORTED",
-    );
-  }
   const at = sections.env[0]?.at ?? 0;
   const { dialect, knexfile, dryRun, scan, allowExtra, json, quiet, verbose, ...env } = readOptions(
     { kind: "block", at, entries: sections.env },
@@ -83,10 +74,11 @@ export function readJob(source: SourceText, variables: Variables, warn: (message
   const sources = sections.source.flatMap((entry, index) =>
     SOURCES[pluginOf(entry, "source", source)](entry, context, { index, parallelism: env.parallelism }),
   );
+  const transforms = sections.transform.map((entry) => readTransform(entry, context));
   const sinks = sections.sink.map((entry) => SINKS[pluginOf(entry, "sink", source)](entry, context));
   if (sources.length === 0) throw source.error(0, "the job has no source", 'Add source { Jdbc { url = "..." } }.');
   return {
-    ...wire({ ...env, at }, sources, sinks, context),
+    ...wire({ ...env, at }, sources, transforms, sinks, context),
     flags: { dialect, knexfile, dryRun, scan, allowExtra, json, quiet, verbose },
   };
 }

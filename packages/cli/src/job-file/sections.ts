@@ -13,7 +13,7 @@ export function isSection(key: string): boolean {
 /** Each section's entries. A plugin's block has the plugin's name as its key, in whichever form it was written. */
 export function sectionsOf(root: Node, source: SourceText): Record<(typeof SECTIONS)[number], Entry[]> {
   if (root.kind === "list" || root.kind === "text")
-    throw source.error(root.at, "this is not a job", "A job has the sections env, source and sink.");
+    throw source.error(root.at, "this is not a job", "A job has the sections env, source, transform and sink.");
   const sections = { env: [] as Entry[], source: [] as Entry[], transform: [] as Entry[], sink: [] as Entry[] };
   if (root.kind === "null") return sections;
   for (const entry of root.entries) {
@@ -26,7 +26,7 @@ export function sectionsOf(root: Node, source: SourceText): Record<(typeof SECTI
       const hint = didYouMean(
         head.slice(0, 100),
         SECTIONS,
-        "Its sections are env, source and sink. Any other key must be referred to, as in ${name}.",
+        "Its sections are env, source, transform and sink. Any other key must be referred to, as in ${name}.",
       );
       throw source.error(entry.at, `a job has no section ${head.slice(0, 100)}`, hint);
     }
@@ -53,7 +53,11 @@ function entriesOf(section: string, node: Node, source: SourceText): Entry[] {
         value: { kind: "block", at: item.at, entries: entries.filter((entry) => !isPluginName(entry)) },
       };
     if (entries.length === 1 && entries[0] && entries[0].value.kind !== "text") return entries[0];
-    throw source.error(item.at, `this ${section} has no plugin_name`, "Add one, such as Jdbc.");
+    throw source.error(
+      item.at,
+      `this ${section} has no plugin_name`,
+      `Add one, such as ${section === "transform" ? "Sql" : "Jdbc"}.`,
+    );
   });
 }
 
@@ -62,7 +66,7 @@ export function pluginOf<Role extends keyof typeof PLUGINS>({ key, at, value }: 
   const name = names.find((each) => each.toLowerCase() === key.toLowerCase());
   if (name) return name as keyof (typeof PLUGINS)[Role];
   if (value.kind === "text" || value.kind === "list")
-    throw source.error(at, `the option ${key} is outside a plugin's block`, "Put it inside Jdbc { ... }.");
+    throw source.error(at, `the option ${key} is outside a plugin's block`, `Put it inside ${names[0]} { ... }.`);
   const hint = didYouMean(key.slice(0, 100), names, `Use one of ${names.join(", ")}.`);
   throw source.error(at, `the ${role} plugin ${key} is not supported`, hint, "NOT_SUPPORTED");
 }

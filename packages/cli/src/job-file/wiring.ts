@@ -8,11 +8,11 @@ import {
   type TargetConfig,
   validate,
 } from "@tableferry/core";
-import { didYouMean } from "@tableferry/sdk/internal";
 import type { Assertions } from "../assert/rules.js";
-import type { SinkBlock, SourceBlock } from "./blocks.js";
+import type { SinkBlock, SourceBlock, TransformBlock } from "./blocks.js";
 import type { ENV } from "./options/env.js";
 import type { OptionsOf, ParseContext } from "./read-options.js";
+import { Chains } from "./transforms/chains.js";
 
 export type Settings = Omit<Job, "pipelines" | "source" | "target">;
 export type Copy = Pipeline & { target: TargetConfig };
@@ -35,7 +35,13 @@ const MOST_PAIRS = 10_000;
 const defined = <Options extends object>(options: Options) =>
   Object.fromEntries(Object.entries(options).filter(([, value]) => value !== undefined)) as Options;
 
-export function wire(env: Env, sources: SourceBlock[], given: SinkBlock[], context: ParseContext): Wiring {
+export function wire(
+  env: Env,
+  sources: SourceBlock[],
+  transforms: TransformBlock[],
+  given: SinkBlock[],
+  context: ParseContext,
+): Wiring {
   const sinks: SinkBlock[] = given.length > 0 ? given : [{ kind: "console", at: 0 }];
   if (sources.length * sinks.length > MOST_PAIRS)
     throw context.source.error(
@@ -43,10 +49,10 @@ export function wire(env: Env, sources: SourceBlock[], given: SinkBlock[], conte
       `the job has more than ${MOST_PAIRS} pairs of a source and a sink`,
       "List tables in one source.",
     );
-  const inputs = new Map(sinks.map((sink) => [sink, inputsOf(sink, sources, context)]));
+  const chains = new Chains(sources, transforms, context);
+  const inputs = new Map(sinks.map((sink) => [sink, chains.inputsOf(sink)]));
   const taken = new Set([...inputs.values()].flat());
-  for (const { at } of sources.filter((source) => !taken.has(source)))
-    context.warn(at, "no sink takes this source, so it isn't read.");
+  chains.warnOfUnused();
 
   const settings = settingsOf(env, [...taken], sinks, context);
   const { eventTime, maxOutOfOrderness, idleness, ...untimed } = settings;
@@ -56,13 +62,14 @@ export function wire(env: Env, sources: SourceBlock[], given: SinkBlock[], conte
 
   const isRead = given.length === 0 && !sources.some(({ log }) => log);
   const wiring: Wiring = { settings, isRead, copies: [], printed: [], asserted: [] };
-  const readers = new Map<SourceBlock, number>();
+  // By the source's offset, which is the same after any transforms.
+  const readers = new Map<number, number>();
   // Targets come first, since only they keep a named replication slot.
   const targetsFirst = [...inputs].sort(([a], [b]) => Number(b.kind === "target") - Number(a.kind === "target"));
   for (const [sink, from] of targetsFirst) {
     const configs = from.map((source) => {
-      const earlier = readers.get(source) ?? 0;
-      readers.set(source, earlier + 1);
+      const earlier = readers.get(source.at) ?? 0;
+      readers.set(source.at, earlier + 1);
       return ownReader(source, earlier, sink.kind === "target");
     });
     if (sink.kind === "console") wiring.printed.push(...configs);
@@ -86,16 +93,6 @@ function check(job: Job, at: number, { source }: ParseContext): void {
     const { message, hint, code } = TableferryError.from(thrown);
     throw source.error(at, message, hint?.replace("docs/library.md", "docs/job-file-options.md"), code);
   }
-}
-
-function inputsOf({ input, at }: SinkBlock, sources: SourceBlock[], { source }: ParseContext): SourceBlock[] {
-  const outputs = sources.flatMap(({ output }) => output ?? []);
-  const unknown = input?.find((name) => !outputs.includes(name));
-  if (unknown !== undefined) {
-    const hint = didYouMean(unknown.slice(0, 100), outputs, "Set it on a source.");
-    throw source.error(at, `no source has the plugin_output ${unknown}`, hint);
-  }
-  return input?.length ? sources.filter(({ output }) => input.includes(output ?? "")) : sources;
 }
 
 function settingsOf(

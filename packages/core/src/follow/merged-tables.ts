@@ -24,7 +24,8 @@ export function oneForEachTarget<Table extends Pick<TableReplica, "checkpoint">>
 export function markJoined(fresh: readonly SourceTable[], replicas: readonly TableReplica[], planning: Planning) {
   const joining = new Map<string, TableReplica>();
   const { into, routes } = planning.config;
-  if ((into ?? routes) === undefined || replicas.length === 0) return joining;
+  const renames = planning.from.config.stages?.find(({ tableName }) => tableName);
+  if ((into ?? routes ?? renames) === undefined || replicas.length === 0) return joining;
   const owned = replicas.filter(({ checkpoint }) => checkpoint.origin !== "shared");
   for (const { id, sources } of routeTables(fresh, planning)) {
     const joined = owned.find(({ target }) => tableKey(target.id).toLowerCase() === tableKey(id).toLowerCase());

@@ -86,6 +86,7 @@ const pattern = z.string().refine(isPattern, "must be a regular expression").opt
 const match = options({ database: pattern, schema: pattern, table: pattern }).optional();
 const byName = z.record(z.string().min(1), z.string().min(1)).optional();
 const nameChange = options({
+  exact: byName,
   case: z.enum(["lower", "upper"]).optional(),
   replace: z.array(options({ from: pattern.unwrap(), to: z.string() })).optional(),
   prefix: z.string().optional(),
@@ -94,6 +95,7 @@ const nameChange = options({
 const stage = options({
   name: text,
   match: pattern,
+  otherwise: flag,
   operations: z.array(z.enum(OPERATION_NAMES)).optional(),
   filter: text,
   select: z
@@ -105,6 +107,7 @@ const stage = options({
   rename: byName,
   names: nameChange.optional(),
   appendOnly: flag,
+  tableName: nameChange.optional(),
 });
 const shapeOptions = {
   filter: z.record(z.string().min(1), z.union([z.string().min(1), z.array(z.string().min(1)).min(1)])).optional(),

@@ -1,5 +1,6 @@
 import type { ChangeEvent, LoggedTable, Offsets, Position, TableId } from "@tableferry/sdk";
 import { spellOption, TableferryError, tableKey } from "@tableferry/sdk";
+import { renamedLabel } from "../job/shape/stage-tables.js";
 import type { ValidJob } from "../job/validate-job.js";
 import { ColumnRules, type TableRules } from "../mapping/column-rules.js";
 import type { ShapeRules } from "../mapping/shape/shape-rules.js";
@@ -61,6 +62,8 @@ class ChangeReader {
   readonly #outbox = new Outbox();
   /** The followed tables by key. Each is also a partition for event time, unless it has partitions of its own. */
   readonly #tables = new Map<string, TableChanges>();
+  /** What records call each table. */
+  readonly #labels = new Map<TableChanges, string>();
   readonly #partitions = new Map<TableChanges, Map<string, object>>();
   #partition: string | undefined;
   #commitTime = 0;
@@ -86,6 +89,7 @@ class ChangeReader {
         shapesOf,
       );
       this.#tables.set(tableKey(table.request.table), changes);
+      this.#labels.set(changes, renamedLabel(subscription.config, { ...table, id: schema.id }, subscription.dialect));
       reader.eventTime?.watermarks.add(changes);
     }
   }
@@ -184,7 +188,7 @@ class ChangeReader {
   }
 
   #add(table: TableChanges, content: Records["content"]): void {
-    const records = { table: table.label, content };
+    const records = { table: this.#labels.get(table) as string, content };
     const partition = this.#partitions.get(table)?.get(this.#partition as string) ?? table;
     const origin = { partition, timeColumn: table.timeColumn, commitTime: this.#commitTime };
     this.#outbox.add(this.reader.eventTime?.stamp(records, origin) ?? records);

@@ -2,6 +2,7 @@ import { type ReadRequest, type Source, type Split, TableferryError } from "@tab
 import type { Context } from "../job/context.js";
 import type { Problems } from "../job/problems.js";
 import { isMasked } from "../job/shape/format.js";
+import { renamedLabel } from "../job/shape/stage-tables.js";
 import { ColumnRules } from "../mapping/column-rules.js";
 import { RowPipeline } from "../mapping/row-pipeline.js";
 import { withoutOriginals } from "../mapping/rows/withhold-values.js";
@@ -51,10 +52,11 @@ export class TableReader {
       const mapping = recordMapping(rules.of(table), table.schema.columns, rowKey(table));
       const pipeline = await RowPipeline.open(mapping, config);
       const origin = { partition: part, timeColumn: eventTime?.columnAmong(table.schema.columns), commitTime };
+      const label = renamedLabel(config, { label: table.label, id: table.schema.id }, dialect);
       try {
         const batches = withoutOriginals(source.read(request, split), isMasked(table.shape));
         for await (const batch of paced(batches, this.limit, context.signal)) {
-          const records = { table: table.label, content: pipeline.apply(batch) };
+          const records = { table: label, content: pipeline.apply(batch) };
           if (records.content.rowCount === 0) continue;
           yield eventTime?.stamp(records, origin) ?? records;
         }

@@ -7,6 +7,9 @@ import { entryOf } from "../template.js";
 import { checkSyntax } from "./check-syntax.js";
 import { locating, READING } from "./syntax.js";
 
+/** Writes the expression for `column.a.b`. */
+export type FieldReader = (column: string, fields: string[]) => string;
+
 /** `*`, or an expression with the name of its column. */
 export type SelectItem = { all: true } | { sql: string; name: string };
 
@@ -42,7 +45,7 @@ const refused = (what: string, at: number) => unsupported(`a transform's query c
 const isName = (token: Token | undefined): token is Nested => token?.kind === "word" || token?.kind === "name";
 
 /** Parses `SELECT items FROM table [alias] [WHERE condition]`, and checks the syntax of each expression. */
-export function parseSelect(sql: string): Select {
+export function parseSelect(sql: string, readField?: FieldReader): Select {
   return locating(sql, () => {
     const tokens = nestedTokens(sql);
     if (tokens[0]?.key === "with") throw refused("WITH", tokens[0].at);
@@ -55,7 +58,7 @@ export function parseSelect(sql: string): Select {
     const whereAt = tokens.findIndex(isClause("where"));
     const tableTokens = tokens.slice(fromAt + 1, whereAt < 0 ? undefined : whereAt);
     const { from, qualifiers } = parseTable(tableTokens, (tokens[fromAt] as Token).end);
-    const query = new Query(sql, qualifiers);
+    const query = new Query(sql, qualifiers, readField);
     const items = splitItems(tokens.slice(0, fromAt)).map(({ after, item }) => query.item(item, after.end));
     if (whereAt < 0) return { items, from };
     return { items, from, where: query.expression(tokens.slice(whereAt + 1), sql.length) };
@@ -120,10 +123,19 @@ function kindOf(sql: string): string | undefined {
   }
 }
 
+/** The names from this token on that dots join. */
+function namesAt(tokens: readonly Nested[], start: number): Nested[] {
+  const names: Nested[] = [];
+  for (let at = start; isName(tokens[at]) && (at === start || tokens[at - 1]?.key === "."); at += 2)
+    names.push(tokens[at] as Nested);
+  return names;
+}
+
 class Query {
   constructor(
     private readonly sql: string,
     private readonly qualifiers: readonly string[],
+    private readonly readField: FieldReader | undefined,
   ) {}
 
   item(tokens: readonly Nested[], start: number): SelectItem {
@@ -134,7 +146,8 @@ class Query {
     const hasBareAlias = () => isName(last) && !kindOf(this.#text(tokens)) && kindOf(this.#text(rest));
     if (last && (hasAs || hasBareAlias())) return { sql: this.expression(rest, start), name: last.text };
     const sql = this.expression(tokens, start);
-    return { sql, name: isName(last) && kindOf(sql) === "name" ? last.text : this.#printed(tokens) };
+    const isField = tokens.length > 1 && 2 * namesAt(tokens, 0).length - 1 === tokens.length;
+    return { sql, name: isName(last) && (isField || kindOf(sql) === "name") ? last.text : this.#printed(tokens) };
   }
 
   expression(tokens: readonly Nested[], start: number): string {
@@ -150,8 +163,16 @@ class Query {
     let copied = tokens[0]?.at ?? 0;
     for (const [index, qualifier] of tokens.entries()) {
       const name = tokens[index + 2];
-      if (!isName(qualifier) || tokens[index + 1]?.key !== "." || !name) continue;
-      if (!this.qualifiers.includes(qualifier.text.toLowerCase()) || tokens[index - 1]?.key === ".") {
+      if (qualifier.at < copied || !isName(qualifier) || tokens[index + 1]?.key !== "." || !name) continue;
+      const isTable = this.qualifiers.includes(qualifier.text.toLowerCase());
+      const [column, ...fields] = namesAt(tokens, index).slice(isTable ? 1 : 0);
+      if (this.readField && column && fields.length > 0) {
+        const names = fields.map((field) => field.text);
+        text += this.sql.slice(copied, qualifier.at) + this.readField(column.text, names);
+        copied = (fields.at(-1) as Nested).end;
+        continue;
+      }
+      if (!isTable || tokens[index - 1]?.key === ".") {
         const message = `${qualifier.text} isn't the query's table, and a column has no fields`;
         throw unsupported(message, qualifier.at, "To read a part of JSON, use json_text(column, '$.field').");
       }

@@ -6,6 +6,7 @@ import { FAKE, FAKE_TABLE } from "../options/fake.js";
 import { type OptionsOf, type ParseContext, readOptions, required } from "../read-options.js";
 import { readSchema, readTableId } from "../schema/read-schema.js";
 import { readTablesConfigs } from "../schema/tables-configs.js";
+import { nestedTypesOf } from "../transforms/nested-types.js";
 import { readShapeRules } from "../transforms/shape-rules.js";
 import type { Entry } from "../tree.js";
 import { fakeColumn } from "./columns.js";
@@ -49,9 +50,10 @@ export function readFakeSource({ value, at }: Entry, context: ParseContext, plac
     excludeColumns,
     ...shape,
   };
-  if (!all.some(hasChanges)) return { at, output, config };
+  const nested = nestedTypesOf(all.flatMap(({ columns }) => columns));
+  if (!all.some(hasChanges)) return { at, output, config, nested };
   const properties = { ...config.properties, changelog: "true" };
-  return { at, output, config: { ...config, properties }, asRows: config };
+  return { at, output, config: { ...config, properties }, asRows: config, nested };
 }
 
 function readTable(

@@ -79,7 +79,7 @@ export function jobSchema(): object {
     properties: {
       env: blockOf(ENV),
       source: section(PLUGINS.source),
-      transform: { description: "Transforms are refused.", type: "array", maxItems: 0 },
+      transform: section(PLUGINS.transform),
       sink: section(PLUGINS.sink),
     },
     $defs: VALUES,

@@ -4,6 +4,7 @@ import { FAKE } from "./fake.js";
 import { FILE_SINK, FILE_SOURCE } from "./files.js";
 import { SINK, SOURCE } from "./jdbc.js";
 import { KAFKA_SINK, KAFKA_SOURCE } from "./kafka.js";
+import { TRANSFORMS } from "./transforms.js";
 
 /** Each section's plugins, with their options. */
 export const PLUGINS = {
@@ -15,5 +16,6 @@ export const PLUGINS = {
     FakeSource: FAKE,
     Kafka: KAFKA_SOURCE,
   },
+  transform: TRANSFORMS,
   sink: { Jdbc: SINK, Console: CONSOLE, LocalFile: FILE_SINK, Assert: ASSERT, Kafka: KAFKA_SINK },
 } as const;

@@ -5,6 +5,7 @@ import type { SHAPE, SUBSET } from "../options/shape.js";
 import type { OptionTable } from "../options/table.js";
 import type { OptionsOf, ParseContext } from "../read-options.js";
 import type { Node } from "../tree.js";
+import { expressions } from "./expressions.js";
 
 type Given = OptionsOf<{ honoured: typeof SHAPE & typeof SUBSET } & Omit<OptionTable, "honoured">>;
 
@@ -18,7 +19,10 @@ export function readShapeRules<Options extends Given>(options: Options, { source
       if (text === undefined)
         throw source.error(at, `this rule of ${name} has no value`, 'Put a word such as "null" in quotes.');
       // One by one first, so that an error has its rule's place.
-      source.within(at, () => shapeOptions({ [name]: [text] }, ""));
+      source.within(at, () => {
+        const rule = shapeOptions({ [name]: [text] }, "");
+        for (const sql of Object.values(rule.filter ?? rule.set ?? {}).flat()) expressions().checkSyntax(sql);
+      });
       return text;
     });
     const read = source.within(node.at, () => shapeOptions({ [name]: rules }, ""));

@@ -20,6 +20,8 @@ export interface Shape {
 
 export interface ShapeStage extends Pick<Stage, "operations" | "appendOnly"> {
   filter?: Computation;
+  /** In place of the shape's own, once the table has been renamed. */
+  constants?: Shape["constants"];
   columns: ShapedColumn[];
 }
 
@@ -103,10 +105,10 @@ export const isMasked = (shape: Shape | undefined) => maskedSources(shape).lengt
 
 /** All that decides a shape's values, for a digest. It leaves out the columns that only pass through. */
 export function shapeFacts({ stages, maskKeyId, transform }: Shape): unknown {
-  const facts = stages.map(({ operations, filter, appendOnly, columns }) => {
+  const facts = stages.map(({ operations, filter, appendOnly, columns, constants }) => {
     const changed = columns.filter((each) => each.expression ?? each.mask ?? each.reads[0] !== each.column.name);
     const rules = changed.map(({ column, expression, mask, reads }) => [column.name, expression, mask, reads]);
-    return [operations, filter?.expression, appendOnly, rules];
+    return [operations, filter?.expression, appendOnly, rules, ...(constants ? [constants] : [])];
   });
   return [facts, maskKeyId, transform !== undefined];
 }

@@ -48,8 +48,10 @@ export interface ShapeOptions {
 export interface Stage {
   /** What messages call it. */
   name?: string;
-  /** A regular expression for the whole of a table's path. The default is every table. */
+  /** A regular expression for the whole of a table's path, as earlier stages have named it. The default is every table. */
   match?: string;
+  /** Pass over the tables that the stages before it have taken, back to the last one without this option. */
+  otherwise?: boolean;
   /** Keep only these kinds of change. A copied row is an `INSERT`. */
   operations?: (typeof OPERATION_NAMES)[number][];
   filter?: string;
@@ -63,12 +65,19 @@ export interface Stage {
   names?: NameChange;
   /** Makes every change an insert, into a table that has no keys. */
   appendOnly?: boolean;
+  /** Changes the name that a target and a read's records get. Its `case` is for the database and the schema too. */
+  tableName?: NameChange;
 }
 
-/** A change to names. Its parts apply in the order in which they are listed here. */
+/** A change to names. */
 export interface NameChange {
+  /** By old name: the new one, to which nothing else here applies. */
+  exact?: Record<string, string>;
   case?: "lower" | "upper";
-  /** Each match of the regular expression `from` becomes the text `to`. */
+  /**
+   * Each match of the regular expression `from` in the old name becomes the text `to`, which keeps its case. Of several
+   * that match a name, only the last applies.
+   */
   replace?: { from: string; to: string }[];
   prefix?: string;
   suffix?: string;

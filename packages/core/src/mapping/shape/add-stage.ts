@@ -1,7 +1,8 @@
 // Adds one of a job's `stages` to a table's shape.
 import { closestByCase } from "../../job/patterns.js";
 import type { ShapedColumn } from "../../job/shape/format.js";
-import type { NameChange, Stage } from "../../job/shape/options.js";
+import type { Stage } from "../../job/shape/options.js";
+import { changeName } from "../../job/shape/stage-tables.js";
 import { renamed, type ShapeBuilder } from "./shape-builder.js";
 
 export function addStage(builder: ShapeBuilder, stage: Stage): void {
@@ -44,11 +45,4 @@ export function withSet(builder: ShapeBuilder, columns: ShapedColumn[], name: st
 
 function withoutCounter(shaped: ShapedColumn): ShapedColumn {
   return { ...shaped, column: { ...shaped.column, identity: undefined } };
-}
-
-export function changeName(name: string, { case: letterCase, replace = [], prefix = "", suffix = "" }: NameChange) {
-  let changed = name;
-  if (letterCase) changed = letterCase === "lower" ? name.toLowerCase() : name.toUpperCase();
-  for (const { from, to } of replace) changed = changed.replace(new RegExp(from, "g"), () => to);
-  return prefix + changed + suffix;
 }

@@ -81,8 +81,11 @@ export class RowShaper {
   ) {
     const { inputs, inspected, stages, constants, transform } = work.shape;
     const tools = { expressions, masks: masksFor(work.shape, secrets) };
-    for (const stage of stages)
-      this.#stages.push(new StageRunner(stage, this.#stages.at(-1)?.columns ?? inputs, constants, tools));
+    let onlyInserts = false;
+    for (const stage of stages) {
+      this.#stages.push(new StageRunner(stage, this.#stages.at(-1)?.columns ?? inputs, constants, tools, onlyInserts));
+      onlyInserts ||= stage.appendOnly === true;
+    }
     this.columns = this.#stages.at(-1)?.columns ?? [];
     this.#transform = transform === undefined ? undefined : transformsOf(secrets)[transform];
     this.#checks = inputs.flatMap((column, at) => {

@@ -5,6 +5,7 @@ import {
   groupBy,
   spellOption,
   TableferryError,
+  type TableId,
   type TableSchema,
 } from "@tableferry/sdk";
 import { findColumn } from "../../job/patterns.js";
@@ -17,6 +18,8 @@ import { CHANGE_COLUMNS, constantsOf, type ExpressionLibrary, isChangeColumn } f
 export class ShapeBuilder {
   readonly #stages: ShapeStage[] = [];
   #current: ShapedColumn[];
+  /** Set once a stage has renamed the table. */
+  #constants: Shape["constants"] | undefined;
 
   constructor(
     private readonly table: Pick<TableSchema, "id" | "columns">,
@@ -34,6 +37,11 @@ export class ShapeBuilder {
   find(name: string): ShapedColumn {
     const found = findColumn({ columns: this.#current.map(({ column }) => column) }, name);
     return this.columns.find(({ column }) => column === found) as ShapedColumn;
+  }
+
+  /** Later expressions see this name. */
+  renameTable(id: TableId): void {
+    this.#constants = constantsOf(id);
   }
 
   condition(expression: string): Computation {
@@ -62,7 +70,7 @@ export class ShapeBuilder {
       const hint = `Give one of them another name, or leave it out with ${spellOption("excludeColumns")}.`;
       throw new TableferryError("NAME_CLASH", `two columns would be called ${name}`, { column: name, hint });
     }
-    this.#stages.push({ ...stage, columns });
+    this.#stages.push({ ...stage, columns, constants: this.#constants });
     this.#current = columns;
   }
 
@@ -104,7 +112,8 @@ export class ShapeBuilder {
   #compile(expression: string, type?: "boolean") {
     const { compileExpression } = this.expressions as ExpressionLibrary;
     const columns = [...this.#current.map(({ column }) => asChecked(column)), ...CHANGE_COLUMNS];
-    const evaluator = compileExpression(expression, { columns, constants: constantsOf(this.table.id), type });
+    const constants = this.#constants ?? constantsOf(this.table.id);
+    const evaluator = compileExpression(expression, { columns, constants, type });
     const { reads } = evaluator;
     const used = this.#current.filter(({ column }) => reads.includes(column.name));
     const sources = [...new Set(used.flatMap((each) => each.sources))];

@@ -1,4 +1,5 @@
 // Matches a job's rules with its tables.
+
 import {
   type Column,
   type Dialect,
@@ -13,6 +14,7 @@ import { columnMatcher, hasWildcard, parseColumnPattern, pathMatcher, specificit
 import type { Problems } from "../../job/problems.js";
 import { outputsOf, type Shape, type ShapedColumn } from "../../job/shape/format.js";
 import { type Stage, transformsOf } from "../../job/shape/options.js";
+import { stageUses } from "../../job/shape/stage-tables.js";
 import { maskKeyIdOf } from "../masks/keyed-hash.js";
 import { MaskRules } from "../masks/mask-rules.js";
 import { withMasks } from "./add-masks.js";
@@ -85,9 +87,11 @@ export class ShapeRules {
     const listed = kept.map(({ name }) => all.get(name) as ShapedColumn);
     builder.add({ filter: conditions.length > 1 ? joined() : conditions[0], columns: this.#set(builder, id, listed) });
 
-    for (const [at, stage] of (this.config.stages ?? []).entries()) {
-      const matches = stage.match === undefined || new RegExp(`^(?:${stage.match})$`).test(label);
-      if (this.#use(stage, matches)) within(stage.name ?? `stage ${at + 1}`, () => addStage(builder, stage));
+    for (const [at, use] of stageUses(this.config.stages ?? [], { label, id }).entries()) {
+      const { stage } = use;
+      this.#use(stage, use.matches);
+      if (use.applies) within(stage.name ?? `stage ${at + 1}`, () => addStage(builder, stage));
+      if (use.id !== id) builder.renameTable(use.id);
     }
 
     const names = [...schema.columns, ...builder.columns.map(({ column }) => column)].map(({ name }) => name);

@@ -1,5 +1,5 @@
 // Runs one stage of a shape on a batch.
-import type { Column, RowBatch } from "@tableferry/sdk";
+import { type Column, OPERATIONS, type RowBatch } from "@tableferry/sdk";
 import { type Computation, type Shape, type ShapedColumn, type ShapeStage, WHOLE_ROW } from "../../job/shape/format.js";
 import { OPERATION_NAMES } from "../../job/shape/options.js";
 import { type Masks, Unmaskable } from "../masks/compile-mask.js";
@@ -38,6 +38,8 @@ export class StageRunner {
     given: readonly Column[],
     private readonly constants: Shape["constants"],
     private readonly tools: ShapeTools,
+    /** An earlier stage has made every change an insert. */
+    private readonly onlyInserts: boolean,
   ) {
     const { filter, columns } = stage;
     this.columns = columns.map(({ column }) => column);
@@ -64,9 +66,13 @@ export class StageRunner {
     return result;
   }
 
-  #ignoreOthers({ operations, rowCount }: RowBatch, fates: RowFates): void {
+  #operationOf({ operations }: RowBatch, row: number): number {
+    return operations && !this.onlyInserts ? (operations[row] as number) : OPERATIONS.INSERT;
+  }
+
+  #ignoreOthers(batch: RowBatch, fates: RowFates): void {
     const kept = OPERATION_NAMES.map((name) => this.stage.operations?.includes(name));
-    for (let row = 0; row < rowCount; row++) if (!kept[operations?.[row] ?? 0]) fates.settle(row, IGNORED);
+    for (let row = 0; row < batch.rowCount; row++) if (!kept[this.#operationOf(batch, row)]) fates.settle(row, IGNORED);
   }
 
   #applyFilter(filter: Step<boolean>, batch: RowBatch, fates: RowFates): void {
@@ -118,7 +124,7 @@ export class StageRunner {
     );
     const time = commitTime === undefined ? null : new Date(commitTime).toISOString().replace("T", " ").slice(0, -1);
     for (let row = 0; row < batch.rowCount; row++) {
-      batch.set(row, count, OPERATION_NAMES[batch.operations?.[row] ?? 0] as string);
+      batch.set(row, count, OPERATION_NAMES[this.#operationOf(batch, row)] as string);
       batch.set(row, count + 1, time);
     }
     return batch;
@@ -130,7 +136,11 @@ export class StageRunner {
 
   #compile({ expression = "" }: Computation, type?: "boolean") {
     const { compileExpression } = this.tools.expressions as ExpressionLibrary;
-    return compileExpression(expression, { columns: this.#inputs, constants: this.constants, type });
+    return compileExpression(expression, {
+      columns: this.#inputs,
+      constants: this.stage.constants ?? this.constants,
+      type,
+    });
   }
 
   #test(filter: Computation): Step<boolean>["run"] {

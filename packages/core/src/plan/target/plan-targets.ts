@@ -4,6 +4,7 @@ import { skipsBadRows } from "../../job/job.js";
 import type { LeftBehindItem } from "../../job/left-behind.js";
 import { fillSql } from "../../job/placeholders.js";
 import type { ColumnMapping } from "../../job/plan-format.js";
+import { renamedSchema } from "../../job/shape/stage-tables.js";
 import { planRejects, type Rejecting } from "../../ledger/rejects-table.js";
 import { measureArrays } from "../source/measure-arrays.js";
 import { sizeDecimals } from "../source/size-decimals.js";
@@ -133,9 +134,10 @@ function rejecting(
   return { id, label, startsAfresh: !hasBegun && !isPartial && (action !== "append" || wasEmpty === true) };
 }
 
-function addScripts(tables: readonly TargetTable[], sql: string, { sink, dialect }: CopyPlanning): void {
+function addScripts(tables: readonly TargetTable[], sql: string, { sink, dialect, from }: CopyPlanning): void {
   if (!sink.queries) throw notSupported(`the ${dialect.name} dialect can't run custom_sql`, "Leave it out.");
-  for (const table of tables) table.scripts = [...new Set(table.sources.map(({ schema }) => fillSql(sql, schema)))];
+  const scriptFor = (source: SourceTable) => fillSql(sql, renamedSchema(from.config, source));
+  for (const table of tables) table.scripts = [...new Set(table.sources.map(scriptFor))];
 }
 
 /** The staging table for a refill: the loaded columns with their types, and no keys or constraints. */

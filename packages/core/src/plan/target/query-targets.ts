@@ -3,6 +3,7 @@ import { TableferryError, tableKey } from "@tableferry/sdk";
 import { invalidJob, notSupported } from "../../job/errors.js";
 import { closestByCase, findColumn } from "../../job/patterns.js";
 import { fillSql } from "../../job/placeholders.js";
+import { renamedSchema } from "../../job/shape/stage-tables.js";
 import { digest } from "../../ledger/format.js";
 import { isNative } from "../../mapping/design-column.js";
 import { forTransit, mapColumns } from "../../mapping/map-columns.js";
@@ -34,7 +35,7 @@ async function planQuery(source: SourceTable, planning: Planning) {
   if (!sink.queries) {
     throw notSupported(`the ${dialect.name} dialect can't run a sink's query`, "Name the table instead.");
   }
-  const sql = fillSql(config.query ?? "", source.schema);
+  const sql = fillSql(config.query ?? "", renamedSchema(from.config, source));
   const { parameters, insert } = sink.queries.parse(sql);
   const table = insert && (await insertedTable(insert.table, source, planning));
   if (!table) await sizeDecimals(from.source, source, ddl.limits.decimal);

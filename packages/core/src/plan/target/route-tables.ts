@@ -1,7 +1,8 @@
-import { groupBy, type PathPart, spellOption, type TableId, tableKey } from "@tableferry/sdk";
+import { groupBy, type PathPart, spellOption, type TableId, type TableSchema, tableKey } from "@tableferry/sdk";
 import { invalidJob } from "../../job/errors.js";
 import { pathMatcher } from "../../job/patterns.js";
 import { fillPlaceholders } from "../../job/placeholders.js";
+import { renamedSchema } from "../../job/shape/stage-tables.js";
 import { fitName, TargetNames } from "../../mapping/target-names.js";
 import type { SourceTable } from "../source/source-table.js";
 import type { Planning } from "./planning.js";
@@ -16,21 +17,24 @@ export function routeTables(
     ...route,
     matches: pathMatcher(from.dialect.parseTablePath(route.from)),
   }));
+  const named = tables.map((table) => ({ table, schema: renamedSchema(from.config, table) }));
   for (const route of routes) {
-    if (from.wanted || tables.some((table) => route.matches(table.schema.id))) continue;
+    if (from.wanted || named.some(({ schema }) => route.matches(schema.id))) continue;
     problems.report("TABLE_NOT_FOUND", `the route from ${route.from} matches no table of the job`, {
       hint: "Correct or remove the route.",
     });
   }
 
-  const routed = tables.map((table) => {
-    const template = routes.find(({ matches }) => matches(table.schema.id))?.into ?? config.into;
-    const wanted = targetId(table, template, planning);
+  const routed = named.map(({ table, schema }) => {
+    const template = routes.find(({ matches }) => matches(schema.id))?.into ?? config.into;
+    const wanted = targetId(schema, table.schema.id, template, planning);
     const id = { ...wanted, name: fitName(wanted.name, ddl.limits) };
     if (id.name !== wanted.name)
       context.warn(`The name of ${table.label} is too long for the target, and becomes ${id.name}.`);
-    // Tables merge only when a template gives them one name before any change of case or length.
-    const intent = template && tableKey(targetId(table, template, { ...planning, names: new TargetNames() }));
+    // Tables merge only when a template or a stage gives them one name before any change of case or length.
+    const isNamed = template !== undefined || schema.id !== table.schema.id;
+    const asWritten = { ...planning, names: new TargetNames() };
+    const intent = isNamed ? tableKey(targetId(schema, table.schema.id, template, asWritten)) : undefined;
     return { table, id, intent };
   });
 
@@ -53,16 +57,17 @@ export function routeTables(
 /** Where a view or a sequence goes: where a table of its name would. */
 export function placeOf(id: TableId, planning: Planning): TableId {
   const placed = targetId(
-    { schema: { id, columns: [] } },
+    { id, columns: [] },
+    id,
     planning.config.into?.includes("${") ? planning.config.into : undefined,
     planning,
   );
   return { ...placed, name: fitName(placed.name, planning.ddl.limits) };
 }
 
-function targetId({ schema }: Pick<SourceTable, "schema">, template: string | undefined, planning: Planning): TableId {
+/** `schema` has the name that the job's stages give the table, and `source` the one that it has in the source. */
+function targetId(schema: TableSchema, source: TableId, template: string | undefined, planning: Planning): TableId {
   const { config, from, ddl, dialect, names } = planning;
-  const source = schema.id;
   const fill = (text: string) => fillPlaceholders(text, schema, (name) => names.inCase(name));
   const level = ddl.limits.namespace;
   const home = ddl.location;
@@ -77,15 +82,16 @@ function targetId({ schema }: Pick<SourceTable, "schema">, template: string | un
     throw invalidJob(`the target's database is ${home.database}, and the job asks for ${asked.database}`, hint);
   }
 
-  let name = path ? fill(path.name.text) : names.inCase(from.dialect.shortName?.(source) ?? source.name);
+  let name = path ? fill(path.name.text) : names.inCase(from.dialect.shortName?.(schema.id) ?? schema.id.name);
   let namespace = level && asked[level];
   const sourceNamespace = source.schema ?? source.database;
   const { location } = from.source;
   const defaultNamespace = source.schema === undefined ? location.database : location.searchPath?.[0];
   // A table from another schema or database than the connection's keeps that, as its schema or as a prefix.
   if (!path && !namespace && sourceNamespace !== undefined && sourceNamespace !== defaultNamespace) {
-    if (level === "schema") namespace = names.inCase(sourceNamespace);
-    else name = `${names.inCase(sourceNamespace)}_${name}`;
+    const kept = names.inCase(schema.id.schema ?? schema.id.database ?? sourceNamespace);
+    if (level === "schema") namespace = kept;
+    else name = `${kept}_${name}`;
   }
   const schemaName = fitName(namespace ?? home.searchPath?.[0] ?? "public", ddl.limits);
   if (level === "schema") return { database: home.database, schema: schemaName, name };
