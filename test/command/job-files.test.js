@@ -22,14 +22,10 @@ async function run(...args) {
   return ended;
 }
 
-test.skipIf(!existsSync(SAMPLES))("SeaTunnel's own jobs are read with no warning, but for one with a transform", () => {
+test.skipIf(!existsSync(SAMPLES))("SeaTunnel's own jobs are read with no warning", () => {
   const names = readdirSync(SAMPLES).filter((name) => name.endsWith(".conf"));
   expect(names).toHaveLength(19);
-  for (const name of names) {
-    const read = () => readJobFile(join(SAMPLES, name), {}, expect.unreachable);
-    if (name === "mysqlcdc_to_mysql.conf") expect(read).toThrow("the transform sql is not supported");
-    else expect(read().copies).toHaveLength(1);
-  }
+  for (const name of names) expect(readJobFile(join(SAMPLES, name), {}, expect.unreachable).copies).toHaveLength(1);
 });
 
 test("validate opens nothing, and exits with 2 for a bad file", async () => {

@@ -23,8 +23,12 @@ export function hasType(column: Column, type: FieldType): boolean {
   return namesOfType(column).includes(typeText(type));
 }
 
-/** A JSON column says nothing of what is inside it, so a map, an array or a row there is checked in each value. */
+/**
+ * A JSON column says nothing of what is inside it, so a map, an array or a row there is checked in each value. So is
+ * the type `null`, which any column has while it holds nothing else.
+ */
 export function isCheckedByValue(column: Column, type: FieldType): boolean {
+  if (type.name === "null") return true;
   return column.type.kind === "json" && isNested(type) && !declaredType(column);
 }
 
