@@ -43,21 +43,23 @@ test("renamed tables keep their keys, merge, and fill in a sink's placeholders",
   expect(await named.column("SELECT name FROM seen ORDER BY 1")).toEqual(["boats_now", "trips_now"]);
 });
 
-test("a source's mask covers the copies that a transform makes, and its filter comes first", async () => {
+test("files get each table's new name and columns, and a source's mask covers a transform's copy", async () => {
   const from = await database(
     "sqlite",
-    "CREATE TABLE crew (id int PRIMARY KEY, mail text); INSERT INTO crew VALUES (1, 'ida@sea.example'), (2, 'x')",
+    `CREATE TABLE crew (id int PRIMARY KEY, mail text); INSERT INTO crew VALUES (1, 'ida@sea.example'), (2, 'x');
+    CREATE TABLE docks (id int); INSERT INTO docks VALUES (7)`,
   );
   const folder = scratchFolder();
   const path = job(
     jdbc(from, 'filter = "crew=id in (1, 3)", mask { crew.mail = email }'),
-    "Copy { fields.again = mail }, TableRename { prefix = new_ }",
-    `LocalFile { path = "${folder}/\${table_name}.jsonl" }`,
+    `Copy { fields.again = id, table_transform = [{ table_path = crew, fields.again = mail }] }
+    TableRename { prefix = new_ }`,
+    `LocalFile { path = "${folder}/\${table_name}.jsonl", sink_columns = [again, id] }`,
   );
   await succeeds(["run", path], { env: { TABLEFERRY_MASK_KEY: "a key of more than sixteen bytes" } });
-  const text = readFileSync(join(folder, "new_crew.jsonl"), "utf8");
-  expect(JSON.parse(text)).toEqual({ id: 1, mail: expect.stringContaining("@"), again: expect.stringContaining("@") });
-  expect(text).not.toContain("ida@sea");
+  const read = (name) => JSON.parse(readFileSync(join(folder, name), "utf8"));
+  expect(read("new_crew.jsonl")).toEqual({ again: expect.stringMatching(/@example\.com$/), id: 1 });
+  expect(read("new_docks.jsonl")).toEqual({ again: 7, id: 7 });
 });
 
 test("a FakeSource's changes reach a table with their kinds", async () => {

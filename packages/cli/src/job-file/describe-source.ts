@@ -20,6 +20,11 @@ export function withoutCursors(source: SourceConfig): SourceConfig {
   return { ...source, ...whole, tables };
 }
 
+/** The source without some tables. Its rules have been checked against all of them, and may be for those alone. */
+export function withoutTables(source: SourceConfig, labels: readonly string[]): SourceConfig {
+  return { ...source, exclude: [...(source.exclude ?? []), ...labels], allowUnmatched: true };
+}
+
 /** The tables that a source would read, in order of name. */
 export async function describeSource(source: SourceConfig, options: Options): Promise<DescribedTable[]> {
   const job = { source: { ...withoutCursors(source), changesOnly: false }, target: NOWHERE };

@@ -2,7 +2,7 @@ import { createHash } from "node:crypto";
 import { type Options, TableferryError, type TargetConfig } from "@tableferry/core";
 import { fillPlaceholders } from "@tableferry/core/internal";
 import { groupBy } from "@tableferry/sdk";
-import { describeSource } from "./describe-source.js";
+import { describeSource, withoutTables } from "./describe-source.js";
 import type { Copy } from "./wiring.js";
 
 /**
@@ -26,7 +26,7 @@ export async function perTableTargets(copies: readonly Copy[], options: Options)
       const slotName =
         source.slotName && `${source.slotName.slice(0, 54)}_${digest(JSON.stringify(group[0]?.connection))}`;
       result.push({
-        source: { ...source, slotName, serverId: undefined, exclude: [...(source.exclude ?? []), ...others] },
+        source: { ...withoutTables(source, others), slotName, serverId: undefined },
         target: { ...target, ...group[0]?.connection },
       });
     }

@@ -1,7 +1,7 @@
 // Core plans each pipeline by itself, so two that fill one table would both create it, or both empty it.
 import { type Job, type Options, plan, TableferryError, type TablePlan } from "@tableferry/core";
 import { groupBy } from "@tableferry/sdk";
-import { withoutCursors } from "./describe-source.js";
+import { withoutCursors, withoutTables } from "./describe-source.js";
 import type { Copy, Settings } from "./wiring.js";
 
 export type CopyJob = Settings & { pipelines: Copy[] };
@@ -42,11 +42,11 @@ export async function shareTables(job: CopyJob, options: Options): Promise<{ job
 /** It has a name of its own, so that it isn't taken for a run of the job itself. */
 function creationOf({ source, target }: Copy, others: string[], name: string): Job {
   // A route must match a table, so with routes the other tables are made too.
-  const exclude = [...(source.exclude ?? []), ...(target.routes ? [] : others)];
+  const excluded = target.routes ? [] : others;
   return {
     name,
     schemaOnly: true,
-    source: { ...withoutCursors(source), exclude },
+    source: withoutTables(withoutCursors(source), excluded),
     target: { ...target, mode: "append", customSql: undefined },
   };
 }

@@ -153,7 +153,14 @@ function copyOf(
     if (at > 0) target.customSql = undefined;
   }
   const read = (asRows && rowsFor(target, asRows, sink.at, context)) ?? source;
-  return { source: sink.columns ? { ...read, columns: sink.columns } : read, target };
+  const chooser = () => `sink_columns at ${context.source.place(sink.at)}`;
+  return { source: sink.columns ? withOnly(sink.columns, read, chooser) : read, target };
+}
+
+/** Where columns are computed, a sink chooses among the results, and not among the source's own. */
+function withOnly(columns: string[], source: SourceConfig, chooser: () => string): SourceConfig {
+  if (!source.stages && !source.set) return { ...source, columns };
+  return { ...source, stages: [...(source.stages ?? []), { name: chooser(), select: columns }] };
 }
 
 /** As in SeaTunnel, files get each of a list's changes as a row. Nothing is returned if the target applies them. */

@@ -117,6 +117,7 @@ const shapeOptions = {
   maskAll: flag,
   maskKey: text,
   stages: z.array(stage).optional(),
+  allowUnmatched: flag,
 };
 const entry = options({ path: text, match, ...tableOptions });
 const slotName = z.string().regex(/^[a-z\d_]{1,63}$/, "must be lower-case letters, digits and _");

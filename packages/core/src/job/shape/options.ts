@@ -42,6 +42,8 @@ export interface ShapeOptions {
   maskKey?: string;
   /** They run in order, after `filter` and `set`. Each sees the columns that the one before it gives. */
   stages?: Stage[];
+  /** A rule or a stage may match nothing, as where one set of them serves several pipelines. */
+  allowUnmatched?: boolean;
 }
 
 /** One of a job's `stages`. Its parts apply in the order in which they are listed here. */

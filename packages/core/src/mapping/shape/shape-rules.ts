@@ -118,6 +118,7 @@ export class ShapeRules {
 
   /** Reports each rule that has matched nothing, since it may be a typing mistake. */
   checkUsed(tables: readonly Pick<TableSchema, "id" | "columns">[], problems: Problems): void {
+    if (this.config.allowUnmatched) return;
     for (const rule of this.#rules.filter((each) => !this.#used.has(each))) {
       const { option, pattern } = rule;
       const ofTables = option === "filter";
