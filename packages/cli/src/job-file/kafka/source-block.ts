@@ -3,6 +3,7 @@ import { KAFKA_SOURCE } from "../options/kafka.js";
 import { type OptionsOf, type ParseContext, readOptions, required } from "../read-options.js";
 import { logicalType, typeText } from "../schema/field-type.js";
 import { type DeclaredSchema, readSchema } from "../schema/read-schema.js";
+import { nestedTypesOf } from "../transforms/nested-types.js";
 import { readShapeRules } from "../transforms/shape-rules.js";
 import type { Entry } from "../tree.js";
 import { kafkaConnection } from "./connection.js";
@@ -29,7 +30,15 @@ export function readKafkaSource({ value, at }: Entry, context: ParseContext): So
   const tables = options.isPattern ? [{ match: { table: topic } }] : topic.split(",").map((name) => `"${name.trim()}"`);
   const { shape } = readShapeRules(options, context);
   const config = { ...shape, ...kafkaConnection(options, parameters, at, context), tables, excludeColumns };
-  return { at, output, config, defaults: { primaryKey: schema?.primaryKey }, log: { readers: 1, endsByDefault: true } };
+  const nested = schema && nestedTypesOf(schema.columns);
+  return {
+    at,
+    output,
+    config,
+    nested,
+    defaults: { primaryKey: schema?.primaryKey },
+    log: { readers: 1, endsByDefault: true },
+  };
 }
 
 function startOf(options: OptionsOf<typeof KAFKA_SOURCE>, at: number, context: ParseContext): string {
