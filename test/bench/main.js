@@ -11,6 +11,7 @@ import { BIN, measure } from "./measure.js";
 import { migrating } from "./migrating.js";
 import { rules } from "./rules.js";
 import { shapes } from "./shapes.js";
+import { subsets } from "./subsets.js";
 import { temporal } from "./temporal.js";
 
 const { values } = parseArgs({
@@ -96,6 +97,7 @@ try {
     ...rules(rows),
     ...manyTables(),
     ...migrating(rows),
+    ...subsets(rows),
     ...following(rows),
     kafkaComparison(rows),
     ...temporal(rows),

@@ -1,6 +1,7 @@
 // TABLEFERRY_TEST_LONG=1 runs 20,000 splits in place of 2,200.
 import { once } from "node:events";
 import { setTimeout as sleep } from "node:timers/promises";
+import { idsIn, SHOP, shopOf } from "../subset/shop.js";
 import { submit as submitJob } from "@tableferry/temporal";
 import { afterAll, beforeAll, beforeEach, describe, expect, onTestFinished, test, vi } from "vitest";
 import { database, series, server, testOn } from "../support/databases.js";
@@ -81,6 +82,14 @@ describe.skipIf(!temporal)("three workers", () => {
     const { status, result, stderr } = await submit(from, to, "--definitions", "full", "--strict").ended;
     expect([status, result.leftBehindItems], stderr).toMatchObject([4, [{ kind: "large objects" }]]);
     expect(await to.count("notes")).toBe(ROWS);
+  });
+
+  test("each finds the same subset", async () => {
+    const from = await database("postgres", SHOP);
+    const to = await database("postgres");
+    const { result, stderr } = await submit(from, to, "--subset", "customers=id = 3", "--verify").ended;
+    expect(result, stderr).toMatchObject({ ok: true, snapshot: "held" });
+    expect(await idsIn(to)).toEqual(shopOf(3));
   });
 
   test.skipIf(!hasSamples)(
