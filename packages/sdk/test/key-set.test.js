@@ -15,10 +15,12 @@ test.each([0, 20_000, 8 << 20])("sets that share %i bytes of memory keep their k
   const all = new KeySet(scratch);
   const even = new KeySet(scratch);
   for (const [at, key] of keys.entries()) {
-    all.add(key);
+    if (at % 2000 < 1500) all.append(key);
+    else all.add(key);
     even.add(keys[at - (at % 2)]);
   }
   expect([all.size, even.size]).toEqual([6000, 3000]);
+  expect(keys.filter((key) => all.add(key))).toEqual([]);
   expect(keys.filter((key) => even.has(key))).toEqual(keys.filter((_, at) => at % 2 === 0));
   for (const from of [0, 1, 2500, 5999, 6000]) expect([...all.chunks(700, from)].flat()).toEqual(keys.slice(from));
   expect([...all.chunks(2500)].map((chunk) => chunk.length)).toEqual([2500, 2500, 1000]);

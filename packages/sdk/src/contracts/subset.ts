@@ -32,6 +32,8 @@ export interface SubsetLink {
   parent: number;
   columns: Pick<Column, "name" | "nullable" | "collation">[];
   referencedColumns: Pick<Column, "name" | "nullable" | "collation">[];
+  /** It is a foreign key to a unique key, so no row refers to two. */
+  hasOneParent: boolean;
 }
 
 /** The capability of a source to read the requests that have a `subset`. */

@@ -1,7 +1,7 @@
 // The steps of a subset, on sets of keys. Each key crosses each link once in each direction, whatever the graph.
 
 import type { SubsetLink } from "../../contracts/subset.js";
-import { type KeyQueries, type Side, withoutKeys } from "./key-queries.js";
+import { type KeyQueries, type Side } from "./key-queries.js";
 import { KeySet } from "./key-set.js";
 import type { Scratch } from "./scratch.js";
 
@@ -27,6 +27,8 @@ export async function findKeys(queries: KeyQueries, scratch: Scratch): Promise<K
 
 class Search {
   readonly sets: KeySet[];
+  /** For each link: how many of its child's keys, from the first on, have come down along it. */
+  readonly #cameDown = new Map<SubsetLink, number>();
 
   constructor(
     private readonly queries: KeyQueries,
@@ -38,13 +40,15 @@ class Search {
   async takeStartingRows(): Promise<void> {
     for (const [at, set] of this.sets.entries()) {
       const table = this.queries.table(at);
-      if (table.start) await this.queries.eachRow(table, [table.start], (key) => set.add(key));
+      const take = (key: string) => (table.described.isUnique ? set.append(key) : set.add(key));
+      if (table.start) await this.queries.eachRow(table, [table.start], take);
     }
   }
 
   /** Adds the rows that these links lead to, and so on, until there are no new ones. */
   async follow(links: readonly SubsetLink[], from: Side, to: Side): Promise<void> {
-    const crossed = new Map<SubsetLink, number>();
+    // A row that has come down along a link needn't go back up, since its parent is there.
+    const crossed = new Map(this.#cameDown);
     const pending = new Set(links);
     for (const link of pending) {
       pending.delete(link);
@@ -95,9 +99,13 @@ class Search {
   /** Adds the rows that the link leads to, from the `first` key of its other table on. */
   async #cross(link: SubsetLink, from: Side, to: Side, first: number): Promise<void> {
     const reached = this.#setOf(link[to]);
+    const comesOnce = to === "child" && link.hasOneParent && this.queries.table(link.child).described.isUnique;
+    const areNew = comesOnce && reached.size === (this.#cameDown.get(link) ?? 0);
+    const take = (key: string) => (areNew ? reached.append(key) : reached.add(key));
     for (const keys of this.#setOf(link[from]).chunks(this.queries.table(link[from]).keysPerStatement, first)) {
-      await this.queries.eachPair(link, from, keys, [to], (key) => reached.add(key));
+      await this.queries.eachPair(link, from, keys, [to], take);
     }
+    if (areNew) this.#cameDown.set(link, reached.size);
   }
 
   /** Drops the children that refer to a row outside the subset. Returns whether there were any. */
@@ -108,13 +116,13 @@ class Search {
     const parents = this.#setOf(link.parent);
     const unlinked = queries.refersToNothing(link);
     const fitting = new KeySet(this.scratch);
-    const keep = (key: string) => children.has(key) && fitting.add(key);
+    const keep = (key: string) => (table.described.isUnique || children.has(key)) && fitting.add(key);
     for (const keys of children.chunks(table.keysPerStatement)) {
       await queries.eachPair(link, "child", keys, ["child", "parent"], (child, parent) => {
         if (parents.has(parent)) keep(child);
       });
       if (!unlinked) continue;
-      await queries.eachRow(table, [table.among(keys), unlinked], keep).catch((e) => Promise.reject(withoutKeys(e)));
+      await queries.eachRow(table, [table.among(keys), unlinked], keep);
     }
     this.sets[link.child] = fitting;
     return fitting.size < children.size;

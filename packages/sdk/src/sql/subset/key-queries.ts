@@ -1,7 +1,6 @@
 import { returnMemory } from "../../batch/batch-memory.js";
 import type { BatchSchema, RowBatch } from "../../batch/row-batch.js";
-import type { Subset, SubsetLink, SubsetTable } from "../../contracts/subset.js";
-import { TableferryError } from "../../errors/error.js";
+import type { Subset, SubsetLink } from "../../contracts/subset.js";
 import { type Quoting, quoting, type SqlSyntax } from "../syntax/syntax.js";
 import { KeyedTable } from "./keyed-table.js";
 
@@ -23,7 +22,7 @@ export class KeyQueries {
     private readonly read: ReadRows,
     readonly subset: Subset,
   ) {
-    this.#tables = subset.tables.map((table: SubsetTable) => new KeyedTable(syntax, table));
+    this.#tables = subset.tables.map((table) => new KeyedTable(syntax, table));
     this.#quote = quoting(syntax);
   }
 
@@ -50,7 +49,7 @@ export class KeyQueries {
     const texts = wanted.flatMap((side) =>
       this.table(link[side]).keyTexts.map((_, at) => this.#nameIn(side, `key${at}`)),
     );
-    return this.#visitAll(texts, from, tables, visit).catch((error) => Promise.reject(withoutKeys(error)));
+    return this.#visitAll(texts, from, tables, visit);
   }
 
   /** `FROM` both tables of a link. Each is a subquery of its own, so that a condition's names can mean only one. */
@@ -102,12 +101,4 @@ export class KeyQueries {
       returnMemory(batch);
     }
   }
-}
-
-/** A server may quote the statement that it rejects, with the keys in it. This cuts the message before any quote. */
-export function withoutKeys(error: unknown): unknown {
-  const mayQuote = error instanceof TableferryError && ["QUERY_FAILED", "BAD_VALUE"].includes(error.code);
-  if (!mayQuote || error.cause === undefined) return error;
-  const message = error.message.replace(/(\s["']|\n).*/s, " (the rest may hold keys, and is left out)");
-  return TableferryError.fromJSON({ ...error.toJSON(), message });
 }

@@ -13,6 +13,7 @@ export class KeySet {
   size = 0;
   /** A hash table with linear probing. An empty slot starts with a zero. */
   #table: { start: number; slots: number };
+  #hashed = 0;
   readonly #blocks: (Stored & { first: number; count: number })[] = [];
   #newest: string[] = [];
   #newestCharacters = 0;
@@ -22,18 +23,26 @@ export class KeySet {
   }
 
   has(key: string): boolean {
+    this.#hashAppended();
     return this.#freeSlot(this.#hash(key)) === undefined;
   }
 
   /** Returns whether the key is new. */
   add(key: string): boolean {
+    this.#hashAppended();
+    this.#makeRoom(this.size + 1);
     if (!this.#insert(this.#hash(key))) return false;
+    this.#hashed++;
+    this.append(key);
+    return true;
+  }
+
+  /** Adds a key that is known to be new. That is much quicker, since it is hashed only if a later call needs that. */
+  append(key: string): void {
     this.size++;
     this.#newest.push(key);
     this.#newestCharacters += key.length;
     if (this.#newestCharacters >= BLOCK_CHARACTERS) this.#storeNewest();
-    if (2 * this.size > this.#table.slots) this.#grow();
-    return true;
   }
 
   /** The keys from the `from`th on, at most `most` at a time. Those that are added meanwhile are left out. */
@@ -68,6 +77,13 @@ export class KeySet {
     this.#newestCharacters = 0;
   }
 
+  #hashAppended(): void {
+    if (this.#hashed === this.size) return;
+    this.#makeRoom(this.size);
+    for (const key of this.#keys(this.#hashed)) this.#insert(this.#hash(key));
+    this.#hashed = this.size;
+  }
+
   #hash(key: string): Buffer {
     const hash = this.scratch.hash(key).subarray(0, SLOT_BYTES);
     hash[0] = (hash[0] as number) | 1;
@@ -95,9 +111,11 @@ export class KeySet {
     return { start: this.scratch.allocate(slots * SLOT_BYTES), slots };
   }
 
-  #grow(): void {
+  /** Keeps the table at most half full. */
+  #makeRoom(keys: number): void {
     const { start, slots } = this.#table;
-    this.#table = this.#newTable(4 * slots);
+    if (2 * keys <= slots) return;
+    this.#table = this.#newTable(2 ** Math.ceil(Math.log2(4 * keys)));
     for (let first = 0; first < slots; first += SLOTS_PER_READ) {
       const part = this.scratch.read(start + first * SLOT_BYTES, Math.min(slots, SLOTS_PER_READ) * SLOT_BYTES);
       for (let at = 0; at < part.length; at += SLOT_BYTES) {

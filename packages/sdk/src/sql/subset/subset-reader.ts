@@ -9,7 +9,7 @@ import { evaluateEach } from "../connection/evaluate-each.js";
 import { Select } from "../source/select.js";
 import { limit, quoteName, type SqlSyntax } from "../syntax/syntax.js";
 import { findKeys } from "./find-keys.js";
-import { KeyQueries, type ReadRows, withoutKeys } from "./key-queries.js";
+import { KeyQueries, type ReadRows } from "./key-queries.js";
 import { KeySet } from "./key-set.js";
 import type { KeyedTable } from "./keyed-table.js";
 import { Scratch } from "./scratch.js";
@@ -39,22 +39,29 @@ export class SubsetReader {
   }
 
   async countRows(subset: Subset, id: TableId): Promise<number> {
-    const { table, set } = await this.#keysOf(subset, id);
-    if (table.described.isUnique) return set.size;
-    let count = 0;
     try {
+      const { table, set } = await this.#keysOf(subset, id);
+      if (table.described.isUnique) return set.size;
+      let count = 0;
       for await (const condition of this.#conditions(table, set)) count += await this.#count(table.from([condition]));
+      return count;
     } catch (error) {
       throw withoutKeys(error);
     }
-    return count;
   }
 
   async *read(request: ReadRequest, subset: Subset, others: readonly string[]): AsyncGenerator<RowBatch> {
+    try {
+      yield* this.#read(request, subset, others);
+    } catch (error) {
+      throw withoutKeys(error);
+    }
+  }
+
+  async *#read(request: ReadRequest, subset: Subset, others: readonly string[]): AsyncGenerator<RowBatch> {
     const { columns, opaque, most = Infinity } = request;
     const { table, set } = await this.#keysOf(subset, request.table);
     let count = 0;
-    try {
       for await (const condition of this.#conditions(table, set)) {
         const all = new Select(this.syntax, request).rows([condition, ...others]);
         const sql = most === Infinity ? all : `${all} ${limit(this.syntax, most - count)}`;
@@ -64,9 +71,6 @@ export class SubsetReader {
         }
         if (count >= most) return;
       }
-    } catch (error) {
-      throw withoutKeys(error);
-    }
     const isFiltered = others.length > 0 || request.where !== undefined;
     if (!table.described.isUnique || isFiltered || count === set.size) return;
     throw new TableferryError("SOURCE_CHANGED", `the subset has ${set.size} of its rows, and ${count} could be read`, {
@@ -123,4 +127,12 @@ function cannotTellApart(): TableferryError {
   return new TableferryError("NOT_SUPPORTED", "it has no key, and its collation hides which rows are in the subset", {
     hint: `Give it a primary key, or leave it out with ${spellOption("exclude")}.`,
   });
+}
+
+/** A server may quote the statement that it rejects, with the keys in it. This cuts the message before any quote. */
+function withoutKeys(error: unknown): unknown {
+  const mayQuote = error instanceof TableferryError && ["QUERY_FAILED", "BAD_VALUE"].includes(error.code);
+  if (!mayQuote || error.cause === undefined) return error;
+  const message = error.message.replace(/(\s["']|\n).*/s, " (the rest may hold keys, and is left out)");
+  return TableferryError.fromJSON({ ...error.toJSON(), message });
 }

@@ -26,6 +26,7 @@ export interface Link {
   parent: Node;
   columns: string[];
   referencedColumns: string[];
+  hasOneParent: boolean;
   /** The rule or the foreign key, for messages. */
   place: string;
 }

@@ -114,7 +114,10 @@ function linkOf(key: ForeignKey, nodes: ReadonlyMap<string, Node>): Link | undef
   const parent = nodes.get(tableKey(key.references));
   const has = ({ schema }: Node, names: string[]) => names.every((name) => schema.columns.some((c) => c.name === name));
   if (!child || !parent || !has(child, columns) || !has(parent, referencedColumns)) return undefined;
-  return { child, parent, columns, referencedColumns, place: `the foreign key ${name} of ${child.source.label}` };
+  // MySQL allows a key to columns that aren't unique.
+  const hasOneParent = uniqueKeys(parent.schema).some((key) => key.every((name) => referencedColumns.includes(name)));
+  const place = `the foreign key ${name} of ${child.source.label}`;
+  return { child, parent, columns, referencedColumns, hasOneParent, place };
 }
 
 function endsOf({ child, columns, parent, referencedColumns }: Link) {
@@ -136,11 +139,12 @@ function toSubset(nodes: readonly Node[], links: readonly Link[], placements: Ma
       conditions: node.conditions,
       ...keyOf(node, links),
     })),
-    links: links.map(({ child, parent, columns, referencedColumns }) => ({
+    links: links.map(({ child, parent, columns, referencedColumns, hasOneParent }) => ({
       child: nodes.indexOf(child),
       parent: nodes.indexOf(parent),
       columns: describe(child, columns),
       referencedColumns: describe(parent, referencedColumns),
+      hasOneParent,
     })),
   };
 }

@@ -52,6 +52,7 @@ export function declaredLinks<Table extends Linkable>(rule: LinkRule, nodes: rea
     parent: parent.node,
     columns,
     referencedColumns: parent.columns,
+    hasOneParent: false,
     place: placeOfLink(rule),
   }));
 }
