@@ -1,7 +1,7 @@
 // The steps of a subset, on sets of keys. Each key crosses each link once in each direction, whatever the graph.
 
 import type { SubsetLink } from "../../contracts/subset.js";
-import { type KeyQueries, type Side } from "./key-queries.js";
+import type { KeyQueries, Side } from "./key-queries.js";
 import { KeySet } from "./key-set.js";
 import type { Scratch } from "./scratch.js";
 

@@ -62,15 +62,15 @@ export class SubsetReader {
     const { columns, opaque, most = Infinity } = request;
     const { table, set } = await this.#keysOf(subset, request.table);
     let count = 0;
-      for await (const condition of this.#conditions(table, set)) {
-        const all = new Select(this.syntax, request).rows([condition, ...others]);
-        const sql = most === Infinity ? all : `${all} ${limit(this.syntax, most - count)}`;
-        for await (const batch of this.readRows(sql, { table: request.table, columns, opaque })) {
-          count += batch.rowCount;
-          yield batch;
-        }
-        if (count >= most) return;
+    for await (const condition of this.#conditions(table, set)) {
+      const all = new Select(this.syntax, request).rows([condition, ...others]);
+      const sql = most === Infinity ? all : `${all} ${limit(this.syntax, most - count)}`;
+      for await (const batch of this.readRows(sql, { table: request.table, columns, opaque })) {
+        count += batch.rowCount;
+        yield batch;
       }
+      if (count >= most) return;
+    }
     const isFiltered = others.length > 0 || request.where !== undefined;
     if (!table.described.isUnique || isFiltered || count === set.size) return;
     throw new TableferryError("SOURCE_CHANGED", `the subset has ${set.size} of its rows, and ${count} could be read`, {
