@@ -41,7 +41,7 @@ export const syntax: SqlSyntax = {
   select: printed,
   keyText: printedText,
   boundLiteral,
-  longestList: 10_000,
+  longestList: 5000,
   random: "random()",
   heapTables: true,
   valueLiteral,

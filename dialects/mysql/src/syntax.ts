@@ -57,7 +57,7 @@ export const syntax: SqlSyntax = {
   },
   // `IS NULL` can match a zero date.
   isNull: (name) => `${name} <=> NULL`,
-  longestList: 10_000,
+  longestList: 5000,
   canCollate: (own, wanted) => characterSet(own) === characterSet(wanted),
   random: "RAND()",
   // MariaDB drops the order of a subquery that has no limit.

@@ -30,7 +30,7 @@ export const syntax: SqlSyntax = {
   compareKeys: compareAsRows,
   // A composite value with one NULL field is neither `IS NULL` nor `IS NOT NULL`.
   isNull: (name) => `NOT (${name} IS NOT NULL)`,
-  longestList: 10_000,
+  longestList: 5000,
   random: "random()",
   heapTables: true,
 };

@@ -24,7 +24,7 @@ export const syntax: SqlSyntax = {
   keyLiteral: (text) => text,
   boundLiteral: epochBound,
   compareKeys: compareAsRows,
-  longestList: 10_000,
+  longestList: 5000,
   random: "abs(random() % 1000000000) / 1e9",
 };
 

@@ -101,9 +101,14 @@ class Search {
     const reached = this.#setOf(link[to]);
     const comesOnce = to === "child" && link.hasOneParent && this.queries.table(link.child).described.isUnique;
     const areNew = comesOnce && reached.size === (this.#cameDown.get(link) ?? 0);
-    const take = (key: string) => (areNew ? reached.append(key) : reached.add(key));
     for (const keys of this.#setOf(link[from]).chunks(this.queries.table(link[from]).keysPerStatement, first)) {
-      await this.queries.eachPair(link, from, keys, [to], take);
+      // Many children share a parent, and this set is quicker to ask. It has at most a parent for each key.
+      const parents = new Set<string>();
+      await this.queries.eachPair(link, from, keys, [to], (key) => {
+        if (areNew) return reached.append(key);
+        if (!parents.has(key)) reached.add(key);
+        if (to === "parent" && link.hasOneParent) parents.add(key);
+      });
     }
     if (areNew) this.#cameDown.set(link, reached.size);
   }

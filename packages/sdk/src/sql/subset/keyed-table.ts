@@ -24,7 +24,7 @@ interface KeyPart {
 }
 
 /**
- * Names a table's rows by their keys, in SQL. A key is the JSON of its values' texts. These are only ever compared with
+ * Names a table's rows by their keys, in SQL. A key is its values' texts, with tabs between. These are only ever compared with
  * the column that they came from, so the server alone decides which values are equal.
  */
 export class KeyedTable {
@@ -66,14 +66,15 @@ export class KeyedTable {
   /** A row's key, from the cells that `keyTexts` filled. */
   keyIn(batch: RowBatch, row: number, firstColumn: number): string {
     const values = this.#parts.map(({ isBytes }, at) => {
-      const cell = batch.cell(row, firstColumn + at);
-      if (cell === null) return null;
-      if (isBytes || isUtf8(cell)) return cell.toString(isBytes ? "hex" : "utf8");
+      const column = firstColumn + at;
+      if (isBytes) return batch.cell(row, column)?.toString("hex") ?? null;
+      const text = batch.text(row, column);
+      if (!text?.includes("\ufffd") || isUtf8(batch.cell(row, column) as Buffer)) return text;
       throw new TableferryError("NOT_SUPPORTED", `a key of ${this.described.table.name} is text that isn't UTF-8`, {
         hint: `Correct it, or leave the table out with ${spellOption("exclude")}.`,
       });
     });
-    return JSON.stringify(values);
+    return values.map(encode).join("\t");
   }
 
   from(conditions: readonly string[]): string {
@@ -87,18 +88,18 @@ export class KeyedTable {
 
   /** The condition that the rows with these keys meet. */
   among(keys: readonly string[]): string {
-    const rows = keys.map((key): Values => JSON.parse(key));
+    if (this.#parts.length === 1) return this.#isOneOf(this.#parts[0] as KeyPart, keys.map(decode));
+    const rows = keys.map((key) => key.split("\t").map(decode));
     const lists = this.#parts.map((part, at) => ({ part, values: new Set(rows.map((row) => row[at] ?? null)) }));
-    // For a composite key, this is a quick test that most other rows fail.
+    // This is a quick test that most other rows fail.
     const longest = lists.reduce((best, list) => (list.values.size > best.values.size ? list : best));
     const listed = this.#isOneOf(longest.part, [...longest.values]);
-    if (lists.length === 1) return listed;
     const each = rows.map((row) => this.#parts.map((part, at) => this.#isOneOf(part, [row[at] ?? null])).join(" AND "));
     return `${listed} AND (${each.join(" OR ")})`;
   }
 
   #isOneOf({ expression, literal }: KeyPart, values: Values): string {
-    const literals = values.flatMap((value) => (value === null ? [] : literal(value)));
+    const literals = values.filter((value) => value !== null).map(literal);
     if (literals.length === 0) return this.isNull(expression);
     const listed =
       literals.length === 1 ? `${expression} = ${literals[0]}` : `${expression} IN (${literals.join(", ")})`;
@@ -113,8 +114,22 @@ export class KeyedTable {
       expression: name,
       // A dialect's text for NULL may be the word.
       text: column.nullable ? `CASE WHEN ${this.isNull(name)} THEN NULL ELSE ${text} END` : text,
-      literal: (value) => syntax.keyLiteral?.(value, column) ?? valueLiteral(syntax, value, column),
+      literal(value) {
+        // A bare number is half as long as a cast, and quicker for the server to read.
+        if (column.type.kind === "integer" && /^\d{1,15}$/.test(value)) return value;
+        return syntax.keyLiteral?.(value, column) ?? valueLiteral(syntax, value, column);
+      },
       isBytes: column.type.kind === "bytes" && syntax.keyText === undefined,
     };
   }
+}
+
+/** Most values stay as they are. `JSON.parse` would intern each short one, which fills the heap. */
+function encode(value: string | null): string {
+  if (value === null) return "";
+  return /^[\w .:@-]+$/.test(value) ? value : JSON.stringify(value);
+}
+
+function decode(text: string): string | null {
+  return text.startsWith('"') ? JSON.parse(text) : text || null;
 }
