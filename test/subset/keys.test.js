@@ -2,7 +2,7 @@
 import { read } from "@tableferry/core";
 import { expect } from "vitest";
 import { database, ENGINES, series, sparing, testEach, testOn } from "../support/databases.js";
-import { dialects } from "../support/jobs.js";
+import { dialects, plan } from "../support/jobs.js";
 
 /** The sorted values of `n`, by table. */
 async function numbersIn(db, source) {
@@ -126,8 +126,12 @@ testOn("sqlite")("thirty diamonds in a row, with a billion paths through them", 
     table(`top${at}`, [`left${at}`, `right${at}`]),
   ]);
   const db = await database("sqlite", [table("top0", []), ...diamonds].join(";"));
-  const found = await numbersIn(db, { subset: [{ table: "top15", where: "n = 2" }] });
+  const source = { subset: [{ table: "top15", where: "n = 2" }] };
+  const found = await numbersIn(db, source);
   expect(Object.values(found)).toEqual(Array(91).fill([2]));
+  // The graph is in the plan once, and not for each table.
+  const planned = JSON.stringify(await plan(db, await database("sqlite"), { source }));
+  expect(planned.match(/"links":/g)).toHaveLength(1);
 });
 
 testEach(sparing("mysql", ENGINES), "more keys than one statement takes", async (engine) => {

@@ -2,7 +2,7 @@ import { withContext } from "../job/call.js";
 import { followingChangelogs } from "../job/changelog-job.js";
 import type { Options } from "../job/events.js";
 import type { Job } from "../job/job.js";
-import type { Plan } from "../job/plan-format.js";
+import type { PipelinePlan, Plan } from "../job/plan-format.js";
 import { validateJob } from "../job/validate-job.js";
 import { readHistory } from "../ledger/find-jobs.js";
 import { JobPlanner, type OpenedPipeline } from "../plan/job-planner.js";
@@ -23,7 +23,7 @@ async function planWith(planner: JobPlanner): Promise<Plan> {
   const planned = await planner.eachPipeline(async (opened) => {
     const { ledger, identity } = opened;
     const targets = await planner.add(opened, ledger && (await readHistory(ledger, identity.id)));
-    await countSubset(planner.plan, opened);
+    await presentSubset(planner.plan, opened);
     if (targets?.planning?.config.definitions !== "full") return;
     const { previewFinish } = await import("../finish/preview.js");
     await previewFinish(planner.plan, opened.at, targets, targets.planning);
@@ -31,10 +31,13 @@ async function planWith(planner: JobPlanner): Promise<Plan> {
   return planned.plan;
 }
 
-/** A run finds a subset's rows only in its snapshot, but whoever asks for a plan wants to know how many they are. */
-async function countSubset({ tables }: Plan, { at, from }: OpenedPipeline): Promise<void> {
+/** Counts a subset's rows, which a run finds only in its snapshot. Its graph is then given once, not for each table. */
+async function presentSubset({ tables, pipelines }: Plan, { at, from }: OpenedPipeline): Promise<void> {
   for (const table of tables) {
-    const { subset, table: id } = table.read;
-    if (subset && table.pipeline === at) table.estimatedRows = await from.source.subsets?.countRows(subset, id);
+    const { subset, ...read } = table.read;
+    if (!subset || table.pipeline !== at) continue;
+    table.estimatedRows = await from.source.subsets?.countRows(subset, read.table);
+    table.read = read;
+    (pipelines[at] as PipelinePlan).subset = subset;
   }
 }

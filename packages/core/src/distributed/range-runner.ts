@@ -1,4 +1,4 @@
-import { type Claim, type ErrorData, type Split, TableferryError } from "@tableferry/sdk";
+import { type Claim, type ErrorData, type Split, type Subset, TableferryError } from "@tableferry/sdk";
 import { STOPPING_CODES } from "../copy/run-steps.js";
 import type { Task } from "../copy/task.js";
 import { Context } from "../job/context.js";
@@ -64,9 +64,10 @@ async function copyRange(order: RangeOrder, lane: PooledLane, context: Context):
   const partOf = (source: string, place: number) => KEYS.splits(source, Math.floor(place / SPLITS_PER_ENTRY));
   const workKeys = entry.splits.flatMap(([source, place]) => [KEYS.work(source), partOf(source, place)]);
   const endKeys = entry.splits.flatMap(([source, place]) => [KEYS.failure(source), KEYS.split(source, place)]);
-  const stored = await recall([...new Set([...workKeys, ...endKeys])]);
+  const stored = await recall([...new Set([...workKeys, ...endKeys, KEYS.subset])]);
   // Many splits share these, and they are large, so each is parsed once.
   const shared = new Map([...new Set(workKeys)].map((key) => [key, stored.get(key)]));
+  const subset = stored.get<Subset>(KEYS.subset);
   const failures = new Map<string, ErrorData>();
 
   async function copySplit(source: string, place: number): Promise<StepOutcome | ErrorData> {
@@ -76,7 +77,8 @@ async function copyRange(order: RangeOrder, lane: PooledLane, context: Context):
     if (earlier) return earlier;
     const work = shared.get(KEYS.work(source)) as TableWork | undefined;
     const split = (shared.get(partOf(source, place)) as Split[] | undefined)?.[place % SPLITS_PER_ENTRY];
-    if (!work || !split) throw new TableferryError("JOB_RUNNING", "another run has planned the job again");
+    if (!work || !split || (work.read.subset && work.read.subset.digest !== subset?.digest)) throw new TableferryError("JOB_RUNNING", "another run has planned the job again");
+    if (work.read.subset) work.read.subset = subset;
     try {
       return await run({ kind: "split", work, split, place, snapshot: entry?.snapshot, fence: { ...claim, step } });
     } catch (thrown) {

@@ -52,7 +52,11 @@ export class Rounds implements RemoteSplits {
     for (const [number, { steps }] of ranges) {
       const splits = steps.map((step) => {
         const table = tableOf(this.copy.plan, step);
-        entries[KEYS.work(table.source)] ??= encode(workOf(table));
+        // A subset's graph is large and the same for all its tables, so they only name it.
+        const { subset } = table.read;
+        const read = { ...table.read, subset: subset && { digest: subset.digest } };
+        if (subset) entries[KEYS.subset] ??= encode(subset);
+        entries[KEYS.work(table.source)] ??= encode({ ...workOf(table), read });
         return [table.source, step.split as number] as const;
       });
       entries[KEYS.range(number)] = encode({ snapshot: this.snapshot.ticket, splits } satisfies RangeEntry);

@@ -38,6 +38,8 @@ export interface PipelinePlan {
   atomicDdl: boolean;
   /** Source and target are the same server or file. */
   writesToSource: boolean;
+  /** In the result of `plan`: the subset that its tables are read with. A run has it in each table's `read`. */
+  subset?: ReadRequest["subset"];
   /** The job's entry in the target's ledger. Without one, the pipeline isn't resumed. */
   job?: { id: string; name?: string; resumes: boolean };
 }

@@ -32,6 +32,7 @@ export const KEYS = {
   checkpoint: (source: string) => `checkpoint:${digest(source)}`,
   /** The work and results that the leader and workers of a distributed run exchange. The next run removes them all. */
   work: (source: string) => `run:work:${digest(source)}`,
+  subset: "run:subset",
   range: (range: number) => `run:range:${range}`,
   report: (range: number) => `run:report:${range}`,
   failure: (source: string) => `run:failure:${digest(source)}`,
