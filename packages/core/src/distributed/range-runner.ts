@@ -77,7 +77,8 @@ async function copyRange(order: RangeOrder, lane: PooledLane, context: Context):
     if (earlier) return earlier;
     const work = shared.get(KEYS.work(source)) as TableWork | undefined;
     const split = (shared.get(partOf(source, place)) as Split[] | undefined)?.[place % SPLITS_PER_ENTRY];
-    if (!work || !split || (work.read.subset && work.read.subset.digest !== subset?.digest)) throw new TableferryError("JOB_RUNNING", "another run has planned the job again");
+    if (!work || !split || (work.read.subset && work.read.subset.digest !== subset?.digest))
+      throw new TableferryError("JOB_RUNNING", "another run has planned the job again");
     if (work.read.subset) work.read.subset = subset;
     try {
       return await run({ kind: "split", work, split, place, snapshot: entry?.snapshot, fence: { ...claim, step } });
