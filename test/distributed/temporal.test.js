@@ -1,9 +1,9 @@
 // TABLEFERRY_TEST_LONG=1 runs 20,000 splits in place of 2,200.
 import { once } from "node:events";
 import { setTimeout as sleep } from "node:timers/promises";
-import { idsIn, SHOP, shopOf } from "../subset/shop.js";
 import { submit as submitJob } from "@tableferry/temporal";
 import { afterAll, beforeAll, beforeEach, describe, expect, onTestFinished, test, vi } from "vitest";
+import { idsIn, SHOP, shopOf } from "../subset/shop.js";
 import { database, series, server, testOn } from "../support/databases.js";
 import { command, copy, dialects, interrupt, startCommand, verify } from "../support/jobs.js";
 import { expectSameRows, hasSamples, pagila } from "../support/samples.js";
