@@ -35,37 +35,72 @@ async function writeChangelog(lab, changes, folder) {
   return digest(source).finally(() => source.close());
 }
 
-export function kafkaComparison(rows) {
+async function start() {
+  const cluster = await startKafka();
+  if (!cluster) throw new Error("The benchmark needs a recent kcat, or micromamba.");
+  return cluster;
+}
+
+/** Sends the folder's file for each partition, and gives the topic's URL. */
+async function fillTopic({ kcat, brokers }, folder) {
+  const topic = `bench${randomBytes(4).toString("hex")}.public.lineitem`;
+  const producer = `${shellQuote(kcat)} -P -b ${brokers} -t ${topic} -z gzip -X linger.ms=1000`;
+  for (const at of PARTITIONS) await measure(`${producer} -p ${at} -l ${shellQuote(join(folder, `${at}`))}`);
+  return `kafka://${brokers}/${topic}`;
+}
+
+const applying = (url, target) =>
+  `cd ${shellQuote(WITH_DIALECT)} && ${tableferry({ url }, target, "--format debezium-json")}`;
+
+/** Inserts that compress so well that the mock holds millions. */
+async function growth(lab, rows) {
+  const cluster = await start();
+  const folder = mkdtempSync(join(tmpdir(), "tableferry-bench-"));
+  const lines = [];
+  try {
+    for (const size of [rows / 4, rows]) {
+      for (const at of PARTITIONS) {
+        const line = (_, n) => `{"op":"c","after":{"id":${4 * n + at},"note":"${"note ".repeat(20)}"}}\n`;
+        writeFileSync(join(folder, `${at}`), Array.from({ length: size / 4 }, line).join(""));
+      }
+      const target = await lab.empty("postgres");
+      await target.query("CREATE TABLE lineitem (id bigint PRIMARY KEY, note text)");
+      const { seconds, megabytes } = await measure(applying(await fillTopic(cluster, folder), target));
+      assert.deepEqual(await target.query("SELECT count(*) FROM lineitem"), [[String(size)]]);
+      await target.close();
+      lines.push(`${size} inserts: ${seconds.toFixed(1)} s, peak ${megabytes.toFixed(0)} MB`);
+    }
+    return lines;
+  } finally {
+    rmSync(folder, { recursive: true });
+    await cluster.stop();
+  }
+}
+
+export const kafka = (rows) => [againstFile(rows), { title: "Kafka: memory", report: (lab) => growth(lab, rows) }];
+
+function againstFile(rows) {
   const changes = Math.min(rows, MOST_CHANGES);
-  const prepared = new Map();
+  let prepared;
   let cluster;
 
-  async function changelog(lab, size) {
-    cluster ??= await startKafka();
-    if (!cluster) throw new Error("The benchmark needs a recent kcat, or micromamba.");
+  async function changelog(lab) {
+    cluster ??= await start();
     const folder = mkdtempSync(join(tmpdir(), "tableferry-bench-"));
-    const expected = await writeChangelog(lab, size, folder);
-    const topic = `bench${randomBytes(4).toString("hex")}.public.lineitem`;
-    const producer = `${shellQuote(cluster.kcat)} -P -b ${cluster.brokers} -t ${topic} -z gzip -X linger.ms=1000`;
-    for (const at of PARTITIONS) await measure(`${producer} -p ${at} -l ${shellQuote(join(folder, `${at}`))}`);
-    return {
-      folder,
-      expected,
-      topic: `kafka://${cluster.brokers}/${topic}`,
-      file: `file:${join(folder, "lineitem.jsonl")}`,
-    };
+    const expected = await writeChangelog(lab, changes, folder);
+    return { folder, expected, topic: await fillTopic(cluster, folder), file: `file:${join(folder, "lineitem.jsonl")}` };
   }
 
-  const contender = (name, from, size, more) => ({
+  const contender = (name, from, more) => ({
     name,
     ...more,
     async prepare(lab) {
-      if (!prepared.has(size)) prepared.set(size, await changelog(lab, size));
-      const { expected, [from]: url } = prepared.get(size);
+      prepared ??= await changelog(lab);
+      const { expected, [from]: url } = prepared;
       const target = await lab.empty("postgres");
       await target.query(createStatement("postgres", true));
       return {
-        command: `cd ${shellQuote(WITH_DIALECT)} && ${tableferry({ url }, target, "--format debezium-json")}`,
+        command: applying(url, target),
         async check() {
           assert.equal(await digest(target), expected, `${name} didn't apply the changelog exactly`);
           await target.close();
@@ -76,14 +111,11 @@ export function kafkaComparison(rows) {
 
   return {
     title: `Kafka: applying ${changes} changes to PostgreSQL`,
-    ours: contender("tableferry, from a topic", "topic", changes),
-    others: [
-      contender("tableferry, from a file", "file", changes, { compareMemory: true }),
-      contender("tableferry, a third of it", "topic", changes / 3, { compareMemory: true }),
-    ],
+    ours: contender("tableferry, from a topic", "topic"),
+    others: [contender("tableferry, from a file", "file", { compareMemory: true })],
     async end() {
-      for (const { folder } of prepared.values()) rmSync(folder, { recursive: true });
-      await cluster?.stop();
+      rmSync(prepared.folder, { recursive: true });
+      await cluster.stop();
     },
   };
 }

@@ -4,7 +4,7 @@ import { resolve } from "node:path";
 import { parseArgs } from "node:util";
 import { comparisons } from "./comparisons.js";
 import { following } from "./following.js";
-import { kafkaComparison } from "./kafka.js";
+import { kafka } from "./kafka.js";
 import { Lab } from "./lab.js";
 import { manyTables } from "./many-tables.js";
 import { BIN, measure } from "./measure.js";
@@ -99,7 +99,7 @@ try {
     ...migrating(rows),
     ...subsets(rows),
     ...following(rows),
-    kafkaComparison(rows),
+    ...kafka(rows),
     ...temporal(rows),
   ]) {
     if (new RegExp(values.only, "i").test(comparison.title)) await compare(lab, comparison);
