@@ -106,6 +106,19 @@ test("a key that maxwell-json names becomes the new table's primary key", async 
   expect(await to.primaryKey("t")).toEqual(["id"]);
 });
 
+test("ogg-json keeps the columns that an update leaves out", async () => {
+  const ogg = (type, before, after) => ({ table: "S.T", op_type: type, primary_keys: ["id"], before, after });
+  const changes = [
+    ogg("I", undefined, { id: 1, name: "Ann", n: 1 }),
+    ogg("I", undefined, { id: 2, name: "Bo", n: 1 }),
+    ogg("U", {}, { id: 1, n: null }),
+    ogg("D", { id: 2 }),
+  ];
+  const to = await database("sqlite");
+  await copy(changelog("ogg-json", changes), to);
+  expect(await to.rows("t")).toEqual([["1", "Ann", null]]);
+});
+
 test.each([
   ["canal-json", { op: "c", after: { id: 1 } }, "the line has no type"],
   ["canal-json", { type: "insert", data: { id: 1 } }, "has no list of rows as data"],

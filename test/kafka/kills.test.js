@@ -87,6 +87,8 @@ for (const seed of SEEDS) {
       onTestFinished(() => workload.close());
       await workload.open();
       const [writer, reader] = [jobOf(source, topics, 10 * seed), jobOf(topics, target, 10 * seed + 1)];
+      // The first copy is cut short, so some tables start over.
+      await killAt(writer.args, "after-commit", 20);
       await writer.catchUp();
       async function kills() {
         for (let left = LONG ? 5 : 2; left > 0; left--) {

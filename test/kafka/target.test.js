@@ -93,7 +93,7 @@ test.each(["gzip", "snappy", "lz4", "none"])("another client reads what %s compr
   expect(await topics.of("t").messages()).toEqual([{ partition: 3, key: null, value: { v: "é".repeat(99_000) } }]);
 });
 
-test.each(["canal-json", "maxwell-json"])("changes pass through %s", async (format) => {
+test.each(["canal-json", "maxwell-json", "ogg-json"])("changes pass through %s", async (format) => {
   const source = await database("postgres", `${ITEMS}, (2, 'Bo'), (3, 'Cy')`);
   const topics = kafka.namespace().with({ format });
   await catchUp(source, topics);
@@ -153,4 +153,14 @@ test("a URL that names a topic takes one table, and a name that no topic can hav
   expect((await problem(copy(source, topics))).message).toContain("my orders can't be a topic");
   await copy(source, one, { source: { tables: ["items"] } });
   expect(await readRows(one)).toEqual([{ id: 1n, name: "Ann" }]);
+});
+
+(server("mariadb") ? kafka.test : kafka.test.skip)("a cascade that the source doesn't log is warned of", async () => {
+  const source = await database(
+    "mariadb",
+    `CREATE TABLE parents (id int PRIMARY KEY);
+     CREATE TABLE children (id int PRIMARY KEY, parent int, FOREIGN KEY (parent) REFERENCES parents (id) ON DELETE CASCADE)`,
+  );
+  const { warnings } = await catchUp(source, kafka.namespace());
+  expect(warnings.join()).toContain("The log doesn't show what ON DELETE CASCADE");
 });

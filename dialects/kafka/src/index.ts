@@ -1,5 +1,6 @@
 import type { Dialect } from "@tableferry/sdk";
 import { formatFlatPath, parseFlatPath } from "@tableferry/sdk/internal";
+import { parseKafkaUrl, requiredFormat } from "./url.js";
 
 /** Kafka's topics, as changelogs to read and as a sink. */
 const kafka: Dialect = {
@@ -8,7 +9,11 @@ const kafka: Dialect = {
   module: import.meta.url,
   parseTablePath: parseFlatPath,
   formatTablePath: formatFlatPath,
-  isChangelog: () => true,
+  isChangelog(endpoint) {
+    // Whatever reads a topic asks this first. The warnings come when it connects.
+    requiredFormat(parseKafkaUrl(endpoint, "source", () => {}));
+    return true;
+  },
   isEndless: true,
   // Debezium names a topic `server.schema.table`.
   shortName: ({ name }) => /^.+\..+\.([^.]+)$/.exec(name)?.[1] ?? name,

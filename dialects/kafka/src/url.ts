@@ -114,7 +114,7 @@ export const formatOf = ({ parameters }: KafkaUrl) => parameterChoice("format", 
 export function requiredFormat(url: KafkaUrl): Format {
   const format = formatOf(url);
   if (format) return format;
-  const hint = "Add ?format=debezium-json, canal-json, maxwell-json or jsonl to the URL.";
+  const hint = "Add ?format=debezium-json, canal-json, maxwell-json, ogg-json or jsonl to the URL.";
   throw invalid(`${url.label} doesn't tell its format`, hint);
 }
 

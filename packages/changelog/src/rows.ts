@@ -58,7 +58,7 @@ export class ChangeRows {
       }
       if (op === "d") continue;
       envelope.row("after", index);
-      this.#row(isUpsert ? OPERATIONS.UPDATE_AFTER : OPERATIONS.INSERT);
+      this.#row(isUpsert ? OPERATIONS.UPDATE_AFTER : OPERATIONS.INSERT, op === "u" && envelope.omitsUnchanged);
     }
   }
 
@@ -68,7 +68,7 @@ export class ChangeRows {
     this.#added = 0;
   }
 
-  #row(operation: Operation): void {
+  #row(operation: Operation, omits = false): void {
     const object = this.envelope.cells;
     const isOld = operation === OPERATIONS.UPDATE_BEFORE || operation === OPERATIONS.DELETE;
     const builder = this.buffer.row(this.schema, operation);
@@ -84,6 +84,7 @@ export class ChangeRows {
         );
       // Outside its key, an old row may hold only placeholder values.
       if (isOld && this.#inKey?.[at] === false) builder.mark(ABSENT_CELL, 0);
+      else if (member < 0 && omits) builder.mark(ABSENT_CELL, 0);
       else if (isNull) builder.add(null);
       else if (this.#isUnavailable(member)) {
         if (operation !== OPERATIONS.UPDATE_AFTER)

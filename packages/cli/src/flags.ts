@@ -72,7 +72,7 @@ export const CHOICES = {
   mode: ["create", "replace", "truncate", "append", "upsert"],
   expand: ["disabled", "check", "try_expand", "expand"],
   schemaChanges: ["lenient", "evolve", "try_evolve", "ignore", "exception"],
-  format: ["csv", "jsonl", "json", "parquet", "xlsx", "text", "debezium-json", "canal-json", "maxwell-json"],
+  format: ["csv", "jsonl", "json", "parquet", "xlsx", "text", "debezium-json", "canal-json", "maxwell-json", "ogg-json"],
   names: ["keep", "lower", "upper"],
   definitions: ["basic", "full"],
   targetTriggers: ["fire", "off"],

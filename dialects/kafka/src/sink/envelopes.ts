@@ -27,9 +27,21 @@ function maxwellPrinter({ primaryKey, options }: TableSchema): Printer {
   };
 }
 
+function oggPrinter({ primaryKey, options }: TableSchema): Printer {
+  const table = `"table":${JSON.stringify(options?.table)},"primary_keys":${JSON.stringify(primaryKey ?? [])}`;
+  return {
+    print({ op, before = null, after = null, time }) {
+      const inUtc = new Date(time).toISOString().replace("T", " ").replace("Z", "000");
+      const type = TYPES[op].charAt(0).toUpperCase();
+      return `{${table},"op_type":"${type}","op_ts":"${inUtc}","before":${before},"after":${after}}`;
+    },
+  };
+}
+
 export const PRINTERS: Record<Format, (table: TableSchema) => Printer> = {
   "debezium-json": debeziumPrinter,
   "canal-json": canalPrinter,
   "maxwell-json": maxwellPrinter,
+  "ogg-json": oggPrinter,
   jsonl: () => ({ print: ({ op, after }) => (op === "r" || op === "c" ? after : undefined) }),
 };

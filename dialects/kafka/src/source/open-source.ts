@@ -45,10 +45,7 @@ export async function openSource(endpoint: Endpoint, options: SourceOptions): Pr
 
   const changes: ChangeSupport = {
     logsCascades: true,
-    async check() {
-      requiredFormat(url);
-      return [];
-    },
+    check: async () => [],
     describe,
     retain: async () => {},
     position: async () => positionOf(0),
@@ -65,7 +62,7 @@ export async function openSource(endpoint: Endpoint, options: SourceOptions): Pr
     location: { label: url.label, server: url.label },
     listTables: () => listTopics(cluster, settings.values.schema !== undefined),
     async describeTables(ids) {
-      // That is enough to list them. Reading them fails in `changes.check`.
+      // Only a listing comes this far without a format.
       if (!formatOf(url)) return ids.map((id) => ({ id, columns: [UNDECODED] }));
       return (await describe(ids)).map((table) => table && schemaOf(table));
     },

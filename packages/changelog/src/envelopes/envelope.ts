@@ -34,6 +34,8 @@ export abstract class Envelope {
   fields: ReadonlyMap<string, DeclaredColumn> | undefined;
   /** How many rows the line changes. */
   count = 1;
+  /** A column that an update's new row lacks is unchanged, and not NULL. */
+  readonly omitsUnchanged: boolean = false;
   protected readonly outer: JsonObject;
   protected line: Line = { bytes: Buffer.alloc(0), number: 0 };
   readonly #wanted: RegExp | undefined;

@@ -46,7 +46,7 @@ function formatOfTable({ label, files, manifest }: FoundTable, options: FileOpti
     {
       hint: isOldWorkbook
         ? "Save it as .xlsx."
-        : "Say what to read with ?format=csv, jsonl, parquet, xlsx, text, debezium-json, canal-json or maxwell-json in the URL.",
+        : "Say what to read with ?format=csv, jsonl, parquet, xlsx, text, debezium-json, canal-json, maxwell-json or ogg-json in the URL.",
     },
   );
 }

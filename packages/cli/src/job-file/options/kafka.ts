@@ -2,10 +2,10 @@ import { SCHEMA } from "./schema.js";
 import { BAD_VALUES, NO_MASK_KEY, NO_SUBSET, SHAPE } from "./shape.js";
 import { INPUT, type OptionTable, OUTPUT, words } from "./table.js";
 
-const FORMATS = ["json", "debezium_json", "canal_json", "maxwell_json"] as const;
+const FORMATS = ["json", "debezium_json", "canal_json", "maxwell_json", "ogg_json"] as const;
 const PROTOCOLS = ["plaintext", "ssl", "sasl_plaintext", "sasl_ssl"] as const;
 const MECHANISMS = ["plain", "scram_sha_256", "scram_sha_512"] as const;
-const ONLY_JSON = "Use json, debezium_json, canal_json or maxwell_json.";
+const ONLY_JSON = "Use json, debezium_json, canal_json, maxwell_json or ogg_json.";
 const AS_PEM = "Convert the store to PEM files, and name them with sslrootcert, sslcert and sslkey.";
 
 export const KAFKA = {
