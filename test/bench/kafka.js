@@ -88,7 +88,12 @@ function againstFile(rows) {
     cluster ??= await start();
     const folder = mkdtempSync(join(tmpdir(), "tableferry-bench-"));
     const expected = await writeChangelog(lab, changes, folder);
-    return { folder, expected, topic: await fillTopic(cluster, folder), file: `file:${join(folder, "lineitem.jsonl")}` };
+    return {
+      folder,
+      expected,
+      topic: await fillTopic(cluster, folder),
+      file: `file:${join(folder, "lineitem.jsonl")}`,
+    };
   }
 
   const contender = (name, from, more) => ({
