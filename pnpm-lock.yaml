@@ -38,6 +38,9 @@ importers:
       fastest-levenshtein:
         specifier: 1.0.16
         version: 1.0.16
+      fflate:
+        specifier: 0.8.4
+        version: 0.8.4
       fzstd:
         specifier: 0.1.1
         version: 0.1.1
@@ -315,6 +318,9 @@ importers:
       '@hpcc-js/wasm-zstd':
         specifier: 1.12.5
         version: 1.12.5
+      fflate:
+        specifier: 0.8.4
+        version: 0.8.4
       fzstd:
         specifier: 0.1.1
         version: 0.1.1
@@ -2090,6 +2096,9 @@ packages:
     peerDependenciesMeta:
       picomatch:
         optional: true
+
+  fflate@0.8.4:
+    resolution: {integrity: sha512-31zLjOeUJqsPvFbeH42HtJbWsD1yuoqmx8qkBr34rC7FbWbN8R8wdFydoXLcT2zM+LjOdXZxUQ6e7lcub5vuoQ==}
 
   file-uri-to-path@1.0.0:
     resolution: {integrity: sha512-0Zt+s3L7Vf1biwWZ29aARiVYLx7iMGnEUl9x33fbB/j3jR81u/O2LbqK+Bm1CDSNDKVtJ/YjwY7TUd5SkeLQLw==}
@@ -4614,6 +4623,8 @@ snapshots:
   fdir@6.5.0(picomatch@4.0.7):
     optionalDependencies:
       picomatch: 4.0.7
+
+  fflate@0.8.4: {}
 
   file-uri-to-path@1.0.0: {}
 

@@ -36,6 +36,13 @@ describe("CSV", () => {
     expect(warnings).toMatch(/line 1 starts with #.*skip_rows=1/);
   });
 
+  test("rows of units and of totals are read, with a warning", async () => {
+    const { tables, warnings } = await contents(csv("what,weight\n,kg\na,1\nb,2\nTotal,3\n\n"));
+    expect(tables.t).toHaveLength(4);
+    expect(warnings).toMatch(/line 2 looks like a row of units.*\n.*line 5 looks like a row of totals/);
+    expect((await contents(csv("what,weight\nTotal,1\nShell,2\n"))).warnings).toBe("");
+  });
+
   test("names are made up for columns that have none of their own", async () => {
     const { tables, warnings } = await contents(csv('"",a,a,a_2,column_1\n1,2,3,4,5\n'));
     expect(tables.t).toEqual([{ column_1_2: "1", a: "2", a_3: "3", a_2: "4", column_1: "5" }]);
@@ -138,7 +145,7 @@ describe("CSV", () => {
     expect(await to.query("SELECT n, zip, price, huge, at FROM t WHERE n < 0")).toEqual([
       ["-9007199254740993", "007", "0.10", "99999999999999999999", "2024-01-31 10:00:00.5"],
     ]);
-    expect(warnings).toEqual([expect.stringMatching(/unclear stays text.*date_order/)]);
+    expect(warnings.join("\n")).toMatch(/unclear stays text.*date_order.*\nThe column zip is text.*"12345" and "007"/);
   });
 
   test("a path without a scheme gets the URL that works", async () => {

@@ -145,7 +145,7 @@ testOn("postgres")("repeated words take about as much room as in DuckDB's files"
       CASE WHEN n < 20000 THEN 'same' ELSE n::text END AS late FROM generate_series(1, 60000) n`,
   );
   const duck = await duckdb();
-  for (const compression of ["snappy", "zstd"]) {
+  for (const compression of ["snappy", "zstd", "gzip"]) {
     const [ours, theirs] = ["ours", "theirs"].map((name) => join(scratchFolder(), `${name}.parquet`));
     await copy(source, { url: `file:${ours}?compression=${compression}` }, { job: { verify: true } });
     await duck(`COPY (FROM '${ours}') TO '${theirs}' (COMPRESSION ${compression})`);

@@ -129,7 +129,7 @@ test("errors and merged cells get a warning", async () => {
   );
   const { tables, warnings } = await contents(oneSheet(sheet));
   expect(tables.t.map(({ b }) => b)).toEqual(["#N/A", "2"]);
-  expect(warnings).toMatch(/B2 holds the error #N\/A.*null=#N\/A.*\n.*A2:A3 is merged/);
+  expect(warnings).toMatch(/B2 holds the error #N\/A.*null=#N\/A.*\n.*A2:A3 is merged.*\n.*b is text.*"#N\/A" and "2"/);
   expect((await readRows(oneSheet(sheet, { null: "#N/A" }))).map(({ b }) => b)).toEqual([null, 2n]);
 });
 

@@ -23,5 +23,5 @@ export async function inferColumns(inputs: readonly InputFile[], columns: Column
       if (!profiles.some(isOpen)) break;
     }
   }
-  return columns.map(({ name }, at) => (profiles[at] as ColumnProfile).column(name));
+  return columns.map(({ name }, at) => (profiles[at] as ColumnProfile).column(name, inputs[0]));
 }

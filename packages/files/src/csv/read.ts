@@ -3,6 +3,7 @@ import { BatchBuilder, type BatchSchema, NULL_CELL, type RowBatch } from "@table
 import { FORMULA } from "../manifest.js";
 import { type InputFile, MAX_ROW_BYTES, withLineNumber } from "../source/input-file.js";
 import { type FieldReader, fieldReader } from "../source/nested-text.js";
+import { warnOfTotals } from "../source/odd-rows.js";
 import { NullSpellings } from "./null-spellings.js";
 import { type CsvLayout, detectLayout } from "./read-layout.js";
 import { CsvRecords } from "./read-records.js";
@@ -31,7 +32,7 @@ export async function* readCsv(input: InputFile, schema: BatchSchema): AsyncGene
     throw withLineNumber(error, input, records.line);
   }
   if (records.finish()) rows.add();
-  rows.reportSkipped();
+  rows.report();
   if (builder.rowCount > 0) yield builder.finish();
 }
 
@@ -45,6 +46,8 @@ class CsvRows {
   readonly #columns: { field: number; guarded: boolean; cell: FieldReader | undefined; nulls: NullSpellings }[];
   readonly #keepsEmpty: boolean;
   #atHeader: boolean;
+  /** Where the first field of the last row lies. */
+  readonly #last = { data: Buffer.alloc(0) as Buffer, start: 0, end: 0, line: 0 };
   #skipped: { count: number; line: number } | undefined;
 
   constructor(
@@ -94,9 +97,17 @@ class CsvRows {
       else out.add(cell.read(records.text(field), records.firstLine));
     }
     out.endRow();
+    this.#last.data = out.data;
+    this.#last.start = starts[0] as number;
+    this.#last.end = ends[0] as number;
+    this.#last.line = records.firstLine;
   }
 
-  reportSkipped(): void {
+  /** Call this before the builder's last batch is taken. */
+  report(): void {
+    const { data, start, end, line: lastLine } = this.#last;
+    if (data === this.records.out.data && !this.input.manifest)
+      warnOfTotals(data.toString("utf8", start, end), lastLine, this.input);
     if (!this.#skipped) return;
     const { count, line } = this.#skipped;
     const rows = count === 1 ? `the empty row on line ${line} is` : `${count} empty rows, from line ${line} on, are`;

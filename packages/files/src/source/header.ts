@@ -2,6 +2,7 @@
 
 import { errorAt, shown } from "@tableferry/changelog/internal";
 import type { InputFile } from "./input-file.js";
+import { warnOfUnits } from "./odd-rows.js";
 
 const NUMBER = /^\s*-?\d+([.,]\d+)?\s*$/;
 const COMMENT = /^#./;
@@ -99,6 +100,7 @@ export function namesOf({ first, rest, titles }: TableStart, input: InputFile): 
     warn(
       `${file.label}: the header is taken to be on ${unit} ${first.line}, and what is above it is skipped. The option skip_rows says otherwise.`,
     );
+  warnOfUnits({ first, rest, titles }, input);
   return distinctNames(names, input);
 }
 

@@ -22,10 +22,19 @@ export class ColumnProfile {
   kind: ValueKind = "blank";
   #allFloats = true;
   #hasNanoseconds = false;
+  /** The two values that made the column text, if one of them isn't. */
+  #unlike: [string, string] | undefined;
+  #first = "";
 
   note(kind: ValueKind, text: string): void {
     if (kind === "blank") return;
-    if (kind !== this.kind) this.kind = this.kind === "blank" ? kind : wider(this.kind, kind);
+    if (this.kind === "blank") {
+      this.kind = kind;
+      this.#first = text;
+    } else if (kind !== this.kind) {
+      this.kind = wider(this.kind, kind);
+      if (this.kind === "text") this.#unlike ??= [this.#first, text];
+    }
     if (kind === "integer" || kind === "decimal" || kind === "float") {
       const mayLoseDigits = text.length > FLOAT_DIGITS || kind === "float";
       if (mayLoseDigits && this.#allFloats) this.#allFloats = survives(text);
@@ -35,7 +44,11 @@ export class ColumnProfile {
   }
 
   /** The column stays untyped, so a target's own type still wins. */
-  column(name: string): Column {
+  column(name: string, input?: InputFile): Column {
+    if (this.#unlike && !input?.options.schema?.some(([declared]) => declared === name))
+      input?.warn(
+        `The column ${name} is text, since it has values as unlike as ${this.#unlike.map(shown).join(" and ")}.`,
+      );
     const type = this.#type();
     return type ? { ...textColumn(name), type, nativeType: typeName(type) } : textColumn(name);
   }

@@ -6,6 +6,7 @@ import { findTableStart, namesOf, numberedNames, SAMPLE_RECORDS, type SampledRec
 import { ColumnProfile } from "../source/infer-types.js";
 import { type InputFile, textColumn } from "../source/input-file.js";
 import { fieldReader } from "../source/nested-text.js";
+import { warnOfTotals } from "../source/odd-rows.js";
 import type { Cell } from "./numbers.js";
 import { columnLetters, hasValues, rowsOf, type SheetRow } from "./rows.js";
 import { type Sheet, Workbook } from "./workbook.js";
@@ -44,7 +45,7 @@ export async function typeColumns(inputs: readonly InputFile[], columns: Column[
       }
     }
   }
-  return columns.map(({ name }, at) => (profiles[at] as ColumnProfile).column(name));
+  return columns.map(({ name }, at) => (profiles[at] as ColumnProfile).column(name, inputs[0]));
 }
 
 export async function* readSheet(input: InputFile, schema: BatchSchema): AsyncGenerator<RowBatch> {
@@ -111,16 +112,19 @@ class SheetTable {
     const places = columns.map(({ name }) => firstColumn + names.indexOf(name));
     const unlessNull = (cell?: Cell) => (cell?.kind === "text" && nulls?.includes(cell.text) ? undefined : cell);
     let expected = firstRow;
+    let firstCell = "";
     for await (const group of this.allRows()) {
       const rows: SheetRow[] = [];
       for (const row of group.filter(({ number }) => number >= firstRow)) {
         this.#checkWidth(row);
         for (; keepEmptyRows && expected < row.number; expected++) rows.push({ number: expected, cells: [] });
         expected = row.number + 1;
+        firstCell = row.cells[firstColumn]?.text ?? "";
         rows.push({ number: row.number, cells: places.map((place) => unlessNull(row.cells[place])) });
       }
       yield rows;
     }
+    warnOfTotals(firstCell, expected - 1, this.input);
   }
 
   #checkWidth({ cells, number }: SheetRow): void {
