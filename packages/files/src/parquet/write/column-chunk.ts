@@ -15,6 +15,9 @@ const LEAST_REPEATS = 5;
 const LARGEST_DICTIONARY = 24_576;
 /** A dictionary is never given up if its values would then take more than this. */
 const MOST_EXPANDED_BYTES = 16 << 20;
+/** A reader decodes a whole page of each column at a time. */
+const PAGE_VALUES = 16_384;
+const PAGE_INDEXES = 65_536;
 const PAGE_BYTES = 1 << 20;
 
 export type Compress = (page: Uint8Array) => Uint8Array;
@@ -94,8 +97,7 @@ export class ColumnChunk implements ListSink {
       pages.add({ type: "DICTIONARY_PAGE", dictionary_page_header: header }, values);
     }
     const data_page_offset = offset + BigInt(pages.storedBytes);
-    if (dictionary) this.#addIndexPage(pages, dictionary);
-    else this.#addPlainPages(pages);
+    this.#addDataPages(pages);
 
     const metadata = {
       type: this.#leaf.type as ColumnMetaData["type"],
@@ -119,26 +121,36 @@ export class ColumnChunk implements ListSink {
     this.#dictionary = undefined;
   }
 
-  #addIndexPage(pages: Pages, { indexes, size }: Dictionary): void {
-    const width = bitWidth(size - 1);
-    const values = [Buffer.of(width), encodeRuns(indexes.items.subarray(0, indexes.length), width)];
-    this.#addDataPage(pages, 0, this.#definitions.length, "RLE_DICTIONARY", values);
-  }
-
-  #addPlainPages(pages: Pages): void {
+  #addDataPages(pages: Pages): void {
+    const dictionary = this.#dictionary;
     const plain = this.#plain;
     const { items, length } = this.#definitions;
+    const defined = this.#defined;
     const startsRow = (level: number) => this.#dimensions === 0 || this.#repetitions.items[level] === 0;
+    let mostValues = dictionary ? PAGE_INDEXES : PAGE_VALUES;
+    // Lists are read a row group at a time anyway, and compress better in large pages.
+    if (this.#dimensions > 0) mostValues = Infinity;
+    // `at` counts indexes, or else bytes of plain values.
     for (let level = 0, at = 0; level < length; ) {
       const first = level;
       const start = at;
-      for (; level < length && (at - start < PAGE_BYTES || !startsRow(level)); level++) {
-        if (items[level] === this.#defined) at = plain.endOf(at);
+      for (
+        ;
+        level < length && ((level - first < mostValues && at - start < PAGE_BYTES) || !startsRow(level));
+        level++
+      ) {
+        if (items[level] === defined) at = dictionary ? at + 1 : plain.endOf(at);
       }
-      const values = plain.data.subarray(start, at);
-      // Booleans are packed in place, so nothing may read them afterwards.
-      const end = this.#leaf.type === "BOOLEAN" ? packBits(values, 1, values, 0) : values.length;
-      this.#addDataPage(pages, first, level, "PLAIN", [values.subarray(0, end)]);
+      if (dictionary) {
+        const width = bitWidth(dictionary.size - 1);
+        const indexes = encodeRuns(dictionary.indexes.items.subarray(start, at), width);
+        this.#addDataPage(pages, first, level, "RLE_DICTIONARY", [Buffer.of(width), indexes]);
+      } else {
+        const values = plain.data.subarray(start, at);
+        // Booleans are packed in place, so nothing may read them afterwards.
+        const end = this.#leaf.type === "BOOLEAN" ? packBits(values, 1, values, 0) : values.length;
+        this.#addDataPage(pages, first, level, "PLAIN", [values.subarray(0, end)]);
+      }
     }
   }
 

@@ -60,7 +60,7 @@ export function boundsOf(values: PlainValues, element: SchemaElement) {
     const order = compare(view, at, highest);
     if (Number.isNaN(order)) return undefined;
     if (order > 0) highest = at;
-    else if (compare(view, at, lowest) < 0) lowest = at;
+    else if (order < 0 && compare(view, at, lowest) < 0) lowest = at;
   }
   const bound = (at: number) => {
     const start = values.width > 0 ? at : at + 4;
