@@ -124,14 +124,12 @@ describe("a packed file", () => {
   });
 
   test("is refused if it unpacks to too much, or to more than it says", async () => {
-    const flood = Buffer.alloc(70 << 20, "x");
+    const flood = Buffer.alloc(70 << 20, "\n").fill("a,b", 0, 3);
     const floods = { "t.csv.gz": gzipSync(flood), "t.csv.zst": zstd(flood), "t.zip": zip({ "a.csv": "n\n" }, 2 ** 31) };
-    for (const [name, packed] of Object.entries(floods)) {
-      const file = saved({ [name]: packed }, name === "t.zip" ? {} : { format: "text" });
-      expect(await refusal(readRows(file))).toMatch(/unpacks to over 1000 times its size.*max_unpack_ratio/);
-    }
-    const allowed = saved({ "t.zst": floods["t.csv.zst"] }, { format: "text", max_unpack_ratio: 1e6 });
-    expect((await readRows(allowed))[0].content).toHaveLength(flood.length);
+    for (const [name, packed] of Object.entries(floods))
+      expect(await refusal(readRows(saved({ [name]: packed })))).toMatch(/over 1000 times its size.*max_unpack_ratio/);
+    const allowed = saved({ "t.zip": floods["t.zip"] }, { max_unpack_ratio: 1e9 });
+    expect(await refusal(readRows(allowed))).toMatch(/not enough bytes/);
     expect(await refusal(readRows(saved({ "t.zip": zip({ "a.csv": "n\n1\n" }, 2) })))).toMatch(/too many bytes/);
   });
 });

@@ -13,6 +13,7 @@ export async function sample(input: InputFile, syntaxes: readonly CsvSyntax[]): 
     found: [] as SampledRecord[],
   }));
   const keep = ({ records, found }: (typeof tries)[number]) => {
+    if (records.out.length === records.start && found.at(-1)?.filled === 0) return;
     const fields = Array.from({ length: Math.min(records.count, MOST_FIELDS) }, (_, at) => records.text(at));
     const filled = fields.filter((field) => field.trim() !== "").length;
     const spaced = fields.slice(1).filter((_, at) => !records.quoted[at + 1]);

@@ -13,6 +13,7 @@ import { FileTransaction } from "./transaction.js";
 
 export async function openSink(endpoint: Endpoint, { signal, warn, inspectOnly }: SinkOptions): Promise<Sink> {
   const url = parseFileUrl(endpoint);
+  if (url.label === "file:-") warn("A target file:- is a folder named -. To print rows, use tableferry read.");
   const guard: Target["guard"] = async (work) => {
     if (signal.aborted) throw abortedError();
     try {

@@ -121,8 +121,9 @@ export class FileTable {
       yield* withPathColumns(input, { table, columns }, inPath, (schema) => reader.read(input, schema));
   }
 
-  estimateRows(): Promise<number> {
-    return this.files.length > 0 ? readerOf(this.format).estimateRows(this.inputs()) : Promise.resolve(0);
+  async estimateRows(): Promise<number> {
+    if (this.files.length === 0) return 0;
+    return readerOf(this.format).estimateRows?.(this.inputs()) ?? (await this.contents()).rows ?? 0;
   }
 
   async #columns(): Promise<{ inFiles: Column[]; inPath: Column[]; key?: string[] }> {

@@ -15,6 +15,8 @@ export interface Contents {
   columns: Column[];
   /** The number of lines, for a changelog. */
   lines?: number;
+  /** The number of rows, if they were counted on the way. */
+  rows?: number;
   /** The key that a changelog names. */
   key?: string[];
 }
@@ -24,14 +26,13 @@ interface FormatReader {
   scans(options: FileOptions): boolean;
   describe(inputs: InputFile[]): Promise<Contents>;
   read(input: InputFile, schema: BatchSchema): AsyncIterable<RowBatch>;
-  estimateRows(inputs: InputFile[]): Promise<number>;
+  /** For a format whose `describe` doesn't count them. */
+  estimateRows?(inputs: InputFile[]): Promise<number>;
 }
 
 const parquet = () => import("../parquet/read.js");
 const xlsx = () => import("../xlsx/read.js");
 const total = (counts: number[]) => counts.reduce((sum, count) => sum + count, 0);
-/** About how many bytes a row takes in a workbook. */
-const SHEET_ROW_BYTES = 50;
 
 const DELIMITED: FormatReader = {
   scans: ({ inferTypes }) => inferTypes === true,
@@ -74,12 +75,11 @@ const SHEETS: FormatReader = {
   scans: () => true,
   async describe(inputs) {
     const { sheetColumns, typeColumns } = await xlsx();
-    return { columns: await typeColumns(inputs, await sharedColumns(inputs, sheetColumns)) };
+    return typeColumns(inputs, await sharedColumns(inputs, sheetColumns));
   },
   async *read(input, schema) {
     yield* (await xlsx()).readSheet(input, schema);
   },
-  estimateRows: async (inputs) => Math.round(total(inputs.map(({ file }) => file.size)) / SHEET_ROW_BYTES),
 };
 
 /** A changelog gives no rows, since its table starts empty. */
@@ -87,7 +87,6 @@ const CHANGELOG: FormatReader = {
   scans: () => true,
   describe: describeChangelog,
   async *read() {},
-  estimateRows: async () => 0,
 };
 
 export function readerOf(format: Format): FormatReader {

@@ -1,4 +1,4 @@
-import { realpathSync } from "node:fs";
+import { existsSync, realpathSync } from "node:fs";
 import { basename, dirname, relative, sep } from "node:path";
 import { isChangelogFormat } from "@tableferry/changelog/internal";
 import {
@@ -28,6 +28,7 @@ export async function openSource(endpoint: Endpoint, options: SourceOptions): Pr
     releaseArchives();
     throw error;
   });
+  const isStandardInput = url.label === "file:-" && !existsSync(url.path);
   async function find(name: string): Promise<FileTable | undefined> {
     const [first, second] = tables.values();
     if (tables.has(name)) return tables.get(name);
@@ -52,7 +53,7 @@ export async function openSource(endpoint: Endpoint, options: SourceOptions): Pr
   }
 
   return {
-    location: { label: `file:${url.path}`, server: `file:${url.path}` },
+    location: { label: isStandardInput ? "file:-" : `file:${url.path}`, server: `file:${url.path}` },
     listTables: async () => [
       ...[...tables.keys()].map((name) => ({ id: { name }, kind: "table" as const })),
       ...partitionFolders(url, tables).map((name) => ({ id: { name }, kind: "partition" as const })),

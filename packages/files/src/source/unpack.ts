@@ -6,6 +6,8 @@ import { CHUNK_BYTES, type StoredFile, storedChunks } from "./stored-file.js";
 
 /** Anything may unpack to this much. */
 const ALWAYS_ALLOWED = 64 << 20;
+/** From this size on, a file that packs too well is unpacked ahead of its reader. */
+const SUSPECT_BYTES = 1 << 18;
 /** Only a run of a few bytes, repeated without end, packs better than this with gzip. */
 const MOST_PACKED = 1000;
 /** Four bytes of Zstandard may stand for 128 KiB, and the library unpacks at once all that it is given. */
@@ -27,21 +29,25 @@ export function cannotUnpack(error: unknown, { label }: StoredFile, kind: string
   });
 }
 
+/** Unpacked bytes, and how many of the file's it has taken to get this far. */
+type Unpacking = AsyncGenerator<{ chunk: Buffer; packed: number }>;
+
 /** The file's bytes, decompressed if it has a `packing`. */
 export async function* chunksOf(file: StoredFile, options: FileOptions, signal: AbortSignal): AsyncGenerator<Buffer> {
   if (!file.packing) return yield* storedChunks(file, signal);
-  let packed = 0;
+  const unpack = () => (file.packing === "gzip" ? gunzip : unzstd)(storedChunks(file, signal));
+  const { maxUnpackRatio: mostRatio = MOST_PACKED } = options;
   let unpacked = 0;
-  async function* counted() {
-    for await (const chunk of storedChunks(file, signal)) {
-      packed += chunk.length;
-      yield chunk;
-    }
-  }
+  let hasLookedAhead = false;
   try {
-    for await (const chunk of file.packing === "gzip" ? gunzipped(counted()) : unzstd(counted())) {
+    for await (const { chunk, packed } of unpack()) {
       unpacked += chunk.length;
-      checkUnpackedSize(file.label, packed, unpacked, options.maxUnpackRatio);
+      checkUnpackedSize(file.label, packed, unpacked, mostRatio);
+      // Parsing up to the limit takes far longer than unpacking up to it.
+      if (!hasLookedAhead && unpacked > Math.max(SUSPECT_BYTES, packed * mostRatio)) {
+        await lookAhead(unpack(), file, mostRatio);
+        hasLookedAhead = true;
+      }
       yield chunk;
     }
   } catch (error) {
@@ -49,20 +55,34 @@ export async function* chunksOf(file: StoredFile, options: FileOptions, signal: 
   }
 }
 
-function gunzipped(chunks: AsyncIterable<Buffer>): AsyncIterable<Buffer> {
-  return pipeline(Readable.from(chunks, { objectMode: false }), createGunzip({ chunkSize: CHUNK_BYTES }), () => {});
+async function lookAhead(unpacking: Unpacking, { label }: StoredFile, mostRatio: number): Promise<void> {
+  let unpacked = 0;
+  for await (const { chunk, packed } of unpacking) {
+    unpacked += chunk.length;
+    checkUnpackedSize(label, packed, unpacked, mostRatio);
+    if (unpacked > ALWAYS_ALLOWED) return;
+  }
 }
 
-async function* unzstd(chunks: AsyncIterable<Buffer>): AsyncGenerator<Buffer> {
+async function* gunzip(chunks: AsyncIterable<Buffer>): Unpacking {
+  const stream = createGunzip({ chunkSize: CHUNK_BYTES });
+  pipeline(Readable.from(chunks, { objectMode: false }), stream, () => {});
+  for await (const chunk of stream) yield { chunk, packed: stream.bytesWritten };
+}
+
+async function* unzstd(chunks: AsyncIterable<Buffer>): Unpacking {
   const { Decompress } = await import("fzstd");
-  const blocks: Buffer[] = [];
+  const blocks: { chunk: Buffer; packed: number }[] = [];
+  let packed = 0;
   const decoder = new Decompress(({ buffer, byteOffset, length }) => {
     for (let at = 0; at < length; at += CHUNK_BYTES)
-      blocks.push(Buffer.from(buffer, byteOffset + at, Math.min(CHUNK_BYTES, length - at)));
+      blocks.push({ chunk: Buffer.from(buffer, byteOffset + at, Math.min(CHUNK_BYTES, length - at)), packed });
   });
   for await (const chunk of chunks) {
     for (let at = 0; at < chunk.length; at += ZSTD_STEP) {
-      decoder.push(chunk.subarray(at, at + ZSTD_STEP));
+      const step = chunk.subarray(at, at + ZSTD_STEP);
+      packed += step.length;
+      decoder.push(step);
       yield* blocks.splice(0);
     }
   }

@@ -36,16 +36,19 @@ export async function sheetColumns(input: InputFile): Promise<Column[]> {
 }
 
 /** Types the columns by all their cells. One that has both numbers and text is text. */
-export async function typeColumns(inputs: readonly InputFile[], columns: Column[]): Promise<Column[]> {
+export async function typeColumns(inputs: readonly InputFile[], columns: Column[]) {
   const profiles = columns.map(() => new ColumnProfile());
+  let count = 0;
   for (const input of inputs) {
     for await (const rows of (await SheetTable.open(input)).rows(columns)) {
+      count += rows.length;
       for (const { cells } of rows) {
         for (const [at, cell] of cells.entries()) if (cell) profiles[at]?.note(cell.kind, cell.text);
       }
     }
   }
-  return columns.map(({ name }, at) => (profiles[at] as ColumnProfile).column(name, inputs[0]));
+  const typed = columns.map(({ name }, at) => (profiles[at] as ColumnProfile).column(name, inputs[0]));
+  return { columns: typed, rows: count };
 }
 
 export async function* readSheet(input: InputFile, schema: BatchSchema): AsyncGenerator<RowBatch> {
