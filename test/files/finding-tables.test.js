@@ -4,7 +4,7 @@ import { symlinkSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { gzipSync } from "node:zlib";
 import { describe, expect, test } from "vitest";
-import { compressorFor } from "../../packages/files/dist/sink/compress.js";
+import { compressorFor } from "../../packages/files/dist/sink/encode/compress.js";
 import { database } from "../support/databases.js";
 import { copy, readRows, startCommand, startCrashing } from "../support/jobs.js";
 import { contents, refusal, saved, zip } from "./saved-files.js";

@@ -3,7 +3,7 @@ import { join } from "node:path";
 import { type Fence, type LedgerChanges, spellOption, TableferryError } from "@tableferry/sdk";
 import { fileManifest, folderManifest, type Manifest } from "../manifest.js";
 import { isPartitionFolder } from "../partition-folder.js";
-import { encoderFor } from "./choose-encoder.js";
+import { encoderFor } from "./encode/choose-encoder.js";
 import { contentsOf, entriesOf, isDataFile, isEmptyPart, isPart, partName } from "./layout.js";
 import { type Move, removeIfEmpty, writeDurably } from "./moves.js";
 import { OutputFile } from "./output-file.js";

@@ -9,8 +9,8 @@ import {
 } from "@tableferry/sdk";
 import { returnMemory } from "@tableferry/sdk/internal";
 import type { Manifest } from "../manifest.js";
-import { encoderFor } from "./choose-encoder.js";
-import type { Encoder } from "./encoder.js";
+import { encoderFor } from "./encode/choose-encoder.js";
+import type { Encoder } from "./encode/encoder.js";
 import { partName } from "./layout.js";
 import { OutputFile } from "./output-file.js";
 import { Partitioner } from "./partitioner.js";

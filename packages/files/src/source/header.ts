@@ -100,7 +100,7 @@ export function namesOf({ first, rest, titles }: TableStart, input: InputFile): 
     warn(
       `${file.label}: the header is taken to be on ${unit} ${first.line}, and what is above it is skipped. The option skip_rows says otherwise.`,
     );
-  warnOfUnits({ first, rest, titles }, input);
+  warnOfUnits(rest, input);
   return distinctNames(names, input);
 }
 

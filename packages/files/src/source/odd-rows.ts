@@ -1,6 +1,5 @@
 // Rows that people put into a table, and that aren't data. They are read all the same, since only a person can be sure.
 
-import type { TableStart } from "./header.js";
 import type { InputFile } from "./input-file.js";
 
 const TOTAL = /^\s*(?:(?:grand )?totals?|sum):?\s*$/i;
@@ -13,7 +12,7 @@ export function warnOfTotals(firstCell: string, line: number, { file, warn }: In
 }
 
 /** Warns if the row below the header lacks the first value and has no digit, yet has words above columns of numbers. */
-export function warnOfUnits({ rest: [top, ...below] }: TableStart, { file, warn }: InputFile): void {
+export function warnOfUnits([top, ...below]: { line: number; fields: string[] }[], { file, warn }: InputFile): void {
   if (!top || below.length < 2 || top.fields[0]?.trim() || top.fields.some((field) => /\d/.test(field))) return;
   const isAboveNumbers = (field: string, at: number) =>
     field.trim() !== "" && below.every(({ fields }) => NUMERIC.test(fields[at] ?? ""));

@@ -1,5 +1,5 @@
 import { escapeJsonControls, jsonValue } from "@tableferry/sdk/internal";
-import type { Manifest } from "../manifest.js";
+import type { Manifest } from "../../manifest.js";
 import type { LineEncoder } from "./encoder.js";
 
 export function jsonLinesEncoder({ table }: Manifest, warn: (message: string) => void): LineEncoder {

@@ -1,6 +1,6 @@
 import { promisify } from "node:util";
 import { gzip } from "node:zlib";
-import { type Manifest, storedColumns } from "../manifest.js";
+import { type Manifest, storedColumns } from "../../manifest.js";
 import { compressorFor } from "./compress.js";
 import { CsvEncoder } from "./csv-encoder.js";
 import type { Encoder, LineEncoder } from "./encoder.js";
@@ -10,7 +10,7 @@ import { TextEncoder } from "./text-encoder.js";
 /** The encoder takes batches of the manifest's `storedColumns`. */
 export async function encoderFor(whole: Manifest, warn: (message: string) => void): Promise<Encoder> {
   const manifest = { ...whole, table: { ...whole.table, columns: storedColumns(whole) } };
-  if (manifest.format === "parquet") return (await import("../parquet/write/encoder.js")).parquetEncoder(manifest);
+  if (manifest.format === "parquet") return (await import("../../parquet/write/encoder.js")).parquetEncoder(manifest);
   const lines = lineEncoder(manifest, warn);
   // Each batch is compressed by itself. Node can run gzip on another thread.
   const { compression } = manifest;

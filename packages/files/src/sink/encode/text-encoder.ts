@@ -1,6 +1,6 @@
 import { type Column, type RowBatch, TableferryError } from "@tableferry/sdk";
 import { withRoom } from "@tableferry/sdk/internal";
-import type { Manifest } from "../manifest.js";
+import type { Manifest } from "../../manifest.js";
 import { respelling } from "./csv-encoder.js";
 import type { LineEncoder } from "./encoder.js";
 

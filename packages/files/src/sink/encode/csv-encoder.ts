@@ -1,5 +1,5 @@
 import type { LogicalType, RowBatch } from "@tableferry/sdk";
-import { FORMULA, type Manifest } from "../manifest.js";
+import { FORMULA, type Manifest } from "../../manifest.js";
 import type { LineEncoder } from "./encoder.js";
 
 const NEWLINE = 10;

@@ -1,5 +1,5 @@
 import type { RowBatch } from "@tableferry/sdk";
-import type { OutputFile } from "./output-file.js";
+import type { OutputFile } from "../output-file.js";
 
 /** Encodes the bytes of one file. What a call returns is valid until the next call. */
 export interface Encoder {
