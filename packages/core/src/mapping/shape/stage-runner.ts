@@ -1,7 +1,6 @@
 // Runs one stage of a shape on a batch.
 import { type Column, OPERATIONS, type RowBatch } from "@tableferry/sdk";
 import { returnCells } from "@tableferry/sdk/internal";
-
 import { type Computation, type Shape, type ShapedColumn, type ShapeStage, WHOLE_ROW } from "../../job/shape/format.js";
 import { OPERATION_NAMES } from "../../job/shape/options.js";
 import { type Masks, Unmaskable } from "../masks/compile-mask.js";
