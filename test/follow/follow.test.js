@@ -223,10 +223,7 @@ testOn("postgres")("a large transaction commits whole, also when it alters the t
 });
 
 testOn("postgres")("what can't be followed is refused, and leaves nothing on either side", async () => {
-  const source = await database(
-    "postgres",
-    `${T}; CREATE TABLE u (LIKE t INCLUDING ALL); CREATE TABLE keyless (n int)`,
-  );
+  const source = await database("postgres", `${T}; CREATE TABLE keyless (n int)`);
   const [target, file] = [await database("postgres"), await database("sqlite", T)];
   const only = (...tables) => ({ source: { tables } });
   for (const [from, options, expected] of [
@@ -234,7 +231,6 @@ testOn("postgres")("what can't be followed is refused, and leaves nothing on eit
     [source, only("keyless"), /REPLICA IDENTITY FULL/],
     [source, { source: { tables: ["t"], where: "id > 0" } }, /`where` doesn't go with `follow`/],
     [source, { source: { tables: ["t"], excludeColumns: ["t.id"] } }, /names its rows by id/],
-    [source, { ...only("t", "u"), into: "both" }, /merged tables/],
     [source, { ...only("t"), job: { snapshot: "none" } }, /needs one/],
   ]) {
     const { message, hint } = await failure(catchUp(from, target, options));

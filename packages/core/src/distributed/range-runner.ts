@@ -6,7 +6,7 @@ import type { Options } from "../job/events.js";
 import type { JobSettings, Pipeline } from "../job/job.js";
 import type { StepOutcome, TableWork } from "../job/plan-format.js";
 import { DEFAULT_RETRIES, withRetries } from "../job/retry.js";
-import { withMaskKey } from "../job/shape/mask-key.js";
+import { environmentMaskKey } from "../job/shape/mask-key.js";
 import { encode, KEYS, type RangeEntry, type RangeReport, SPLITS_PER_ENTRY } from "../ledger/format.js";
 import { History } from "../ledger/history.js";
 import { endsOf } from "../source/connect.js";
@@ -33,7 +33,7 @@ export class RangeRunner {
    * undefined if this run no longer holds the job. It rejects only with errors that would stop any range.
    */
   async run(order: RangeOrder, options: Options): Promise<number | undefined> {
-    const pipeline = { source: withMaskKey(order.source), target: order.target };
+    const pipeline = { source: { ...order.source, maskKey: environmentMaskKey() }, target: order.target };
     const setup = { ...(await endsOf(pipeline, options)), limit: rateLimit(order) };
     const context = new Context(options);
     try {

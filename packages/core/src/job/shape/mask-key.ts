@@ -10,10 +10,12 @@ export const randomMaskKey = () => RANDOM + randomBytes(32).toString("hex");
 
 export const isRandomKey = ({ maskKey }: ShapeOptions) => maskKey?.startsWith(RANDOM) === true;
 
+export const environmentMaskKey = () => process.env[MASK_KEY_VARIABLE] || undefined;
+
 /** The source with its mask key: its own, the environment's, or else `fallback`. */
-export function withMaskKey<Source extends ShapeOptions>(source: Source, fallback?: string): Source {
+export function withMaskKey<Source extends ShapeOptions>(source: Source, fallback: string): Source {
   if (!needsMaskKey(source)) return source;
-  return { ...source, maskKey: source.maskKey ?? (process.env[MASK_KEY_VARIABLE] || fallback) };
+  return { ...source, maskKey: source.maskKey ?? environmentMaskKey() ?? fallback };
 }
 
 /** Refuses a random key. `why` says what needs the masks of another process. */
