@@ -73,7 +73,12 @@ test("stages run in order, and each sees what the one before gives", async () =>
   const source = await database("sqlite", SHOP);
   const stages = [
     { select: ["id", { name: "twice", expression: "qty * 2" }, { name: "n", expression: "qty" }] },
-    { filter: "twice > 5", set: { next: "twice + 1" }, drop: ["twice"], names: { case: "upper", prefix: "x_" } },
+    {
+      filter: "twice > 5",
+      set: [{ name: "next", expression: "twice + 1" }],
+      drop: ["twice"],
+      names: { case: "upper", prefix: "x_" },
+    },
   ];
   expect(await readRows(source, { tables: ["orders"], stages })).toEqual([
     { x_ID: 1n, x_N: 3n, x_NEXT: 7n },

@@ -1,6 +1,7 @@
 // A subset in each command, on each engine, and what is refused.
 import { existsSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
+import { inspect } from "node:util";
 import { expect, onTestFinished, test } from "vitest";
 import { database, ENGINES, isMysql, scratchFolder, testEach, testOn } from "../support/databases.js";
 import { command, copy, failure, plan, verify } from "../support/jobs.js";
@@ -110,6 +111,12 @@ test("a bad rule is refused with its place, before anything is written", async (
     [start("customers", "RANDOM() > 0"), "RANDOM gives another result each time"],
     [start("customers", "id < strftime('%s', 'now')"), "strftime gives another result each time"],
     [start("customers", "id < current_date"), "current_date gives another result each time"],
+    [start("customers", "strftime('%Y') > '2000'"), "strftime gives another result each time"],
+    [start("customers", "age(coalesce(id, id)) > '1 day'"), "age gives another result each time"],
+    [start("customers", "id < 'now'::date"), "'now' gives another result each time"],
+    [start("customers", "id < DATE 'Today'"), "'Today' gives another result each time"],
+    [start("customers", "id < timestamp with time zone 'yesterday'"), "'yesterday' gives another result each time"],
+    [start("customers", "id < CAST('tomorrow' AS timestamp)"), "'tomorrow' gives another result each time"],
     [link("orders.buyer", "customers.id"), "`links` 'orders.buyer=customers.id': orders.buyer matches no column"],
     [link("orders.customer", "*.id"), "*.id could be"],
     [link("orders.id,customer", "customers.id"), "its sides have different numbers of columns"],
@@ -141,11 +148,25 @@ test("a bad rule is refused with its place, before anything is written", async (
 
 test("a condition may have the clock's words in its strings", async () => {
   const source = await database("sqlite", SHOP);
-  const where = "id = 3 AND 'random()' NOT IN ('now') AND date('2020-01-01') > '2019'";
+  const where = `id = 3 AND 'random()' NOT IN ('now', CAST('today' AS text)) AND date('2020-01-01') > '2019'
+    AND strftime('%Y', '2020-01-01') = '2020'`;
   const { tables } = await plan(source, await database("sqlite"), {
     source: { subset: [{ table: "customers", where }] },
   });
   expect(tables.find((table) => table.source === "orders").estimatedRows).toBe(2);
+});
+
+testEach(["sqlite", "postgres"], "a condition that fails on a row doesn't quote the row", async (engine) => {
+  const source = await database(
+    engine,
+    "CREATE TABLE users (id int PRIMARY KEY, email text); INSERT INTO users VALUES (1, 'ida@secret.example')",
+  );
+  const target = await database("sqlite");
+  const failed = (where) => failure(plan(source, target, { source: { subset: [{ table: "users", where }] } }));
+  const error = await failed(engine === "sqlite" ? "json_extract('{}', email) IS NULL" : "email::int = 1");
+  expect(error.message).toContain("is left out");
+  expect(inspect(error, { depth: null })).not.toContain("ida@");
+  expect((await failed("emial = 'a'")).message).toMatch(/no such column: emial|column "emial" does not exist/);
 });
 
 testOn("postgres")("a link between types that can't be compared is refused", async () => {

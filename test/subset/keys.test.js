@@ -165,3 +165,47 @@ testOn("postgres")("a foreign key to or from one partition links the whole table
     alerts: [11],
   });
 });
+
+testOn("sqlite")("the parent's affinity decides", async () => {
+  const db = await database(
+    "sqlite",
+    `CREATE TABLE codes (n int, id text NOT NULL PRIMARY KEY);
+     CREATE TABLE untyped (n integer PRIMARY KEY, code REFERENCES codes (id));
+     CREATE TABLE numbered (n integer PRIMARY KEY, code integer REFERENCES codes (id));
+     INSERT INTO codes VALUES (1, '1'), (2, '01'), (3, '2');
+     INSERT INTO untyped VALUES (10, 1), (11, '1'), (12, '01'), (13, 2);
+     INSERT INTO numbered VALUES (20, 1), (21, 2)`,
+  );
+  const from = (table, where) => numbersIn(db, { subset: [{ table, where }] });
+  expect(await from("codes", "id = '1'")).toEqual({ codes: [1], untyped: [10, 11], numbered: [20] });
+  expect(await from("codes", "id = '01'")).toEqual({ codes: [2], untyped: [12] });
+  expect((await from("numbered", "n = 20")).codes).toEqual([1]);
+  expect((await from("untyped", "n = 10")).codes).toEqual([1]);
+});
+
+testEach(["postgres", "sqlite", "duckdb"], "a parent's default collation decides too", async (engine) => {
+  const [setUp, folded] = IGNORING_CASE[engine];
+  const db = await database(
+    engine,
+    `${setUp} CREATE TABLE users (n int, name varchar(20) NOT NULL PRIMARY KEY);
+     CREATE TABLE posts (n int PRIMARY KEY, name varchar(20) COLLATE ${folded});
+     INSERT INTO users VALUES (1, 'ida'), (2, 'IDA'); INSERT INTO posts VALUES (1, 'ida'), (2, 'IDA')`,
+  );
+  const links = [{ from: "posts.name", to: "users.name" }];
+  expect(await numbersIn(db, { subset: [{ table: "users", where: "n = 1" }], links })).toEqual({
+    users: [1],
+    posts: [1],
+  });
+});
+
+testOn("postgres")("a collation that the parent has from its domain decides too", async () => {
+  const db = await database(
+    "postgres",
+    `${IGNORING_CASE.postgres[0]} CREATE DOMAIN login AS text COLLATE folded;
+     CREATE TABLE users (n int, name login PRIMARY KEY);
+     CREATE TABLE posts (n int PRIMARY KEY, name text COLLATE "C");
+     INSERT INTO users VALUES (1, 'ida'); INSERT INTO posts VALUES (1, 'IDA'), (2, 'bo')`,
+  );
+  const links = [{ from: "posts.name", to: "users.name" }];
+  expect((await numbersIn(db, { subset: [{ table: "users", where: "n = 1" }], links })).posts).toEqual([1]);
+});

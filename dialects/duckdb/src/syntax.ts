@@ -46,6 +46,7 @@ export const syntax: SqlSyntax = {
   heapTables: true,
   valueLiteral,
   parameter,
+  defaultCollation: '"binary"',
 };
 
 /** DuckDB can't tell a schema from a catalog of the same name, and the file's own catalog is named after the file. */

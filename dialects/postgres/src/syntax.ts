@@ -31,6 +31,7 @@ export const syntax: SqlSyntax = {
   // A composite value with one NULL field is neither `IS NULL` nor `IS NOT NULL`.
   isNull: (name) => `NOT (${name} IS NOT NULL)`,
   longestList: 5000,
+  defaultCollation: '"default"',
   random: "random()",
   heapTables: true,
 };

@@ -330,3 +330,34 @@ Replace { replace_field = name, pattern = a, replacement = b, replace_first = tr
     expect.stringContaining("3:1: no sink takes this transform"),
   ]);
 });
+
+test("FieldRename's specific matches exactly, then in any case, and must match in some table", async () => {
+  const rename = (name) => `FieldRename { specific = [{ field_name = ${name}, target_name = x }] }`;
+  expect(await firstRow(rename("SEATS"), PORT)).toEqual(["id=1", "name=Sea Otter II", "x=12"]);
+  const both = "FieldMapper { field_mapper { id = a, seats = A } }";
+  expect(await firstRow(`${both}, ${rename("A")}`)).toEqual(["a=1", "x=12"]);
+  await expect(rowsOf(rename("saets"), PORT)).rejects.toMatchObject({
+    message: expect.stringContaining("job.conf:2:1 renames saets, which none of its tables has"),
+    hint: expect.stringContaining("seats"),
+  });
+});
+
+test("an output's name may be repeated only further down its chain", async () => {
+  const copy = (name, input) => `Copy { fields.${name} = id, plugin_input = ${input}, plugin_output = o }`;
+  expect(() => jobOf(`${copy("a", "fleet")}\n${copy("b", "fleet")}`)).toThrow(
+    "job.conf:3:1: the block at job.conf:2:1 has the plugin_output o too",
+  );
+  const chain = `${copy("a", "fleet")}, Filter { fields = [id, a], plugin_output = between }, ${copy("b", "between")}`;
+  expect(await firstRow(chain, BOATS, "Console { plugin_input = o }")).toEqual(["id=1", "a=1", "b=1"]);
+});
+
+test.each([
+  'Split { split_field = doc, separator = ",", output_fields = [b, "2", "1"] }',
+  'Copy { fields { b = id, "2" = id, "1" = id } }',
+  'JsonPath { columns = [{ src_field = doc, path = ["$[0]", "$[1]", "$[2]"], dest_field = [b, "2", "1"] }] }',
+])("new columns whose names are numbers keep their order: %s", async (transform) => {
+  const [source] = jobOf(transform, documents("[7,8,9]")).printed;
+  let lines = "";
+  for await (const more of readJsonLines({ source })) lines += more;
+  expect(lines).toMatch(/"b":.*"2":.*"1":/);
+});

@@ -61,6 +61,12 @@ const CASES = [
   ["starts_with(name, 'Mí') AND ends_with(name, 'nd')", "1"],
 
   ["name LIKE 'M%a _ L%' AND name ILIKE 'MÍA%' AND '5%' LIKE '_!%' ESCAPE '!' AND name NOT LIKE '%a'", "1"],
+  ["concat('ΟΔΟΣ' ILIKE '%Σ', 'οδος' ILIKE 'ΟΔΟΣ%', 'ΟΣΟ' ILIKE 'ΟΣ%', 'İz' ILIKE '_Z')", "truetruetruetrue"],
+  ["concat_ws(' ', locate('', 'abc', 9), locate('', 'abc', 5), locate('', 'abc', 4))", "0 0 4"],
+  ["regexp_replace(concat('a', chr(10), chr(11), chr(13), chr(133), chr(8233), chr(9)), '\\v', '-')", "a-----\t"],
+  ["regexp_replace(concat('a', chr(10), 'U?\\v'), '[(?U\\v]|\\\\v', '-')", "a----"],
+  [String.raw`json_text('{"é\n\t": {"a''\\n": 1}}', '$."\u00e9\n\t"[''a\''\\n'']')`, "1"],
+  ["concat_ws(' ', datediff(DATE '2021-04-15', DATE '2022-01-23', 'YEAR'), week(DATE '2021-04-08'))", "1 14"],
   ["regexp_replace('far    apart', ' +', ' ')", "far apart"],
   ["regexp_replace('so WWwide', 'w+', 'W', 'i')", "so Wide"],
   ["regexp_replace(name, '(\\S+) .* (?<last>\\w+)', '${last}, $10 \\$')", "Lund, Mía0 $"],
@@ -221,4 +227,8 @@ test("whatever can be translated can be evaluated, but not the other way round",
       refusalOf(() => parseExpression(sql, { columns: batch.schema.columns })),
       sql,
     ).toBeDefined();
+});
+
+test.each(["(?U)\\w+", "(?iU:a+)"])("the flag U in %s is refused", (pattern) => {
+  expect(() => valuesOf(`regexp_like(name, '${pattern}')`, batch)).toThrow("a pattern can't have the flag U");
 });

@@ -3,7 +3,7 @@ import type { SourceBlock } from "./blocks.js";
 import { narrowedTypes } from "./jdbc-blocks.js";
 import { CDC, TABLE_CONFIG } from "./options/cdc.js";
 import { type OptionsOf, type ParseContext, readOptions, required } from "./read-options.js";
-import { readShapeRules } from "./transforms/shape-rules.js";
+import { readShapeRules } from "./shape-rules.js";
 import { escaped } from "./transforms/stage-reader.js";
 import type { Entry } from "./tree.js";
 

@@ -5,7 +5,7 @@ import { type OptionsOf, type ParseContext, readOptions, required } from "./read
 import { typeText } from "./schema/field-type.js";
 import { readFieldType } from "./schema/parse-field-type.js";
 import { readTablesConfigs } from "./schema/tables-configs.js";
-import { readShapeRules } from "./transforms/shape-rules.js";
+import { readShapeRules } from "./shape-rules.js";
 import type { Entry, Node } from "./tree.js";
 
 type TableOptions = OptionsOf<typeof FILE_TABLE>;

@@ -3,7 +3,7 @@ import { badValuePolicies, pairs } from "../job-from-flags.js";
 import type { SinkBlock, SourceBlock } from "./blocks.js";
 import { ROUTE, SINK, SOURCE, TABLE } from "./options/jdbc.js";
 import { type OptionsOf, type ParseContext, readOptions, required } from "./read-options.js";
-import { readShapeRules } from "./transforms/shape-rules.js";
+import { readShapeRules } from "./shape-rules.js";
 import type { Entry } from "./tree.js";
 
 export const narrowedTypes = (narrow?: boolean) => (narrow ? { "tinyint(1)": "boolean" } : undefined);

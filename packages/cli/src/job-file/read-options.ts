@@ -38,6 +38,11 @@ export function required<Value>(value: Value | undefined, name: string, at: numb
   return value;
 }
 
+/** For a text that must be given, and may be empty. */
+export function requiredOrEmpty(text: string | undefined, name: string, at: number, context: ParseContext): string {
+  return text === "" ? text : required(text, name, at, context);
+}
+
 /**
  * Reads a block's options by its option table. `a { b = 1 }` and `a.b = 1` are the same option, and the last of two
  * wins.

@@ -92,6 +92,7 @@ const nameChange = options({
   prefix: z.string().optional(),
   suffix: z.string().optional(),
 });
+const namedExpression = options({ name: z.string().min(1), expression: z.string().min(1) });
 const stage = options({
   name: text,
   match: pattern,
@@ -99,10 +100,10 @@ const stage = options({
   operations: z.array(z.enum(OPERATION_NAMES)).optional(),
   filter: text,
   select: z
-    .array(z.union([z.string().min(1), options({ name: z.string().min(1), expression: z.string().min(1) })]))
+    .array(z.union([z.string().min(1), namedExpression]))
     .min(1)
     .optional(),
-  set: byName,
+  set: z.array(namedExpression).optional(),
   drop: texts,
   rename: byName,
   names: nameChange.optional(),

@@ -21,6 +21,9 @@ const like =
     return applied((text: string, pattern: string) => matcherOf(pattern)(fold(text)), args.slice(0, 2));
   };
 
+/** One character for each, wherever it stands. Alone, `toLowerCase` gives İ two, and Σ another at a word's end. */
+const foldCase = (text: string) => text.replaceAll("İ", "i").toLowerCase().replaceAll("ς", "σ");
+
 /** The pattern is the second argument. NULL for flags is none. */
 function regexIn(args: Term[], flags?: Term) {
   const letters = flags && flags.constant !== null ? constantText(flags, "the flags") : "";
@@ -86,13 +89,7 @@ export const MATCHING: Definition[] = [
     "Matches a pattern with `%` and `_`. Without `ESCAPE`, a backslash escapes them",
     like(String),
   ),
-  define(
-    "ilike",
-    ["text", "text", "text?"],
-    "boolean",
-    "The same, in any case",
-    like((text) => text.toLowerCase()),
-  ),
+  define("ilike", ["text", "text", "text?"], "boolean", "The same, in any case", like(foldCase)),
   define(
     "regexp_like",
     ["text", "text", "text?"],

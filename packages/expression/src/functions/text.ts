@@ -58,6 +58,7 @@ function insert(text: string, start: Integer, count: Integer, added: string): st
 function locate(sought: string, text: string, start: Integer = 1): number {
   const from = start < 0 ? lengthOf(text) + Number(start) : Number(start) - 1;
   if (start < 0 && from < 0) return 0;
+  if (sought === "" && from > lengthOf(text)) return 0;
   const index = indexAfter(text, from);
   const found = start < 0 ? text.lastIndexOf(sought, index) : text.indexOf(sought, index);
   return found < 0 ? 0 : lengthOf(text.slice(0, found)) + 1;

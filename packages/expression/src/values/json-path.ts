@@ -13,8 +13,13 @@ const FORMS = "A path has the steps .name, ['name'], [0], [-1], [1:3], [*], .* a
 
 const itemsOf = (node: JsonNode) => (node.kind === "array" ? node.children() : []);
 
+/** Reads JSON's escapes. Any other character after a backslash stands for itself. */
+function unescaped(text: string): string {
+  return text.replace(/\\(?:u[\da-fA-F]{4}|[bfnrt]|(.))/g, (whole, other) => other ?? JSON.parse(`"${whole}"`));
+}
+
 function member(written: string): Step {
-  const name = /^['"]/.test(written) ? written.slice(1, -1).replace(/\\(.)/g, "$1") : written;
+  const name = /^['"]/.test(written) ? unescaped(written.slice(1, -1)) : written;
   return (node) => node.children().filter((child) => child.name === name);
 }
 

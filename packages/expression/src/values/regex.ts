@@ -8,8 +8,9 @@ const FLAGS = new Map([
   ["n", RE2JS.DOTALL],
   ["m", RE2JS.MULTILINE],
 ]);
-/** A quoted run, an escape, a named class, or one character. */
-const PART = /\\Q.*?(?:\\E|$)|\\u[\da-fA-F]{4}|\\.|\[:\^?[a-z]+:\]|&&|./gsu;
+/** A quoted run, an escape, a named class, flags with a `U`, or one character. */
+const PART = /\\Q.*?(?:\\E|$)|\\u[\da-fA-F]{4}|\\.|\[:\^?[a-z]+:\]|\(\?[a-z-]*U|&&|./gsu;
+const VERTICAL_SPACE = "\\n-\\r\\x{85}\\x{2028}-\\x{2029}";
 const NEEDS_BACKTRACKING = /\(\?[=!>]|\\[1-9k]|[*+?}]\+/;
 
 function flagsOf(letters: string): number {
@@ -22,7 +23,7 @@ function flagsOf(letters: string): number {
   return flags;
 }
 
-/** Rewrites Java's `\uXXXX`, and refuses its operations on classes, which the engine would take for characters. */
+/** Rewrites or refuses what Java and the engine read differently: `\uXXXX`, `\v`, `(?U)` and operations on classes. */
 function forEngine(pattern: string): string {
   let isInClass = false;
   return pattern.replace(PART, (part) => {
@@ -32,6 +33,9 @@ function forEngine(pattern: string): string {
         undefined,
         "Put a backslash before it, or list the characters.",
       );
+    if (!isInClass && part.startsWith("(?"))
+      throw unsupported("a pattern can't have the flag U", undefined, "Write a class such as [\\p{L}\\p{N}_] for \\w.");
+    if (part === "\\v") return isInClass ? VERTICAL_SPACE : `[${VERTICAL_SPACE}]`;
     if (part === "[" || part === "]") isInClass = part === "[";
     return /^\\u(?![dD][89a-fA-F])..../.test(part) ? `\\x{${part.slice(2)}}` : part;
   });

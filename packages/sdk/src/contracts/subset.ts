@@ -30,8 +30,8 @@ export interface SubsetTable {
 export interface SubsetLink {
   child: number;
   parent: number;
-  columns: Pick<Column, "name" | "nullable" | "collation">[];
-  referencedColumns: Pick<Column, "name" | "nullable" | "collation">[];
+  columns: Pick<Column, "name" | "nullable" | "nativeType" | "collation">[];
+  referencedColumns: Pick<Column, "name" | "nullable" | "nativeType" | "collation">[];
   /** It is a foreign key to a unique key, so no row refers to two. */
   hasOneParent: boolean;
 }

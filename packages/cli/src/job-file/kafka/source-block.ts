@@ -3,8 +3,8 @@ import { KAFKA_SOURCE } from "../options/kafka.js";
 import { type OptionsOf, type ParseContext, readOptions, required } from "../read-options.js";
 import { logicalType, typeText } from "../schema/field-type.js";
 import { type DeclaredSchema, readSchema } from "../schema/read-schema.js";
+import { readShapeRules } from "../shape-rules.js";
 import { nestedTypesOf } from "../transforms/nested-types.js";
-import { readShapeRules } from "../transforms/shape-rules.js";
 import type { Entry } from "../tree.js";
 import { kafkaConnection } from "./connection.js";
 

@@ -28,6 +28,7 @@ export class Chains {
       throw context.source.error(extra.at, `the job has more than ${MOST_TRANSFORMS} transforms`, "Divide the job.");
     this.#inputs = new Map(transforms.map((transform, at) => [transform, this.#feeding(transform, at)]));
     for (const [transform, inputs] of this.#inputs) this.#checkFrom(transform, inputs);
+    for (const transform of transforms) this.#checkOutput(transform);
   }
 
   /** A sink that names no input takes the end of every chain. A source with no transform is one. */
@@ -83,6 +84,22 @@ export class Chains {
     }
     const advice = "Write FROM dual, and choose tables with table_match_regex.";
     this.context.warn(at, `${from} isn't this transform's input, and the query runs on every table of that. ${advice}`);
+  }
+
+  /** A transform hides the earlier blocks with its output's name, so their rows must pass through it. */
+  #checkOutput(transform: TransformBlock): void {
+    const { output, at } = transform;
+    if (output === undefined) return;
+    const upstream = new Set(this.#inputs.get(transform));
+    for (const block of upstream) {
+      if (isTransform(block)) for (const input of this.#inputs.get(block) ?? []) upstream.add(input);
+    }
+    const earlier = this.#blocks.slice(0, this.#blocks.indexOf(transform));
+    const hidden = earlier.find((block) => block.output === output && !upstream.has(block));
+    if (!hidden) return;
+    const { source } = this.context;
+    const cause = `the block at ${source.place(hidden.at)} has the plugin_output ${output} too, and doesn't lead to this one`;
+    throw source.error(at, cause, "Give each its own name. To take both, list the two names in plugin_input.");
   }
 
   #outputOf(block: Block): SourceBlock[] {

@@ -1,7 +1,7 @@
 // The transforms that choose, copy and rename columns, and the one that renames tables.
 import type { Stage } from "@tableferry/core";
 import { REPLACEMENT, SPECIFIC } from "../options/transforms.js";
-import { readOptions, required } from "../read-options.js";
+import { readOptions, required, requiredOrEmpty } from "../read-options.js";
 import { quoted } from "./expressions.js";
 import {
   escaped,
@@ -27,10 +27,11 @@ export const readCopy: StageReader<"Copy"> = ({ fields, from, to }, place) => {
   const { at, source } = place;
   if (from === undefined && to === undefined) {
     const pairs = [...filled(fields, "fields", place)];
-    return { set: Object.fromEntries(pairs.map(([name, field]) => [name, quoted(field)])) };
+    return { set: pairs.map(([name, field]) => ({ name, expression: quoted(field) })) };
   }
   if (fields) throw source.error(at, "this block has both fields and a single field", "List them all in fields.");
-  return { set: { [required(to, "dest_field", at, place)]: quoted(required(from, "src_field", at, place)) } };
+  const name = required(to, "dest_field", at, place);
+  return { set: [{ name, expression: quoted(required(from, "src_field", at, place)) }] };
 };
 
 export const readFieldRename: StageReader<"FieldRename"> = (options, place) => ({ names: nameChange(options, place) });
@@ -45,7 +46,7 @@ function nameChange(options: Options<"FieldRename">, place: Place): Stage["names
     const sought = required(from, "replace_from", node.at, place);
     return {
       from: isRegex ? regex(sought, node.at, place) : `^${escaped(sought)}$`,
-      to: (to ?? required<string>(to, "replace_to", node.at, place)).trim(),
+      to: requiredOrEmpty(to, "replace_to", node.at, place).trim(),
     };
   });
   const exact = options.specific?.map((node) => {

@@ -23,7 +23,8 @@ export const readJsonPath: StageReader<"JsonPath"> = (options, place) => {
         conditions.push(`CASE WHEN json_valid(${column}) THEN ${isFound} ELSE ${column} IS NULL END`);
     }
   }
-  return { filter: conditions.join(" AND ") || undefined, set: Object.fromEntries(values) };
+  const set = [...values].map(([name, expression]) => ({ name, expression }));
+  return { filter: conditions.join(" AND ") || undefined, set };
 };
 
 /** `path`, `dest_field` and `dest_type` are single values, or lists of one length. */

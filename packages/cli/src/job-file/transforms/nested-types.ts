@@ -1,6 +1,6 @@
 // Rows and maps travel as JSON, so only the source's schema tells the order and the types of what is inside them.
 import type { Stage } from "@tableferry/core";
-import { changeName } from "@tableferry/core/internal";
+import { columnRenamer } from "@tableferry/core/internal";
 import { groupBy } from "@tableferry/sdk";
 import type { NestedTypes } from "../blocks.js";
 import { type FieldType, isNested, logicalType, typeText } from "../schema/field-type.js";
@@ -14,7 +14,7 @@ export function nestedTypesOf(columns: readonly { name: string; type: FieldType 
 }
 
 /** The columns with such a type that a stage gives. It follows them through copies and new names. */
-export function nestedAfter(nested: NestedTypes, { select = ["*"], set = {}, names = {} }: Stage) {
+export function nestedAfter(nested: NestedTypes, { select = ["*"], set = [], names = {} }: Stage) {
   const columns = [...nested].map(([name, type]) => ({ name, type }));
   const copied = (name: string, expression: string) =>
     columns.filter((each) => [each.name, quoted(each.name)].includes(expression)).map(({ type }) => ({ name, type }));
@@ -22,9 +22,12 @@ export function nestedAfter(nested: NestedTypes, { select = ["*"], set = {}, nam
     if (typeof item !== "string") return copied(item.name, item.expression);
     return item === "*" ? columns : copied(item, item);
   });
-  const kept = selected.filter(({ name }) => !Object.hasOwn(set, name));
-  const added = Object.entries(set).flatMap(([name, expression]) => copied(name, expression));
-  return [...kept, ...added].map(({ name, type }) => ({ name: changeName(name, names), type }));
+  const kept = selected.filter(({ name }) => !set.some((each) => each.name === name));
+  const added = set.flatMap(({ name, expression }) => copied(name, expression));
+  const all = [...kept, ...added];
+  const oldNames = all.map(({ name }) => name);
+  const newName = columnRenamer(oldNames, names);
+  return all.map(({ name, type }) => ({ name: newName(name), type }));
 }
 
 export const pathStep = (name: string) => `['${name.replace(/['\\]/g, "\\$&")}']`;

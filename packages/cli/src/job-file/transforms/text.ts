@@ -1,5 +1,5 @@
 // The transforms that work on a column's text.
-import { required } from "../read-options.js";
+import { required, requiredOrEmpty } from "../read-options.js";
 import { checked, literal, quoted } from "./expressions.js";
 import { filled, type StageReader } from "./stage-reader.js";
 
@@ -7,7 +7,7 @@ export const readReplace: StageReader<"Replace"> = (options, place) => {
   const { isRegex, onlyFirst } = options;
   const { at, source } = place;
   const pattern = required(options.pattern, "pattern", at, place);
-  const replacement = options.replacement ?? required<string>(undefined, "replacement", at, place);
+  const replacement = requiredOrEmpty(options.replacement, "replacement", at, place);
   if (onlyFirst && !isRegex)
     place.warn(place.of("replace_first"), "replace_first needs is_regex = true, so every match is replaced.");
   const ofRegex = onlyFirst ? "regexp_replace_first" : "regexp_replace";
@@ -16,7 +16,7 @@ export const readReplace: StageReader<"Replace"> = (options, place) => {
     return source.within(place.of("pattern"), () => checked(sql, field));
   };
   const fields = filled(options.fields, "replace_field", place);
-  return { set: Object.fromEntries(fields.map((field) => [field, replaced(field)])) };
+  return { set: fields.map((name) => ({ name, expression: replaced(name) })) };
 };
 
 export const readSplit: StageReader<"Split"> = (options, place) => {
@@ -29,5 +29,5 @@ export const readSplit: StageReader<"Split"> = (options, place) => {
     const sql = `regexp_split_part(CAST(${quoted(field)} AS text), ${literal(separator)}, ${position}, ${names.length})`;
     return place.source.within(place.of("separator"), () => checked(sql, field));
   };
-  return { set: Object.fromEntries(names.map((name, at) => [name, part(at + 1)])) };
+  return { set: names.map((name, at) => ({ name, expression: part(at + 1) })) };
 };

@@ -59,8 +59,8 @@ export interface Stage {
   filter?: string;
   /** The columns to give, in order. `*` stands for all. */
   select?: (string | { name: string; expression: string })[];
-  /** By column: the expression that replaces it, or adds it. */
-  set?: Record<string, string>;
+  /** Each replaces the column of its name, or else adds one at the end. */
+  set?: { name: string; expression: string }[];
   drop?: string[];
   rename?: Record<string, string>;
   /** Changes the names of all columns. */
@@ -73,7 +73,7 @@ export interface Stage {
 
 /** A change to names. */
 export interface NameChange {
-  /** By old name: the new one, to which nothing else here applies. */
+  /** By old name: the new one, to which nothing else here applies. A column's name matches exactly, or else in any case. */
   exact?: Record<string, string>;
   case?: "lower" | "upper";
   /**

@@ -2,16 +2,17 @@
 import { closestByCase } from "../../job/patterns.js";
 import type { ShapedColumn } from "../../job/shape/format.js";
 import type { Stage } from "../../job/shape/options.js";
-import { changeName } from "../../job/shape/stage-tables.js";
+import { columnRenamer } from "./column-renamer.js";
 import { renamed, type ShapeBuilder } from "./shape-builder.js";
 
-export function addStage(builder: ShapeBuilder, stage: Stage): void {
+/** Returns the names that the columns have before the stage's `names` changes them. */
+export function addStage(builder: ShapeBuilder, stage: Stage): string[] {
   const { operations, filter, select, set, drop, rename, names, appendOnly } = stage;
   if (operations || filter) builder.add({ operations, filter: filter ? builder.condition(filter) : undefined });
   if (select) builder.add({ columns: select.flatMap((item) => selected(builder, item)) });
   if (set)
     builder.add({
-      columns: Object.entries(set).reduce((all, each) => withSet(builder, all, ...each), builder.columns),
+      columns: set.reduce((all, { name, expression }) => withSet(builder, all, name, expression), builder.columns),
     });
   if (drop) {
     const dropped = drop.map((name) => builder.find(name).column);
@@ -23,9 +24,13 @@ export function addStage(builder: ShapeBuilder, stage: Stage): void {
       columns: builder.columns.map((each) => renamed(each, newNames.get(each.column) ?? each.column.name)),
     });
   }
-  if (names)
-    builder.add({ columns: builder.columns.map((each) => renamed(each, changeName(each.column.name, names))) });
+  const oldNames = builder.columns.map(({ column }) => column.name);
+  if (names) {
+    const newName = columnRenamer(oldNames, names);
+    builder.add({ columns: builder.columns.map((each) => renamed(each, newName(each.column.name))) });
+  }
   if (appendOnly) builder.add({ appendOnly, columns: builder.columns.map(withoutCounter) });
+  return oldNames;
 }
 
 function selected(builder: ShapeBuilder, item: NonNullable<Stage["select"]>[number]): ShapedColumn | ShapedColumn[] {

@@ -10,7 +10,14 @@ import {
 } from "@tableferry/sdk";
 import { didYouMean } from "@tableferry/sdk/internal";
 import type { SourceConfig, TableOptions } from "../../job/job.js";
-import { columnMatcher, hasWildcard, parseColumnPattern, pathMatcher, specificity } from "../../job/patterns.js";
+import {
+  closestByCase,
+  columnMatcher,
+  hasWildcard,
+  parseColumnPattern,
+  pathMatcher,
+  specificity,
+} from "../../job/patterns.js";
 import type { Problems } from "../../job/problems.js";
 import { outputsOf, type Shape, type ShapedColumn } from "../../job/shape/format.js";
 import { type Stage, transformsOf } from "../../job/shape/options.js";
@@ -53,6 +60,8 @@ export class ShapeRules {
   readonly #maskKeyId: string | undefined;
   /** The rules and stages that have matched something so far. */
   readonly #used = new Set<Rule | Stage>();
+  /** The columns that each stage has had to rename so far, in all its tables. */
+  readonly #oldNames = new Map<Stage, Set<string>>();
 
   static async of(dialect: Dialect, config: SourceConfig): Promise<ShapeRules> {
     const hasExpressions = [config.filter, config.set, config.stages].some(
@@ -90,7 +99,7 @@ export class ShapeRules {
     for (const [at, use] of stageUses(this.config.stages ?? [], { label, id }).entries()) {
       const { stage } = use;
       this.#use(stage, use.matches);
-      if (use.applies) within(stage.name ?? `stage ${at + 1}`, () => addStage(builder, stage));
+      if (use.applies) within(stage.name ?? `stage ${at + 1}`, () => this.#addStage(builder, stage));
       if (use.id !== id) builder.renameTable(use.id);
     }
 
@@ -131,9 +140,29 @@ export class ShapeRules {
       problems.report(hasTable ? "COLUMN_NOT_FOUND" : "TABLE_NOT_FOUND", message, { hint });
     }
     for (const [at, stage] of (this.config.stages ?? []).entries()) {
+      const place = stage.name ?? `stage ${at + 1}`;
+      this.#checkExactNames(stage, place, problems);
       if (this.#used.has(stage)) continue;
-      const message = `${stage.name ?? `stage ${at + 1}`} is for ${stage.match}, which matches no table of the job`;
+      const message = `${place} is for ${stage.match}, which matches no table of the job`;
       problems.report("TABLE_NOT_FOUND", message, { hint: "It is a regular expression for a table's whole path." });
+    }
+  }
+
+  #addStage(builder: ShapeBuilder, stage: Stage): void {
+    const names = addStage(builder, stage);
+    if (!stage.names?.exact) return;
+    const known = this.#oldNames.get(stage) ?? new Set();
+    for (const name of names) known.add(name);
+    this.#oldNames.set(stage, known);
+  }
+
+  #checkExactNames(stage: Stage, place: string, problems: Problems): void {
+    const known = this.#oldNames.get(stage);
+    if (!known) return;
+    for (const name of Object.keys(stage.names?.exact ?? {})) {
+      if (closestByCase([...known], String, name).length > 0) continue;
+      const hint = didYouMean(name, known, "Correct the name, or leave it out.");
+      problems.report("COLUMN_NOT_FOUND", `${place} renames ${name}, which none of its tables has`, { hint });
     }
   }
 

@@ -5,7 +5,7 @@ import { Problems } from "../../job/problems.js";
 import { isRandomKey, MASK_KEY_VARIABLE } from "../../job/shape/mask-key.js";
 import { hasShapeRules } from "../../job/shape/options.js";
 import { type OpenedSource, selectTables } from "./select-tables.js";
-import { declaredLinks, placed, placeOfLink } from "./subset/rules.js";
+import { declaredLinks, placeOfLink, withRule } from "./subset/rules.js";
 
 const SHORT_KEY_LENGTH = 16;
 
@@ -59,7 +59,7 @@ async function otherReferences({ source, config, dialect }: OpenedSource, tables
     try {
       return declaredLinks(rule, nodes, dialect);
     } catch (error) {
-      throw placed(placeOfLink(rule), error);
+      throw withRule(placeOfLink(rule), error);
     }
   });
   return [

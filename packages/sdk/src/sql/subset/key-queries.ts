@@ -9,6 +9,8 @@ export type ReadRows = (sql: string, schema: BatchSchema) => AsyncIterable<RowBa
 /** One end of a link. */
 export type Side = "child" | "parent";
 
+type Linked = SubsetLink["columns"][number];
+
 /** Is called with a row's keys: one for each table that was asked for. */
 type Visit = (...keys: string[]) => void;
 
@@ -55,32 +57,43 @@ export class KeyQueries {
   /** `FROM` both tables of a link. Each is a subquery of its own, so that a condition's names can mean only one. */
   joined(link: SubsetLink, filtered: Side, condition: string): string {
     const { name } = this.#quote;
-    const subquery = (side: Side, columns: SubsetLink["columns"]) => {
+    const subquery = (side: Side, values: string[]) => {
       const table = this.table(link[side]);
       const list = [
-        ...columns.map((column, at) => `${name(column.name)} AS ${name(`link${at}`)}`),
+        ...values.map((value, at) => `${value} AS ${name(`link${at}`)}`),
         ...table.keyTexts.map((text, at) => `${text} AS ${name(`key${at}`)}`),
       ];
       return `(SELECT ${list.join(", ")} ${table.from(side === filtered ? [condition] : [])}) ${name(side)}`;
     };
-    // As in a foreign key, the parent's collation decides. SQLite takes that of the left side.
-    const equal = link.columns.map(({ collation }, at) => {
-      const child = this.#collated(
-        this.#nameIn("child", `link${at}`),
-        collation,
-        link.referencedColumns[at]?.collation,
-      );
+    // SQLite takes the collation of the left side.
+    const equal = link.columns.map((column, at) => {
+      const child = this.#referring(this.#nameIn("child", `link${at}`), column, link.referencedColumns[at] as Linked);
       return `${this.#nameIn("parent", `link${at}`)} = ${child}`;
     });
-    const parent = subquery("parent", link.referencedColumns);
-    return `FROM ${parent} JOIN ${subquery("child", link.columns)} ON ${equal.join(" AND ")}`;
+    const parents = link.referencedColumns.map((column) => name(column.name));
+    const children = link.columns.map((column, at) => this.#givingWay(column, link.referencedColumns[at] as Linked));
+    return `FROM ${subquery("parent", parents)} JOIN ${subquery("child", children)} ON ${equal.join(" AND ")}`;
   }
 
   #nameIn(side: Side, column: string): string {
     return `${this.#quote.name(side)}.${this.#quote.name(column)}`;
   }
 
-  #collated(value: string, own: string | undefined, wanted: string | undefined): string {
+  /**
+   * A child's column, without its collation if the parent names none. This is for a subquery's list, where `COLLATE`
+   * doesn't overrule a collation that the parent has from its type.
+   */
+  #givingWay(child: Linked, parent: Linked): string {
+    const { defaultCollation } = this.syntax;
+    const name = this.#quote.name(child.name);
+    return defaultCollation && child.collation && !parent.collation ? `${name} COLLATE ${defaultCollation}` : name;
+  }
+
+  /** As in a foreign key, the parent's type and collation decide. */
+  #referring(name: string, child: Linked, parent: Linked): string {
+    const value = this.syntax.referringValue?.(name, child.nativeType, parent.nativeType) ?? name;
+    const own = child.collation;
+    const wanted = parent.collation;
     if (own === undefined || wanted === undefined || own === wanted) return value;
     return this.syntax.canCollate?.(own, wanted) === false ? value : `${value} COLLATE ${wanted}`;
   }

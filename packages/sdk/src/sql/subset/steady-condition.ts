@@ -11,6 +11,11 @@ const CHANGING_FUNCTIONS = words(`rand random randomblob newid uuid uuidv4 uuidv
   transaction_timestamp`);
 /** These read the clock if they are given no time, or the time `'now'`. */
 const TIME_FUNCTIONS = words("date time datetime julianday strftime unixepoch unix_timestamp");
+/** These read the clock if they are given only one argument. */
+const TWO_ARGUMENT_FUNCTIONS = words("strftime age");
+const TIME_TYPES = words("date time timetz timestamp timestamptz");
+/** PostgreSQL reads the clock to turn these into a time. */
+const RELATIVE_TIME = /^'\s*(now|today|yesterday|tomorrow)\b/i;
 
 /** Refuses a condition that is known to use random numbers or the clock, since each connection evaluates it anew. */
 export function expectSteady(syntax: SqlSyntax, condition: string): void {
@@ -25,9 +30,21 @@ export function expectSteady(syntax: SqlSyntax, condition: string): void {
 function changes(tokens: readonly Token[], at: number): boolean {
   const [name, open] = tokens.slice(at, at + 2);
   if (isToken(name, ...CHANGING_WORDS)) return true;
+  if (name?.kind === "string") return RELATIVE_TIME.test(name.text) && isReadAsTime(tokens, at);
   if (!open || !isToken(open, "(")) return false;
-  if (!isToken(name, ...TIME_FUNCTIONS)) return isToken(name, ...CHANGING_FUNCTIONS);
+  if (!isToken(name, ...TIME_FUNCTIONS, ...TWO_ARGUMENT_FUNCTIONS)) return isToken(name, ...CHANGING_FUNCTIONS);
   const rest = tokens.slice(at + 2);
   const close = rest.findIndex(({ depth }) => depth === open.depth);
-  return close === 0 || rest.slice(0, close).some(({ text }) => text.toLowerCase() === "'now'");
+  const inside = rest.slice(0, close);
+  const hasSecond = inside.some((token) => isToken(token, ",") && token.depth === open.depth + 1);
+  if (isToken(name, ...TWO_ARGUMENT_FUNCTIONS) && !hasSecond) return true;
+  return close === 0 || inside.some(({ text }) => text.toLowerCase() === "'now'");
+}
+
+/** Whether a string follows a type of time, whose name may end in `ZONE`, or is cast to one. */
+function isReadAsTime(tokens: readonly Token[], at: number): boolean {
+  if (isToken(tokens[at - 1], ...TIME_TYPES, "zone")) return true;
+  const after = tokens.slice(at + 1, at + 4);
+  const type = after.findIndex((token) => !isToken(token, ":", "as"));
+  return type > 0 && isToken(after[type], ...TIME_TYPES);
 }

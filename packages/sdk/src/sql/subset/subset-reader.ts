@@ -35,7 +35,14 @@ export class SubsetReader {
 
   async countMatches({ table, options }: Pick<ReadRequest, "table" | "options">, where: string): Promise<number> {
     expectSteady(this.syntax, where);
-    return this.#count(new Select(this.syntax, { table, options, where, columns: [] }).from());
+    const select = new Select(this.syntax, { table, options, where, columns: [] });
+    // This reads no row, so the whole message of a mistake in the syntax or a name can be shown.
+    await this.#count(select.from(["1 = 0"]));
+    try {
+      return await this.#count(select.from());
+    } catch (error) {
+      throw withoutKeys(error);
+    }
   }
 
   async countRows(subset: Subset, id: TableId): Promise<number> {
@@ -124,15 +131,16 @@ export class SubsetReader {
 }
 
 function cannotTellApart(): TableferryError {
-  return new TableferryError("NOT_SUPPORTED", "it has no key, and its collation hides which rows are in the subset", {
+  const message = "it has no key, and rows inside and outside the subset compare as equal";
+  return new TableferryError("NOT_SUPPORTED", message, {
     hint: `Give it a primary key, or leave it out with ${spellOption("exclude")}.`,
   });
 }
 
-/** A server may quote the statement that it rejects, with the keys in it. This cuts the message before any quote. */
+/** A server may quote a row's value, or a statement with keys in it. This cuts the message before any quote. */
 function withoutKeys(error: unknown): unknown {
   const mayQuote = error instanceof TableferryError && ["QUERY_FAILED", "BAD_VALUE"].includes(error.code);
   if (!mayQuote || error.cause === undefined) return error;
-  const message = error.message.replace(/(\s["']|\n).*/s, " (the rest may hold keys, and is left out)");
+  const message = error.message.replace(/(\s["']|\n).*/s, " (the rest may hold keys or other values, and is left out)");
   return TableferryError.fromJSON({ ...error.toJSON(), message });
 }

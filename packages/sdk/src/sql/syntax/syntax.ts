@@ -42,6 +42,10 @@ export interface SqlSyntax {
   longestList?: number;
   /** Whether `COLLATE` can give text of one collation another. By default, it can. */
   canCollate?(own: string, wanted: string): boolean;
+  /** What `COLLATE` calls the collation of a column that names none, if that gives way to any other in a comparison. */
+  defaultCollation?: string;
+  /** A child's value as a foreign key compares it with its parent's, if `=` would convert the two in another way. */
+  referringValue?(value: string, childType: string, parentType: string): string;
   /** An expression for a random number from 0 to 1. With it, splitting sorts a sample instead of all rows. */
   random?: string;
   /** Rows aren't stored in key order, so a walk along an index reads more pages than a sample of the table does. */

@@ -1,15 +1,13 @@
-import type { Column, ForeignKey, Source, Subset, SubsetSupport, SubsetTable } from "@tableferry/sdk";
+import type { ForeignKey, Source, SubsetSupport } from "@tableferry/sdk";
 import { spellOption, TableferryError, tableKey, uniqueKeys } from "@tableferry/sdk";
 import type { Context } from "../../../job/context.js";
 import { invalidJob, notSupported } from "../../../job/errors.js";
 import type { SourceConfig, SubsetRule } from "../../../job/job.js";
-import { findColumn } from "../../../job/patterns.js";
 import type { Problems } from "../../../job/problems.js";
-import { digest } from "../../../ledger/format.js";
-import { forTransit } from "../../../mapping/map-columns.js";
 import type { End } from "../../../source/connect.js";
-import { type JobTable, type Link, type Node, type Placement, placeTables } from "./graph.js";
-import { declaredLinks, type Finder, placed, placeOfLink, placeOfStart, startingTables } from "./rules.js";
+import { endsOf, toSubset } from "./describe-subset.js";
+import { type JobTable, type Link, type Node, placeTables } from "./graph.js";
+import { declaredLinks, type Finder, placeOfLink, placeOfStart, startingTables, withRule } from "./rules.js";
 
 const CONDITION_HINT = "After TABLE= comes a condition in the source's SQL, as in customers=id < 100.";
 
@@ -29,7 +27,7 @@ export async function planSubset(
   const nodes = new Map(tables.map((table) => [tableKey(table.request.table), nodeOf(table)]));
   const all = [...nodes.values()];
   const attempt = <Result>(place: string, work: () => Promise<Result>) =>
-    problems.attempt(() => work().catch((error) => Promise.reject(placed(place, error))));
+    problems.attempt(() => work().catch((error) => Promise.reject(withRule(place, error))));
 
   const before = problems.count;
   const empty: SubsetRule[] = [];
@@ -61,7 +59,7 @@ export async function planSubset(
   const subset = toSubset(cut, links, placements);
   for (const [at, failure] of (await subsets.checkLinks(subset)).entries()) {
     const hint = "Link columns whose types the source can compare.";
-    if (failure) problems.add(placed(links[at]?.place ?? "", failure, hint) as typeof failure);
+    if (failure) problems.add(withRule(links[at]?.place ?? "", failure, hint) as typeof failure);
   }
   for (const node of all) {
     const { source: table } = node;
@@ -88,7 +86,7 @@ async function addStart({ where }: SubsetRule, nodes: readonly Node[], subsets: 
     conditions.push(where.trim());
     rows += await subsets
       .countMatches(source.request, where)
-      .catch((error) => Promise.reject(placed(`in ${source.label}`, error, hintFor(error))));
+      .catch((error) => Promise.reject(withRule(`in ${source.label}`, error, hintFor(error))));
   }
   return rows;
 }
@@ -118,48 +116,4 @@ function linkOf(key: ForeignKey, nodes: ReadonlyMap<string, Node>): Link | undef
   const hasOneParent = uniqueKeys(parent.schema).some((key) => key.every((name) => referencedColumns.includes(name)));
   const place = `the foreign key ${name} of ${child.source.label}`;
   return { child, parent, columns, referencedColumns, hasOneParent, place };
-}
-
-function endsOf({ child, columns, parent, referencedColumns }: Link) {
-  return [child.source.label, columns, parent.source.label, referencedColumns];
-}
-
-function toSubset(nodes: readonly Node[], links: readonly Link[], placements: Map<Node, Placement>): Subset {
-  const describe = ({ schema }: Node, names: string[]) =>
-    names
-      .map((each) => findColumn(schema, each))
-      .map(({ name, nullable, collation }) => ({ name, nullable, collation }));
-  const starts = nodes.map(({ source, conditions }) => JSON.stringify([source.label, conditions.toSorted()]));
-  return {
-    digest: digest([starts.sort(), links.map((link) => JSON.stringify(endsOf(link))).sort()]),
-    tables: nodes.map((node) => ({
-      table: node.source.request.table,
-      options: node.source.request.options,
-      step: placements.get(node)?.step as SubsetTable["step"],
-      conditions: node.conditions,
-      ...keyOf(node, links),
-    })),
-    links: links.map(({ child, parent, columns, referencedColumns, hasOneParent }) => ({
-      child: nodes.indexOf(child),
-      parent: nodes.indexOf(parent),
-      columns: describe(child, columns),
-      referencedColumns: describe(parent, referencedColumns),
-      hasOneParent,
-    })),
-  };
-}
-
-/** The shortest unique key without NULLs, or else the columns of the table's links. */
-function keyOf(node: Node, links: readonly Link[]): Pick<SubsetTable, "key" | "isUnique"> {
-  const columnsOf = (names: string[]): Column[] => names.map((name) => forTransit(findColumn(node.schema, name)));
-  const isUsable = (name: string) =>
-    node.schema.columns.some((column) => column.name === name && !column.nullable && !column.unsupported);
-  const usable = uniqueKeys(node.schema).filter((names) => names.every(isUsable));
-  const [shortest] = usable.sort((a, b) => a.length - b.length);
-  if (shortest) return { key: columnsOf(shortest), isUnique: true };
-  const linked = links.flatMap((link) => [
-    ...(link.child === node ? link.columns : []),
-    ...(link.parent === node ? link.referencedColumns : []),
-  ]);
-  return { key: columnsOf([...new Set(linked)]), isUnique: false };
 }

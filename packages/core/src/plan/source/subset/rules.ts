@@ -18,7 +18,7 @@ export const placeOfStart = ({ table, where }: SubsetRule) => `${spellOption("su
 export const placeOfLink = ({ from, to }: LinkRule) => `${spellOption("links")} '${from}=${to}'`;
 
 /** Puts the rule in front of an error's message. */
-export function placed(place: string, error: unknown, hint?: string): unknown {
+export function withRule(place: string, error: unknown, hint?: string): unknown {
   if (!isOrdinary(error)) return error;
   const data = { ...error.toJSON(), message: `${place}: ${error.message}`, hint: hint ?? error.hint };
   return TableferryError.fromJSON(data, error.cause);

@@ -1,11 +1,11 @@
 // Splits the query of SeaTunnel's Sql transform into expressions.
 
 import { ExpressionError, invalid, unsupported } from "../errors.js";
-import { parseSyntax } from "../syntax/parser.js";
-import { type Token, Tokens } from "../syntax/tokens.js";
+import { checkSyntax } from "../evaluate/check-syntax.js";
+import { locating, READING } from "../evaluate/syntax.js";
 import { entryOf } from "../template.js";
-import { checkSyntax } from "./check-syntax.js";
-import { locating, READING } from "./syntax.js";
+import { parseSyntax } from "./parser.js";
+import { type Token, Tokens } from "./tokens.js";
 
 /** Writes the expression for `column.a.b`. */
 export type FieldReader = (column: string, fields: string[]) => string;

@@ -1,11 +1,11 @@
 // Reads a source's filter, set, rename, mask and subset options, which are written like the flags of those names.
 import type { SourceConfig } from "@tableferry/core";
-import { shapeOptions } from "../../shape-flags.js";
-import type { SHAPE, SUBSET } from "../options/shape.js";
-import type { OptionTable } from "../options/table.js";
-import type { OptionsOf, ParseContext } from "../read-options.js";
-import type { Node } from "../tree.js";
-import { expressions } from "./expressions.js";
+import { shapeOptions } from "../shape-flags.js";
+import type { SHAPE, SUBSET } from "./options/shape.js";
+import type { OptionTable } from "./options/table.js";
+import type { OptionsOf, ParseContext } from "./read-options.js";
+import { expressions } from "./transforms/expressions.js";
+import type { Node } from "./tree.js";
 
 type Given = OptionsOf<{ honoured: typeof SHAPE & typeof SUBSET } & Omit<OptionTable, "honoured">>;
 
