@@ -3,9 +3,9 @@ export { borrowCells, returnCells, returnMemory } from "./batch/batch-memory.js"
 export { withRoom } from "./batch/row-batch.js";
 export { decodeValue } from "./canonical/decode-value.js";
 export { escapeJsonControls, jsonValue } from "./canonical/json-value.js";
-
 export { shortestFloat32 } from "./canonical/numbers.js";
 export { canonicalTime, canonicalTimestamp, canonicalUuid } from "./canonical/spellings.js";
+export { ONE_WORD_TYPES } from "./declared-types.js";
 export { didYouMean, nearest } from "./errors/nearest.js";
 export { isRefusedRead } from "./errors/refusal.js";
 export { spellOptionsAsFlags } from "./errors/spell-option.js";

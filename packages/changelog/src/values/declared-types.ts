@@ -1,30 +1,8 @@
 import { type Column, type LogicalType, TableferryError } from "@tableferry/sdk";
-import { didYouMean } from "@tableferry/sdk/internal";
+import { didYouMean, ONE_WORD_TYPES } from "@tableferry/sdk/internal";
 
-const integer = (bits: number): LogicalType => ({ kind: "integer", bits, signed: true });
-
-/** The types that the `schema` option takes: SeaTunnel's names, and our own `uuid` and `json`. */
-const TYPES = new Map<string, LogicalType>(
-  Object.entries({
-    string: { kind: "text" },
-    boolean: { kind: "boolean" },
-    tinyint: integer(8),
-    smallint: integer(16),
-    int: integer(32),
-    bigint: integer(64),
-    float: { kind: "float", bits: 32 },
-    double: { kind: "float", bits: 64 },
-    decimal: { kind: "decimal" },
-    bytes: { kind: "bytes" },
-    date: { kind: "date", precision: 0 },
-    time: { kind: "time", precision: 6 },
-    timestamp: { kind: "timestamp", precision: 6 },
-    timestamp_tz: { kind: "instant", precision: 6 },
-    uuid: { kind: "uuid" },
-    json: { kind: "json" },
-    null: { kind: "text" },
-  } satisfies Record<string, LogicalType>),
-);
+/** The types that the `schema` option takes. */
+const TYPES = new Map<string, LogicalType>([...Object.entries(ONE_WORD_TYPES), ["decimal", { kind: "decimal" }]]);
 
 function typeNamed(given: string, column: string): LogicalType {
   const name = given.toLowerCase().replace(/\s/g, "");

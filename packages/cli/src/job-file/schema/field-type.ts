@@ -1,31 +1,10 @@
 // SeaTunnel's types, and the logical types that hold them.
 import type { LogicalType } from "@tableferry/sdk";
-
-const integer = (bits: number) => ({ kind: "integer", bits, signed: true }) as const;
-
-/** The types that are one word. `uuid` and `json` are our own. */
-export const PLAIN_TYPES = {
-  string: { kind: "text" },
-  boolean: { kind: "boolean" },
-  tinyint: integer(8),
-  smallint: integer(16),
-  int: integer(32),
-  bigint: integer(64),
-  float: { kind: "float", bits: 32 },
-  double: { kind: "float", bits: 64 },
-  bytes: { kind: "bytes" },
-  date: { kind: "date", precision: 0 },
-  time: { kind: "time", precision: 6 },
-  timestamp: { kind: "timestamp", precision: 6 },
-  timestamp_tz: { kind: "instant", precision: 6 },
-  null: { kind: "text" },
-  uuid: { kind: "uuid" },
-  json: { kind: "json" },
-} as const satisfies Record<string, LogicalType>;
+import { ONE_WORD_TYPES } from "@tableferry/sdk/internal";
 
 /** A declared type, as plain data. `digits` are those of a time's fraction. */
 export type FieldType =
-  | { name: keyof typeof PLAIN_TYPES; digits?: number }
+  | { name: keyof typeof ONE_WORD_TYPES; digits?: number }
   | { name: "decimal"; precision?: number; scale?: number }
   | { name: "array"; element: FieldType }
   | { name: "map"; key: FieldType; value: FieldType }
@@ -64,7 +43,7 @@ export function logicalType(type: FieldType): LogicalType {
     case "row":
       return { kind: "json" };
     default: {
-      const plain = PLAIN_TYPES[type.name];
+      const plain = ONE_WORD_TYPES[type.name];
       return "precision" in plain ? { ...plain, precision: type.digits ?? plain.precision } : plain;
     }
   }

@@ -1,10 +1,10 @@
 import { TableferryError } from "@tableferry/sdk";
-import { didYouMean } from "@tableferry/sdk/internal";
+import { didYouMean, ONE_WORD_TYPES } from "@tableferry/sdk/internal";
 import type { ParseContext } from "../read-options.js";
 import { MAX_DEPTH, type Node } from "../tree.js";
-import { type FieldType, isNested, PLAIN_TYPES } from "./field-type.js";
+import { type FieldType, isNested } from "./field-type.js";
 
-const NAMES = [...Object.keys(PLAIN_TYPES), "decimal(p,s)", "array<T>", "map<K,V>"];
+const NAMES = [...Object.keys(ONE_WORD_TYPES), "decimal(p,s)", "array<T>", "map<K,V>"];
 const OLD_NAMES = new Map(Object.entries({ long: "bigint", short: "smallint", byte: "tinyint" }));
 const TOKEN = /"(?:[^"\\]|\\.)*"|[^\s"<>(){},:=]+|\S/g;
 const MAX_PRECISION = 1000;
@@ -81,12 +81,12 @@ class TypeParser {
     const name = OLD_NAMES.get(token.toLowerCase()) ?? token.toLowerCase();
     if (name === "array" || name === "map") return this.#collection(name, depth);
     if (name === "decimal") return this.#decimal();
-    if (!Object.hasOwn(PLAIN_TYPES, name)) {
+    if (!Object.hasOwn(ONE_WORD_TYPES, name)) {
       const message = `the type ${token.slice(0, 100)} is not supported`;
       const hint = didYouMean(name.slice(0, 100), NAMES, `Use one of ${NAMES.join(", ")}, or a block of fields.`);
       throw new TableferryError("NOT_SUPPORTED", message, { hint });
     }
-    const plain = { name: name as keyof typeof PLAIN_TYPES };
+    const plain = { name: name as keyof typeof ONE_WORD_TYPES };
     if (!name.startsWith("time") || !this.#take("(")) return plain;
     const digits = this.#number(0, 9);
     this.#expect(")");
