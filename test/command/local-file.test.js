@@ -89,6 +89,27 @@ test("partition_by makes folders, and a source adds their columns after its sche
   expect(stdout).toContain('"input":{"name":"Ann"}');
 });
 
+test("a folder with = in a file's path adds a column only on request", async () => {
+  const { path } = saved({ "label=linux/orders.csv": "n\n1\n" });
+  const plain = await command(["run", job(local(path), "Console {}")]);
+  expect(plain.stdout).toContain('"input":{"n":"1"}');
+  expect(plain.stderr).toMatch(/label=linux.*adds no column.*parse_partition_from_path/);
+  const asked = await command(["run", job(local(path, "parse_partition_from_path = true"), "Console {}")]);
+  expect(asked.stdout).toContain('"input":{"n":"1","label":"linux"}');
+  expect(await succeed("validate", job(local(join(path, "..")), "Console {}"))).toMatch(/label=linux.*adds a column/);
+});
+
+test("a schema's table is split, and each detail that is dropped gets a warning", async () => {
+  const schema = `schema { table = "db.orders", columns = [
+    { name = a, type = string, nullable = true, columnLength = 5 }
+    { name = b, type = int, nullable = false }
+  ] }`;
+  const { stdout, stderr } = await command(["run", job(local(file("a.csv", "x,1\n"), schema), "Console {}")]);
+  expect(stdout).toContain('"table":"orders"');
+  expect(stderr).toContain("db.orders is named orders");
+  expect(stderr.match(/\w+(?= has no effect)/g)).toEqual(["columnLength", "nullable"]);
+});
+
 test("tables_configs gives a table for each entry", async () => {
   const { path } = saved(
     {

@@ -4,6 +4,7 @@ import { DATE_ORDERS, FILE_COLUMN, FILE_SINK, FILE_SOURCE, FILE_TABLE } from "./
 import { type OptionsOf, type ParseContext, readOptions, required } from "./read-options.js";
 import { typeText } from "./schema/field-type.js";
 import { readFieldType } from "./schema/parse-field-type.js";
+import { readTableId } from "./schema/read-schema.js";
 import { readTablesConfigs } from "./schema/tables-configs.js";
 import { readShapeRules } from "./shape-rules.js";
 import type { Entry, Node } from "./tree.js";
@@ -72,23 +73,53 @@ function sourceConfig(
     // Written as text, since an object would put numeric keys first.
     schema: fields && `{${fields.map((pair) => pair.map((text) => JSON.stringify(text)).join(":"))}}`,
     columns: mayHavePartitions && selected ? JSON.stringify(selected) : undefined,
-    ...whichFiles(options, path, isListed),
+    table_name: tableNameOf(options, at, context),
+    partitions: partitionsOf(options, path, at, context),
+    ...whichFiles(options, isListed),
   });
   const columns = options.columns ?? (mayHavePartitions ? undefined : selected);
   return { ...readShapeRules(options, context).shape, url: urlOf(path), properties, columns, excludeColumns };
 }
 
-function whichFiles(options: TableOptions, path: string, isListed: boolean) {
-  const { format, table, namePattern, extension, archive = "none", partitions = true } = options;
+function tableNameOf({ table }: TableOptions, at: number, context: ParseContext): string | undefined {
+  if (table === undefined) return undefined;
+  const { name } = readTableId(table, at, context);
+  if (name !== table) context.warn(at, `files have no database or schema, so the table ${table} is named ${name}.`);
+  return name;
+}
+
+/** Which partition folders give columns. Those in the path of one file do only if the job asks for it. */
+function partitionsOf({ format, partitions }: TableOptions, path: string, at: number, context: ParseContext) {
+  if (partitions === false || format?.endsWith("_json")) return partitions;
+  const isFile = CSV_NAME.test(path) || OTHER_NAME.test(path) || /[\\/][^\\/=]*\.\w+$/.test(path);
+  const folder = path
+    .split(/[\\/]/)
+    .slice(0, isFile ? -1 : undefined)
+    .find((name) => name.indexOf("=") > 0);
+  if (folder === undefined) return partitions;
+  if (partitions) return "all";
+  if (isFile && !path.includes("*")) {
+    context.warn(
+      at,
+      `the folder ${folder} in this path adds no column. With parse_partition_from_path = true it does.`,
+    );
+    return undefined;
+  }
+  context.warn(
+    at,
+    `the folder ${folder} in this path adds a column. Set parse_partition_from_path to say whether it should.`,
+  );
+  return "all";
+}
+
+function whichFiles(options: TableOptions, isListed: boolean) {
+  const { format, table, namePattern, extension, archive = "none" } = options;
   const ending = extension && `.*\\.${extension.replace(/^\./, "").replace(/\W/g, "\\$&")}`;
   const patterns = [namePattern, ending].filter(Boolean);
   // In SeaTunnel, all that is below the path is one table. Without these options, a subfolder is a table, as in a URL.
   const isOneTable = isListed || table || patterns.length > 0 || format === "text" || format === "excel";
-  const inPath = path.includes("=") && !format?.endsWith("_json") ? "all" : undefined;
   return {
-    table_name: table,
     recursive: isOneTable ? true : undefined,
-    partitions: partitions ? inPath : false,
     name_pattern: patterns.length > 1 ? `(?=(?:${namePattern})$)${ending}` : patterns[0],
     archive: archive === "none" ? undefined : archive.slice(0, 3),
     max_unpack_ratio: options.maxUnpackRatio,
@@ -118,6 +149,7 @@ function fieldsOf(
   if (declared) {
     return declared.map((node) => {
       const { name, type } = readOptions(node, FILE_COLUMN, context);
+      warnOfDetails(node, context);
       return [required(name, "name", node.at, context), textOf(required(type, "type", node.at, context))];
     });
   }
@@ -125,6 +157,17 @@ function fieldsOf(
     throw context.source.error(fields.at, "schema.fields must be a block: { name = type }");
   const named = fields?.entries.map(({ key, value }) => [key, textOf(value)] as const) ?? [];
   return named.length > 0 ? [...new Map(named)] : undefined;
+}
+
+/** A file's column has only a name and a type, and may always be NULL. */
+function warnOfDetails(column: Node, context: ParseContext): void {
+  if (column.kind !== "block") return;
+  for (const { key, value, at } of column.entries) {
+    const isDetail = FILE_COLUMN.ignored.some((name) => name.toLowerCase() === key.toLowerCase());
+    const allowsNull = key.toLowerCase() === "nullable" && value.kind === "text" && /^(true|yes|on)$/i.test(value.text);
+    if (isDetail && !allowsNull && value.kind !== "null")
+      context.warn(at, `${key} has no effect on a file's column. If the target needs it, create that table first.`);
+  }
 }
 
 /** The properties for `partition_by`, whose folders are always named `column=value`. */
