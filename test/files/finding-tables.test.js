@@ -1,6 +1,6 @@
 // Which files make which tables: folders, patterns, archives and standard input.
 import { execFileSync } from "node:child_process";
-import { symlinkSync } from "node:fs";
+import { linkSync, symlinkSync, writeFileSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { gzipSync } from "node:zlib";
 import { describe, expect, test } from "vitest";
@@ -42,13 +42,31 @@ describe("partition folders", () => {
 
   test("leave a column of the files alone, and warn of a file that is in none", async () => {
     const own = { "t/k=1/a.jsonl": '{"k":"one"}' };
-    expect(await readRows(saved(own, {}, "t"))).toEqual([{ k: "one" }]);
+    expect(await contents(saved(own, { partitions: true }, "t"))).toEqual({
+      tables: { t: [{ k: "one" }] },
+      warnings: expect.stringMatching(/folders named k=.* values aren't read/),
+    });
     const { tables, warnings } = await contents(saved({ "t/a.csv": "n\n1\n", "t/k=1/b.csv": "n\n2\n" }, {}, "t"));
     expect(tables.t).toEqual([
       { n: "1", k: null },
       { n: "2", k: "1" },
     ]);
     expect(warnings).toMatch(/a\.csv is in no folder named k=/);
+  });
+
+  test("keep a name that isn't percent-encoded, and may start with an underscore", async () => {
+    const files = { "_date=1/a=50% café/b=caf%E9/c=CORP\\ann/a.csv": "n\n1\n" };
+    const rows = [{ n: "1", _date: "1", a: "50% café", b: "caf%E9", c: "CORP\\ann" }];
+    expect(await readRows(saved(files, {}, "."))).toEqual(rows);
+    expect(await readRows(saved({ "t.zip": zip({ "_d=1/a.csv": "n\n1\n" }) }))).toEqual([{ n: "1", _d: "1" }]);
+  });
+
+  test("name partitions=false where they could be tables", async () => {
+    const files = { "t/k=a/x.csv": "n\n1\n", "t/k=b/y.csv": "n\n2\n" };
+    expect((await contents(saved(files, {}, "t"))).warnings).toMatch(/k=a are read as partitions.*partitions=false/);
+    expect((await contents(saved(files, { partitions: true }, "t"))).warnings).toBe("");
+    const unlike = saved({ ...files, "t/k=b/y.csv": "m\n2\n" }, {}, "t");
+    expect(await refusal(readRows(unlike))).toContain("?partitions=false");
   });
 
   test("are tables when they are named, or with partitions=false", async () => {
@@ -123,6 +141,38 @@ describe("a packed file", () => {
     expect(await refusal(readRows(saved({ [name]: pack().subarray(0, 100) })))).toMatch(/can't be unpacked/);
   });
 
+  test("names the links and the members outside it, which aren't read", async () => {
+    const { path } = saved({ "in/a.csv": "n\n1\n", "out.csv": "n\n2\n" }, {}, "in");
+    linkSync(join(path, "a.csv"), join(path, "hard.csv"));
+    symlinkSync("a.csv", join(path, "soft.csv"));
+    const packed = execFileSync("tar", ["-cPf", "-", "a.csv", "hard.csv", "soft.csv", "../out.csv"], { cwd: path });
+    const { tables, warnings } = await contents(saved({ "t.tar": packed }));
+    expect(tables.t).toEqual([{ n: "1" }]);
+    expect(warnings).toMatch(/Not read.*hard\.csv.*soft\.csv.*\.\.\/out\.csv/);
+  });
+
+  test.each(["t/_tableferry.json", "_a.csv.tableferry.json"])("is refused if it holds %s", async (manifest) => {
+    const packed = zip({ "t/a.csv": "n\n1\n", [manifest]: "{}" });
+    expect(await refusal(readRows(saved({ "t.zip": packed })))).toContain("Unpack it first");
+  });
+
+  test("is picked by name_pattern as a whole, or else by its members", async () => {
+    const files = { "d/x.zip": zip({ "a.csv": "n\n1\n", "b.csv": "n\n2\n" }), "d/y.zip": zip({ "c.csv": "n\n3\n" }) };
+    const picked = (pattern, at) => readRows(saved(files, { archive: "zip", name_pattern: pattern }, at));
+    expect(await picked("b.*", "d")).toEqual([{ n: "2" }]);
+    expect(await picked("b.*", "d/x.zip")).toEqual([{ n: "2" }]);
+    expect(await picked("y.*", "d")).toEqual([{ n: "3" }]);
+  });
+
+  test("reads back however well it packed, if Tableferry wrote it", async () => {
+    const { path, url } = saved({}, {}, "out");
+    await copy(saved({ "t.csv": "s\n" }), { url: `${url}?format=csv&compression=zstd` });
+    const rows = Buffer.alloc(70 << 20, `${"x".repeat(2 ** 20 - 2)}\r\n`);
+    writeFileSync(join(path, "t", "part-1.csv.zst"), zstd(Buffer.concat([Buffer.from("s\r\n"), rows])));
+    expect(await readRows({ url })).toHaveLength(70);
+    expect(await refusal(readRows({ url: `${url}?max_unpack_ratio=10` }))).toContain("over 10 times");
+  });
+
   test("is refused if it unpacks to too much, or to more than it says", async () => {
     const flood = Buffer.alloc(70 << 20, "\n").fill("a,b", 0, 3);
     const floods = { "t.csv.gz": gzipSync(flood), "t.csv.zst": zstd(flood), "t.zip": zip({ "a.csv": "n\n" }, 2 ** 31) };
@@ -132,6 +182,18 @@ describe("a packed file", () => {
     expect(await refusal(readRows(allowed))).toMatch(/not enough bytes/);
     expect(await refusal(readRows(saved({ "t.zip": zip({ "a.csv": "n\n1\n" }, 2) })))).toMatch(/too many bytes/);
   });
+});
+
+test("an option that has no effect on a source gets a warning", async () => {
+  const plain = saved({ "t.csv": "k,n\n1,2\n" }, { table: "t", partition_by: "k", keep_partition_columns: true });
+  expect((await contents(plain)).warnings).toMatch(
+    /option table has.*\n.*partition_by is.*\n.*keep_partition_columns is/,
+  );
+  const url = `${saved({}, {}, "out").url}?format=csv&partition_by=k`;
+  await copy({ url: `file:${plain.path}` }, { url });
+  expect(await contents({ url })).toEqual({ tables: { t: [{ k: "1", n: "2" }] }, warnings: "" });
+  const { warnings } = await contents({ url: `${url}&quote=none&escape=!&null=NA&infer_types=true` });
+  expect(warnings.match(/(?<=manifest says, so the option )\w+/g)).toEqual(["quote", "escape", "null", "infer_types"]);
 });
 
 describe("standard input", () => {

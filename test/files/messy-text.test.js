@@ -16,15 +16,14 @@ describe("CSV", () => {
     expect(await readRows(csv(Buffer.from("a\n\x80", "latin1"), { encoding: "cp1252" }))).toEqual([{ a: "€" }]);
   });
 
-  test.each([
-    "# exported 2024-01-31, by shop\nid,name\nx,Ann\n",
-    "# one\n# two, three, four\nid,name\nx,Ann\n",
-    "# exported 2024-01-31, by shop\nid;name\nx;Ann\n",
-  ])("the comment in %j is skipped, with a warning", async (text) => {
-    const { tables, warnings } = await contents(csv(text));
-    expect(tables.t).toEqual([{ id: "x", name: "Ann" }]);
-    expect(warnings).toMatch(/what is above it is skipped.*skip_rows/);
-  });
+  test.each(["# one\n# two, three, four\nid,name\nx,Ann\n", "# exported 2024-01-31, by shop\nid;name\nx;Ann\n"])(
+    "the comment in %j is skipped, with a warning",
+    async (text) => {
+      const { tables, warnings } = await contents(csv(text));
+      expect(tables.t).toEqual([{ id: "x", name: "Ann" }]);
+      expect(warnings).toMatch(/what is above it is skipped.*skip_rows/);
+    },
+  );
 
   test("a header may start with #, and gets a warning if the next line could be one too", async () => {
     expect(await contents(csv("# id,name\n1,Ann\n"))).toEqual({
@@ -34,6 +33,13 @@ describe("CSV", () => {
     const { tables, warnings } = await contents(csv("#from,to\nOslo,Rome\nRome,Bern\n"));
     expect(tables.t).toHaveLength(2);
     expect(warnings).toMatch(/line 1 starts with #.*skip_rows=1/);
+  });
+
+  test("a # line as wide as the rows is the header, unless skip_rows says otherwise", async () => {
+    expect(await readRows(csv("# date, city\n2024-01-01,Oslo\n2024-01-02,Bergen\n"))).toHaveLength(2);
+    const noted = "# exported 2024-01-31, by shop\nid,name\nx,Ann\n";
+    expect((await contents(csv(noted))).warnings).toMatch(/line 1 starts with #.*skip_rows=1/);
+    expect(await readRows(csv(noted, { skip_rows: 1 }))).toEqual([{ id: "x", name: "Ann" }]);
   });
 
   test("rows of units and of totals are read, with a warning", async () => {

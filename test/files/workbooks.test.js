@@ -115,6 +115,7 @@ test("a table may lie below a title and to the right, with gaps", async () => {
     { a: null, b: "x" },
   ]);
   expect(warnings).toMatch(/sheet t: the header is taken to be on row 3/);
+  expect(warnings).toMatch(/the empty row on row 5 is skipped.*keep_empty_rows/);
   expect(await readRows(oneSheet(rows, { keep_empty_rows: true }))).toHaveLength(3);
 });
 

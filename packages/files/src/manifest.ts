@@ -71,6 +71,8 @@ export const folderManifest = (folder: string): string => join(folder, "_tablefe
 /** The path of the manifest for a table that is one file. */
 export const fileManifest = (file: string): string => join(dirname(file), `_${basename(file)}.tableferry.json`);
 
+export const isManifestName = (name: string): boolean => /^_(.+\.)?tableferry\.json$/.test(name);
+
 /** Reads the manifest, if any, for a table's folder, a partition or a part in it, or a table that is one file. */
 export function readManifest(path: string): Manifest | undefined {
   if (unlessMissing(() => statSync(path))?.isDirectory()) return manifestOfFolder(path);

@@ -3,7 +3,7 @@ import { BatchBuilder, type BatchSchema, NULL_CELL, type RowBatch } from "@table
 import { FORMULA } from "../manifest.js";
 import { type InputFile, MAX_ROW_BYTES, withLineNumber } from "../source/input-file.js";
 import { type FieldReader, fieldReader } from "../source/nested-text.js";
-import { warnOfTotals } from "../source/odd-rows.js";
+import { warnOfEmptyRows, warnOfTotals } from "../source/odd-rows.js";
 import { NullSpellings } from "./null-spellings.js";
 import { type CsvLayout, detectLayout } from "./read-layout.js";
 import { CsvRecords } from "./read-records.js";
@@ -108,10 +108,7 @@ class CsvRows {
     const { data, start, end, line: lastLine } = this.#last;
     if (data === this.records.out.data && !this.input.manifest)
       warnOfTotals(data.toString("utf8", start, end), lastLine, this.input);
-    if (!this.#skipped) return;
-    const { count, line } = this.#skipped;
-    const rows = count === 1 ? `the empty row on line ${line} is` : `${count} empty rows, from line ${line} on, are`;
-    this.input.warn(`${this.input.file.label}: ${rows} skipped. With ?keep_empty_rows=true such rows hold NULLs.`);
+    if (this.#skipped) warnOfEmptyRows(this.#skipped, this.input);
   }
 
   #skips(): boolean {

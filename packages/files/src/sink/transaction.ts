@@ -13,6 +13,7 @@ import { encoderFor } from "./encode/choose-encoder.js";
 import type { Encoder } from "./encode/encoder.js";
 import { partName } from "./layout.js";
 import { OutputFile } from "./output-file.js";
+import { makeExactFolders } from "./partition-folders.js";
 import { Partitioner } from "./partitioner.js";
 import { loadedManifest } from "./tables.js";
 import type { Target } from "./target.js";
@@ -28,6 +29,8 @@ interface Table {
   name: string;
   manifest: Manifest;
   rows: Part | Partitioner;
+  /** The partition folders that it has parts for. */
+  partitions: Set<string>;
 }
 
 /** Writes scratch files, and commits by renaming them into place. */
@@ -64,6 +67,10 @@ export class FileTransaction implements SinkTransaction {
       for (const table of this.#tables.values()) {
         const { rows } = table;
         await (rows instanceof Partitioner ? this.#writePartitions(table, rows) : rows.file.finish(rows.encoder.end()));
+        if (table.partitions.size === 0 || table.manifest.keepPartitionColumns) continue;
+        // A run that has lost the job must make no folders.
+        if (this.options.fence) this.target.journal.check(this.options.fence);
+        makeExactFolders(this.target.layout.folderOf(table.name), table.partitions);
       }
       this.#tables.clear();
       const moves = [...this.#files].map(([file, to]) => ({ from: file.path, to }));
@@ -80,12 +87,12 @@ export class FileTransaction implements SinkTransaction {
   async #open(name: string): Promise<Table> {
     const manifest = loadedManifest(this.target.layout, name);
     const rows = manifest.partitionBy ? new Partitioner(manifest) : await this.#startPart({ name, manifest }, "");
-    const table = { name, manifest, rows };
+    const table = { name, manifest, rows, partitions: new Set<string>() };
     this.#tables.set(name, table);
     return table;
   }
 
-  async #startPart({ name, manifest }: Omit<Table, "rows">, partition: string): Promise<Part> {
+  async #startPart({ name, manifest }: Pick<Table, "name" | "manifest">, partition: string): Promise<Part> {
     const { layout, journal, warn } = this.target;
     const encoder = await encoderFor(manifest, warn);
     const file = await OutputFile.create(journal.scratch(this.options.fence));
@@ -97,6 +104,7 @@ export class FileTransaction implements SinkTransaction {
 
   async #writePartitions(table: Table, rows: Partitioner): Promise<void> {
     for (const [partition, batches] of rows.take()) {
+      table.partitions.add(partition);
       const { encoder, file } = await this.target.guard(() => this.#startPart(table, partition));
       for (const batch of batches) file.write(await encoder.encode(batch));
       await file.finish(encoder.end());

@@ -1,5 +1,10 @@
 import { createHash } from "node:crypto";
-import { isChangelogFormat, withDeclaredTypes, withKeyRequired } from "@tableferry/changelog/internal";
+import {
+  CHANGELOG_FORMATS,
+  isChangelogFormat,
+  withDeclaredTypes,
+  withKeyRequired,
+} from "@tableferry/changelog/internal";
 import {
   type Column,
   type ConnectOptions,
@@ -30,6 +35,7 @@ const FORMATS_OF: Partial<Record<keyof FileOptions, Format[]>> = {
   nulls: ["csv", "text", "xlsx"],
   inferTypes: ["csv", "text"],
   sheet: ["xlsx"],
+  table: [...CHANGELOG_FORMATS],
 };
 
 function formatOfTable({ label, files, manifest }: FoundTable, options: FileOptions): Format {
@@ -164,9 +170,22 @@ export class FileTable {
         `${label} has types of its own, so the option schema has no effect. ${spellOption("types")} changes the target's.`,
       );
     for (const [key, formats] of Object.entries(FORMATS_OF) as [keyof FileOptions, Format[]][]) {
-      const isForPath = inPath.length > 0 && (key === "nulls" || key === "inferTypes");
+      const isForPath = !isWritten && inPath.length > 0 && (key === "nulls" || key === "inferTypes");
       if (options[key] !== undefined && !formats.includes(format) && !isForPath)
         connection.warn(`${label} is ${format}, so the option ${optionName(key)} has no effect.`);
+    }
+    // A target is read back with the options that wrote it, so those that agree with its manifest get no warning.
+    const manifest = isWritten ? this.found.manifest : undefined;
+    for (const key of ["partitionBy", "keepPartitionColumns"] as const) {
+      if (options[key] && String(options[key]).toLowerCase() !== String(manifest?.[key]).toLowerCase())
+        connection.warn(`The option ${optionName(key)} is for a target, so it has no effect on ${label}.`);
+    }
+    if (!manifest) return;
+    const hasOtherNull = options.nulls?.some((text) => text !== "" && text !== manifest.nullText);
+    for (const key of ["quote", "escape", "nulls", "inferTypes"] as const) {
+      const isSet = key === "nulls" ? hasOtherNull : options[key] !== undefined;
+      if (isSet && FORMATS_OF[key]?.includes(format))
+        connection.warn(`${label} is read as its manifest says, so the option ${optionName(key)} has no effect.`);
     }
   }
 }

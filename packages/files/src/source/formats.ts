@@ -119,7 +119,7 @@ async function sharedColumns(inputs: InputFile[], columnsOf: (input: InputFile) 
     if (odd !== undefined) {
       const what = `${inputs[0]?.file.label} and ${input.file.label} aren't alike: they differ in the column ${odd}`;
       throw new TableferryError("SCHEMA_MISMATCH", what, {
-        hint: "They would be one table. Name one file, pick some with ?name_pattern=, or give each table a folder of its own.",
+        hint: "They would be one table. Name one file, pick some with ?name_pattern=, or give each table a folder of its own. With ?partitions=false, a folder such as kind=a is a table too.",
       });
     }
     first = (first ?? columns).map((column) => ({

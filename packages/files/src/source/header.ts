@@ -58,15 +58,13 @@ function belowTitles(records: SampledRecord[], filled: SampledRecord[]): Sampled
     : top;
 }
 
-/** Some programs start their header with #, so such a line is a comment only if it is unlike the names below it. */
+/** Some programs start their header with #, so such a line is a comment only if the names below it have another width. */
 function belowComments(filled: SampledRecord[], first: SampledRecord): SampledRecord {
   const from = filled.slice(filled.indexOf(first));
   const at = from.findIndex(({ fields }) => !COMMENT.test(fields[0] ?? ""));
   const [last, next, row] = from.slice(Math.max(0, at - 1));
   if (at <= 0 || !last || !next || !looksLikeNames(next) || row?.fields.length !== next.fields.length) return first;
-  const isProse = last.padded && !next.padded && last.fields[0]?.startsWith("# ");
-  if (isProse || last.fields.length !== next.fields.length) return next;
-  return first;
+  return last.fields.length === next.fields.length ? first : next;
 }
 
 function looksLikeNames({ fields, filled }: SampledRecord): boolean {

@@ -21,11 +21,13 @@ export interface InputFile {
 }
 
 export function inputFileOf(parts: Omit<InputFile, "text">): InputFile {
-  const { file, options, manifest, warn, signal } = parts;
+  const { file, manifest, warn, signal } = parts;
+  // What Tableferry wrote must read back, however well it packed.
+  const options = manifest ? { maxUnpackRatio: Number.MAX_SAFE_INTEGER, ...parts.options } : parts.options;
   const encoding = manifest ? "utf-8" : options.encoding;
   const onGuess = () =>
     warn(`${file.label} isn't UTF-8, and is read as Windows-1252. The option encoding names another.`);
-  return { ...parts, text: () => asUtf8(chunksOf(file, options, signal), encoding, onGuess) };
+  return { ...parts, options, text: () => asUtf8(chunksOf(file, options, signal), encoding, onGuess) };
 }
 
 /** A column that has no type of its own. */

@@ -1,4 +1,4 @@
-// Rows that people put into a table, and that aren't data. They are read all the same, since only a person can be sure.
+// Rows that people put into a table, and that aren't data. Each gets a warning, since only a person can be sure.
 
 import type { InputFile } from "./input-file.js";
 
@@ -18,4 +18,11 @@ export function warnOfUnits([top, ...below]: { line: number; fields: string[] }[
     field.trim() !== "" && below.every(({ fields }) => NUMERIC.test(fields[at] ?? ""));
   if (!top.fields.some(isAboveNumbers)) return;
   warn(`${file.label}: ${file.unit ?? "line"} ${top.line} looks like a row of units, and is read like any other.`);
+}
+
+/** Warns that `count` empty rows were skipped, of which the first is on `line`. */
+export function warnOfEmptyRows({ count, line }: { count: number; line: number }, { file, warn }: InputFile): void {
+  const place = `${file.unit ?? "line"} ${line}`;
+  const rows = count === 1 ? `the empty row on ${place} is` : `${count} empty rows, from ${place} on, are`;
+  warn(`${file.label}: ${rows} skipped. With ?keep_empty_rows=true such rows hold NULLs.`);
 }

@@ -9,7 +9,13 @@ import { type InputFile, textColumn } from "./input-file.js";
 export function pathColumns(inputs: readonly InputFile[], inFiles: readonly Column[]): Column[] {
   const taken = new Set(inFiles.map(({ name }) => name.toLowerCase()));
   const names = new Set(inputs.flatMap(({ file }) => [...(file.partitions?.keys() ?? [])]));
-  return [...names].filter((name) => !taken.has(name.toLowerCase())).map((name) => describe(name, inputs));
+  const isHidden = (name: string) => taken.has(name.toLowerCase());
+  for (const name of [...names].filter(isHidden)) {
+    inputs[0]?.warn(
+      `The files in folders named ${name}=... have a column of that name, so the folders' values aren't read. A row without a value of its own has NULL.`,
+    );
+  }
+  return [...names].filter((name) => !isHidden(name)).map((name) => describe(name, inputs));
 }
 
 function describe(name: string, inputs: readonly InputFile[]): Column {

@@ -6,7 +6,7 @@ import { findTableStart, namesOf, numberedNames, SAMPLE_RECORDS, type SampledRec
 import { ColumnProfile } from "../source/infer-types.js";
 import { type InputFile, textColumn } from "../source/input-file.js";
 import { fieldReader } from "../source/nested-text.js";
-import { warnOfTotals } from "../source/odd-rows.js";
+import { warnOfEmptyRows, warnOfTotals } from "../source/odd-rows.js";
 import type { Cell } from "./numbers.js";
 import { columnLetters, hasValues, rowsOf, type SheetRow } from "./rows.js";
 import { type Sheet, Workbook } from "./workbook.js";
@@ -116,11 +116,16 @@ class SheetTable {
     const unlessNull = (cell?: Cell) => (cell?.kind === "text" && nulls?.includes(cell.text) ? undefined : cell);
     let expected = firstRow;
     let firstCell = "";
+    let skipped: { count: number; line: number } | undefined;
     for await (const group of this.allRows()) {
       const rows: SheetRow[] = [];
       for (const row of group.filter(({ number }) => number >= firstRow)) {
         this.#checkWidth(row);
         for (; keepEmptyRows && expected < row.number; expected++) rows.push({ number: expected, cells: [] });
+        if (expected < row.number) {
+          skipped ??= { count: 0, line: expected };
+          skipped.count += row.number - expected;
+        }
         expected = row.number + 1;
         firstCell = row.cells[firstColumn]?.text ?? "";
         rows.push({ number: row.number, cells: places.map((place) => unlessNull(row.cells[place])) });
@@ -128,6 +133,7 @@ class SheetTable {
       yield rows;
     }
     warnOfTotals(firstCell, expected - 1, this.input);
+    if (skipped) warnOfEmptyRows(skipped, this.input);
   }
 
   #checkWidth({ cells, number }: SheetRow): void {

@@ -26,7 +26,12 @@ export function dataFiles<File extends StoredFile>(files: File[], format: Format
   return plain.length > 0 && format !== "text" ? [] : files.filter(({ path }) => !archiveOfName(path));
 }
 
-export function warnOfUnread(unread: StoredFile[], why: string, hint: string, warn: (message: string) => void): void {
+export function warnOfUnread(
+  unread: { label: string }[],
+  why: string,
+  hint: string,
+  warn: (message: string) => void,
+): void {
   if (unread.length === 0) return;
   const labels = unread.slice(0, 3).map(({ label }) => label);
   const more = unread.length > 3 ? ` and ${unread.length - 3} more` : "";

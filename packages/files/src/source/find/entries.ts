@@ -16,6 +16,9 @@ export const naturally = new Intl.Collator("en", { numeric: true }).compare;
 
 export const isListed = (name: string): boolean => isDataName(name) && !TEMPORARY.test(name);
 
+/** A folder such as `_date=2024` isn't hidden: it is a partition by a column whose name starts with `_`. */
+export const isListedFolder = (name: string): boolean => isDataName(name) || /^_(?!tableferry)[^=]*=/.test(name);
+
 export function entryAt(path: string, label: string): Entry | undefined {
   const stats = unlessMissing(() => statSync(path, { bigint: true }));
   if (!stats) return undefined;
@@ -27,7 +30,7 @@ export function entryAt(path: string, label: string): Entry | undefined {
 
 /** A folder's entries in the natural order of their names, without hidden ones and temporary files. */
 export function entriesOf({ path, label }: Entry): Entry[] {
-  const names = readdirSync(path).filter(isDataName).sort(naturally);
+  const names = readdirSync(path).filter(isListedFolder).sort(naturally);
   return names.flatMap((name) => {
     const entry = entryAt(join(path, name), join(label, name));
     return entry && (entry.kind === "folder" || isListed(name)) ? entry : [];

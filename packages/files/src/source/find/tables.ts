@@ -77,8 +77,8 @@ class TableFinder {
   }
 
   async ofArchive(archive: Entry): Promise<FoundTable[]> {
-    const members = await membersOf(archive, this.options, this.context.signal);
-    const files = this.#chosen(this.options.archive ? members : this.#named(members));
+    const members = await membersOf(archive, this.options, this.context);
+    const files = this.#chosen(this.options.archive ? this.#namedIn(archive, members) : this.#named(members));
     if (files.length > 0)
       return [this.#table(withoutExtension(basename(archive.path)), archive.label, archive.path, files)];
     throw new TableferryError("TABLE_NOT_FOUND", `${archive.label} holds no file to read`, {
@@ -90,10 +90,13 @@ class TableFinder {
   async ofAll(folder: Entry, given: Entry[], pattern?: string): Promise<FoundTable[]> {
     const { archive } = this.options;
     const all: StoredFile[] = [];
-    for (const file of this.#named(given)) {
+    for (const file of given) {
       const kind = archiveOfName(file.path);
       const unpacks = kind !== undefined && (archive ? kind === archive : pattern !== undefined);
-      for (const each of unpacks ? await membersOf(file, this.options, this.context.signal) : [file]) all.push(each);
+      const named = unpacks
+        ? this.#namedIn(file, await membersOf(file, this.options, this.context))
+        : this.#named([file]);
+      for (const each of named) all.push(each);
     }
     const files = pattern === undefined ? this.#chosen(all) : all;
     if (files.length === 0) return [];
@@ -111,6 +114,7 @@ class TableFinder {
     }
     const entries = this.#entriesOf(root);
     if (isWritten || isChangelogFormat(format)) return this.#ofFolder(root, entries);
+    this.#warnOfJoinedFolders(root, entries);
     const folders = entries.filter(({ kind, path }) => kind === "folder" && dirname(path) === root.path);
     const written = entries.filter(
       ({ kind, path }) => kind === "file" && dirname(path) === root.path && readManifest(path),
@@ -129,6 +133,16 @@ class TableFinder {
     const unread = tables.flatMap((table) => (plain.includes(table) ? [] : table.files));
     warnOfUnread(unread, "being unlike the other tables' files", "Name one in the URL to read it.", this.context.warn);
     return plain;
+  }
+
+  /** Folders of files right below the URL's own are tables unless their names have =, which the user may not intend. */
+  #warnOfJoinedFolders(root: Entry, entries: Entry[]): void {
+    if (this.options.partitions !== undefined) return;
+    const file = entries.find(({ kind, path }) => kind === "file" && relative(root.path, path).split(sep).length === 2);
+    if (!file) return;
+    this.context.warn(
+      `Folders such as ${dirname(file.label)} are read as partitions of one table. If each is a table, add ?partitions=false. If not, ?partitions=true says so.`,
+    );
   }
 
   /** A folder's entries, with those of its partition folders. */
@@ -158,6 +172,11 @@ class TableFinder {
     const { namePattern } = this.options;
     const pattern = namePattern === undefined ? undefined : new RegExp(`^(?:${namePattern})$`);
     return files.filter(({ path }) => pattern?.test(basename(path)) ?? true);
+  }
+
+  /** The pattern of names picks a whole archive by its own name, or else some of its members. */
+  #namedIn(archive: StoredFile, members: StoredFile[]): StoredFile[] {
+    return this.#named([archive]).length > 0 ? members : this.#named(members);
   }
 
   #chosen(files: StoredFile[], manifest?: Manifest): StoredFile[] {
