@@ -179,7 +179,9 @@ describe.each(Object.entries(KINDS))("%s", (engine, kind) => {
 
   if (engine === "mariadb") {
     // The plugin asks for the password as IAM's does. It is in Debian's mariadb-test.
-    test("a token is sent as clear text over TLS, and never without it", async ({ skip }) => {
+    test("a token is sent as clear text only to a verified server, unless the settings say otherwise", async ({
+      skip,
+    }) => {
       const db = await withRow();
       await db.query("INSTALL SONAME 'auth_test_plugin'").catch((error) => {
         skip(error.message.includes("Can't open shared library") && !process.env.CI);
@@ -191,10 +193,17 @@ describe.each(Object.entries(KINDS))("%s", (engine, kind) => {
 
       await expectToFollow(iam, verified);
       expect((await refusal({ ...iam, password: "expired" }, verified)).message).toContain("Access denied");
-      expect(await refusal(iam, { sslMode: "DISABLED" })).toMatchObject({
-        code: "AUTHENTICATION_FAILED",
-        hint: expect.stringContaining("sslMode=VERIFY_IDENTITY"),
-      });
+      const unverified = [{}, { sslMode: "REQUIRED" }, { sslMode: "DISABLED" }];
+      for (const parameters of [...unverified, { ...verified, enableCleartextPlugin: "false" }]) {
+        expect(await refusal(iam, parameters)).toMatchObject({
+          code: "AUTHENTICATION_FAILED",
+          hint: expect.stringContaining("sslMode=VERIFY_IDENTITY"),
+        });
+      }
+
+      const settings = { user: "iam", password: "token", enableCleartextPlugin: true };
+      const trusting = await fromKnex(knexConfig({ ...db, engine }, settings));
+      expect(await readRows(trusting, trusting)).toEqual([{ id: 1 }]);
     });
   }
 

@@ -167,6 +167,7 @@ function dial(address: Address, config: mysql.ConnectionOptions): [mysql.Connect
   const socket = socketPath ? connectSocket(socketPath) : connectSocket(tcp);
   // For an IP address the driver gives TLS no server name, and Node then checks the certificate against this field.
   Object.assign(socket, { _host: host });
+  const isVerified = typeof config.ssl === "object" && config.ssl.rejectUnauthorized === true;
   const driver = mysql.createConnection({
     host,
     port,
@@ -175,8 +176,8 @@ function dial(address: Address, config: mysql.ConnectionOptions): [mysql.Connect
     connectTimeout,
     allowPublicKeyRetrieval,
     ...config,
-    // A server that takes tokens, such as IAM's, asks for the password as it is.
-    enableCleartextPlugin: config.ssl !== undefined,
+    // A server that takes tokens, such as IAM's, asks for the password as it is. So could one that poses as it.
+    enableCleartextPlugin: address.enableCleartextPlugin ?? isVerified,
     stream: socket,
     charset: "utf8mb4_general_ci",
     flags: ["-IGNORE_SPACE"],

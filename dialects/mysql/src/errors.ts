@@ -22,7 +22,7 @@ const NUMBERS: Partial<Record<ErrorCode, number[]>> = {
 const WRITE_FAILURES = [3, 1004, 1005, 1026, 1030, 1180];
 const NO_SPACE = /\b(error|errno|errcode):? 28\b/i;
 
-/** By the driver's code for a way of logging in that it refuses without TLS. */
+/** By the driver's code for a way of logging in that it refuses without TLS, or without a verified certificate. */
 const TLS_HINTS = new Map<string | undefined, string>([
   [
     "PUBLIC_KEY_RETRIEVAL_NOT_ALLOWED",
@@ -30,7 +30,7 @@ const TLS_HINTS = new Map<string | undefined, string>([
   ],
   [
     "MYSQL_CLEAR_PASSWORD_NOT_ENABLED",
-    "The server asks for it as clear text. Turn TLS on at the server, and add sslMode=VERIFY_IDENTITY to the URL.",
+    "The server asks for it as clear text, which only a verified server gets. Add sslMode=VERIFY_IDENTITY to the URL, or enableCleartextPlugin=true on a network that you trust.",
   ],
 ]);
 

@@ -4,7 +4,8 @@ import type { SslOptions } from "mysql2";
 
 const PARAMETERS = {
   used: `socket socketPath localSocket sslMode useSSL ssl requireSSL verifyServerCertificate trustServerCertificate
-    ssl-ca serverSslCert ssl-cert ssl-key sslaccept tls allowPublicKeyRetrieval connectTimeout`.split(/\s+/),
+    ssl-ca serverSslCert ssl-cert ssl-key sslaccept tls allowPublicKeyRetrieval enableCleartextPlugin
+    connectTimeout`.split(/\s+/),
   ignored: `rewriteBatchedStatements serverTimezone connectionTimeZone useUnicode characterEncoding characterSetResults
     charset autoReconnect failOverReadOnly maxReconnects useCursorFetch defaultFetchSize
     useServerPrepStmts cachePrepStmts prepStmtCacheSize prepStmtCacheSqlLimit zeroDateTimeBehavior tinyInt1isBit
@@ -23,6 +24,8 @@ export interface Address {
   database?: string;
   connectTimeout: number;
   allowPublicKeyRetrieval: boolean;
+  /** Whether the server may ask for the password as it is. Undefined leaves that to a verified certificate. */
+  enableCleartextPlugin?: boolean;
   /** The TLS settings to try, in order; `undefined` is plain text. */
   tls: (SslOptions | undefined)[];
 }
@@ -34,12 +37,14 @@ export function parseUrl(endpoint: Endpoint, warn: (message: string) => void): A
     parameters.socket ?? parameters.socketPath ?? parameters.localSocket ?? (host.startsWith("/") ? host : undefined);
   const place = { ...url, host, port: url.port ?? 3306, user: url.user ?? userInfo().username };
   const seconds = endpoint.connectTimeoutSeconds;
+  const cleartext = parameterChoice("enableCleartextPlugin", parameters.enableCleartextPlugin, ["true", "false"]);
   return {
     ...place,
     socketPath,
     label: serverLabel("mysql", socketPath ? { ...place, host: socketPath, port: undefined } : place),
     connectTimeout: seconds === undefined ? Number(parameters.connectTimeout) || 30_000 : 1000 * seconds,
     allowPublicKeyRetrieval: socketPath !== undefined || parameters.allowPublicKeyRetrieval?.toLowerCase() === "true",
+    enableCleartextPlugin: cleartext === undefined ? undefined : cleartext === "true",
     tls: tlsAttempts(parameters, socketPath !== undefined),
   };
 }

@@ -21,6 +21,7 @@ export function mysqlConnection(given: Settings, defaults: Defaults): KnexConnec
       ...tlsProperties(settings.ssl, defaults),
       socket: settings.socketPath || undefined,
       allowPublicKeyRetrieval: settings.allowPublicKeyRetrieval?.toString(),
+      enableCleartextPlugin: settings.enableCleartextPlugin?.toString(),
     },
   });
 }
