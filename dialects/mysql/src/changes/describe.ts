@@ -1,7 +1,9 @@
+import { isDeepStrictEqual } from "node:util";
 import {
   type Column,
   type ForeignKey,
   type LoggedTable,
+  TableferryError,
   type TableId,
   type TableSchema,
   tableKey,
@@ -54,29 +56,63 @@ function keyOf({ primaryKey, indexes = [], columns }: TableSchema): { name: stri
   return usable.sort((a, b) => a.columns.length - b.columns.length || (a.name < b.name ? -1 : 1))[0];
 }
 
-/** The catalog takes several queries, so a table that is dropped between them comes without columns. */
-async function describeWhole(client: MysqlClient, ids: readonly TableId[], triesLeft = 3): Promise<TableSchema[]> {
-  const tables = await catalog.describeTables(client, ids);
-  const isWhole = tables.every(({ columns }) => columns.length > 0);
-  return isWhole || triesLeft === 0 ? tables : describeWhole(client, ids, triesLeft - 1);
+const MOST_LOOKS = 6;
+
+/** The catalog takes several queries, and DDL may come between them. So a table counts once it looks the same twice. */
+export async function describe(client: MysqlClient, ids: readonly TableId[]): Promise<(LoggedTable | undefined)[]> {
+  const answers = new Map<string, Answer>();
+  let unsettled = ids;
+  for (let looks = 0; unsettled.length > 0; looks++) {
+    if (looks === MOST_LOOKS) throw keptChanging(unsettled);
+    const latest = await describeOnce(client, unsettled);
+    unsettled = unsettled.filter((id) => {
+      const answer = latest.get(tableKey(id));
+      return !answer?.isWhole || !isDeepStrictEqual(answer, answers.get(tableKey(id)));
+    });
+    for (const [key, answer] of latest) answers.set(key, answer);
+  }
+  return ids.map((id) => answers.get(tableKey(id))?.table);
 }
 
-export async function describe(client: MysqlClient, ids: readonly TableId[]): Promise<(LoggedTable | undefined)[]> {
-  if (ids.length === 0) return [];
-  const tables = new Map((await describeWhole(client, ids)).map((table) => [tableKey(table.id), table]));
+/** A job that follows tries again after this code, as it does when DDL holds a table's lock. */
+function keptChanging(ids: readonly TableId[]): TableferryError {
+  const message = `the definition of ${ids.map(({ name }) => name).join(", ")} kept changing while it was read`;
+  return new TableferryError("LOCK_TIMEOUT", message, { hint: "Run again once the schema changes are over." });
+}
+
+interface Answer {
+  /** Undefined if there is no such table. */
+  table?: LoggedTable;
+  /** False for a table that was dropped before its columns were read. */
+  isWhole: boolean;
+}
+
+/** Gives an answer for each id, by `tableKey`. */
+async function describeOnce(client: MysqlClient, ids: readonly TableId[]): Promise<Map<string, Answer>> {
+  const tables = new Map((await catalog.describeTables(client, ids)).map((table) => [tableKey(table.id), table]));
   const rows = await rowsByTable<{ collation: string | null }>(client, ids, "table_collation AS collation", "tables");
-  return ids.map((id) => {
-    const table = tables.get(tableKey(id));
-    if (!table) return undefined;
-    const key = keyOf(table);
-    const options: TableOptions = {
-      collation: rows.get(tableKey(id))?.[0]?.collation ?? "",
-      keyIndex: key?.name ?? "",
-      autoIncrement: table.columns.find((column) => column.identity)?.name ?? "",
-      order: "",
+  const answerFor = (key: string): Answer => {
+    const table = tables.get(key);
+    if (!table) return { isWhole: true };
+    // A broken view, and a table whose columns the login can't see, never have any.
+    const mayHaveNone = !table.options?.engine || Boolean(table.options.hidesColumns);
+    return {
+      table: loggedTable(table, rows.get(key)?.[0]?.collation ?? ""),
+      isWhole: table.columns.length > 0 || mayHaveNone,
     };
-    const columns = table.columns.map(loggedColumn);
-    const cascades = cascadesAmong(table.foreignKeys ?? []);
-    return { id: table.id, columns, ...(key && { key: key.columns }), cascades, options };
-  });
+  };
+  return new Map(ids.map(tableKey).map((key) => [key, answerFor(key)]));
+}
+
+function loggedTable(table: TableSchema, collation: string): LoggedTable {
+  const key = keyOf(table);
+  const options: TableOptions = {
+    collation,
+    keyIndex: key?.name ?? "",
+    autoIncrement: table.columns.find((column) => column.identity)?.name ?? "",
+    order: "",
+  };
+  const columns = table.columns.map(loggedColumn);
+  const cascades = cascadesAmong(table.foreignKeys ?? []);
+  return { id: table.id, columns, ...(key && { key: key.columns }), cascades, options };
 }
