@@ -4,6 +4,7 @@ import {
   type ClientOptions,
   driverError,
   type Endpoint,
+  isRefusal,
   type Location,
   type Quoting,
   quoting,
@@ -17,7 +18,7 @@ import { checkFile, futureName } from "./file.js";
 import { trimCache } from "./instance/cache.js";
 import { pauseThreads } from "./instance/threads.js";
 import { quote, syntax, syntaxIn } from "./syntax.js";
-import { type Address, parseUrl } from "./url.js";
+import { type Address, invalidSetting, parseUrl } from "./url.js";
 import { textRows } from "./vectors/text-rows.js";
 
 const INTERRUPT_MILLISECONDS = 20;
@@ -38,7 +39,7 @@ export class DuckdbClient implements SqlClient {
   static async connect(endpoint: Endpoint, options: ClientOptions): Promise<DuckdbClient> {
     const address = parseUrl(endpoint, options.warn);
     const label = `duckdb:${address.path}`;
-    const { realPath, exists, readOnly } = checkFile(address, options.role, label);
+    const { realPath, exists, readOnly } = await checkFile(address, options.role, label);
     const missingDatabase = !exists && options.role === "target" && options.inspectOnly;
     // The cache gives all connections to a file one instance, as long as they ask with the same options.
     const opening = missingDatabase
@@ -62,9 +63,12 @@ export class DuckdbClient implements SqlClient {
   ) {}
 
   async #setUp({ path, settings }: Address): Promise<void> {
-    const [database] = await this.query(
-      "SELECT database_name, path, type FROM duckdb_databases() WHERE database_name = current_database()",
+    // A query that names an extension's function or file would otherwise download and run that extension.
+    await this.query("SET GLOBAL autoinstall_known_extensions = false");
+    const databases = await this.query(
+      "SELECT database_name, path, type FROM duckdb_databases() ORDER BY database_name = current_database() DESC",
     );
+    const [database] = databases;
     // DuckDB opens a CSV or Parquet file as a database in memory, and would lose whatever is written to that.
     if (!this.missingDatabase && (!database?.path || database.type !== "duckdb")) {
       throw driverError("CONNECTION_FAILED", this.location.label, "it isn't a DuckDB file", {
@@ -72,10 +76,17 @@ export class DuckdbClient implements SqlClient {
       });
     }
     this.catalogName = this.missingDatabase ? futureName(path) : (database?.database_name ?? "");
-    this.syntax = syntaxIn(this.catalogName);
+    this.syntax = syntaxIn(
+      this.catalogName,
+      databases.map((each) => each.database_name ?? ""),
+    );
     // Both default to the machine's locale.
     await this.query("SET SESSION TimeZone = 'UTC'; SET SESSION Calendar = 'gregorian'");
-    for (const [name, value] of settings) await this.query(`SET GLOBAL ${name} = ${quote.literal(value)}`);
+    for (const [name, value] of settings) {
+      await this.query(`SET GLOBAL ${name} = ${quote.literal(value)}`).catch((error) => {
+        throw isRefusal(error) ? invalidSetting(name, value, error) : error;
+      });
+    }
   }
 
   /** Runs driver calls, and translates their errors. They take turns, so that `close` can wait for the last. */

@@ -50,8 +50,8 @@ export const syntax: SqlSyntax = {
 };
 
 /** DuckDB can't tell a schema from a catalog of the same name, and the file's own catalog is named after the file. */
-export function syntaxIn(catalog: string): SqlSyntax {
-  const catalogs = [catalog.toLowerCase(), "temp", "system"];
+export function syntaxIn(catalog: string, attached: readonly string[]): SqlSyntax {
+  const catalogs = [catalog, ...attached].map((name) => name.toLowerCase());
   return { ...syntax, catalogOf: (schema) => (catalogs.includes(schema.toLowerCase()) ? catalog : undefined) };
 }
 

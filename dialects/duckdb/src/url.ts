@@ -1,7 +1,12 @@
 import { resolve } from "node:path";
 import { type Endpoint, parameterChoice, TableferryError } from "@tableferry/sdk";
 
-const SETTINGS = ["memory_limit", "threads", "temp_directory"];
+/** Each with the hint for a value that DuckDB refuses. */
+const SETTINGS = new Map([
+  ["memory_limit", "Give a size with its unit, such as 1GB, that is more than DuckDB already holds."],
+  ["threads", "Give a whole number, 1 or more."],
+  ["temp_directory", "Give a folder's path. It can't change once DuckDB has spilled to disk."],
+]);
 
 export interface Address {
   path: string;
@@ -20,11 +25,16 @@ export function parseUrl({ url, properties }: Endpoint, warn: (message: string) 
   }
   const { access_mode: mode, ...others } = { ...Object.fromEntries(new URLSearchParams(query)), ...properties };
   for (const name of Object.keys(others)) {
-    if (!SETTINGS.includes(name)) warn(`The URL parameter ${name} has no effect on DuckDB.`);
+    if (!SETTINGS.has(name)) warn(`The URL parameter ${name} has no effect on DuckDB.`);
   }
   return {
     path: resolve(path),
     readOnly: parameterChoice("access_mode", mode, ["read_only", "read_write"]) === "read_only",
-    settings: Object.entries(others).filter(([name]) => SETTINGS.includes(name)),
+    settings: Object.entries(others).filter(([name]) => SETTINGS.has(name)),
   };
+}
+
+export function invalidSetting(name: string, value: string, cause: unknown): TableferryError {
+  const message = `the URL parameter ${name} can't be "${value}"`;
+  return new TableferryError("INVALID_URL", message, { hint: SETTINGS.get(name), cause });
 }

@@ -33,11 +33,13 @@ export function indexKeys(sql: string): string {
   return sql.slice(opening?.start, sql.lastIndexOf(")") + 1);
 }
 
-/** Where an index's keys name the column, even in an expression. A name before a parenthesis is a function's. */
+/** Where an index's keys name the column, even in an expression. */
 export function usesOf(column: string, keys: string): Token[] {
   const tokens = tokenize(syntax, keys);
   const isColumn = (token: Token) => token.kind !== "string" && token.text.toLowerCase() === column.toLowerCase();
-  return tokens.filter((token, at) => isColumn(token) && !isToken(tokens[at + 1], "("));
+  const isFunction = (at: number) => isToken(tokens[at + 1], "(");
+  const isTypeFieldOrCollation = (at: number) => isToken(tokens[at - 1], "as", ".", "collate");
+  return tokens.filter((token, at) => isColumn(token) && !isFunction(at) && !isTypeFieldOrCollation(at));
 }
 
 /** An index's keys, after one of their columns has been renamed. */

@@ -17,7 +17,7 @@ async function connect({ url }: sdk.Endpoint, options: sdk.ClientOptions): Promi
     // A plan must create nothing.
     if (options.inspectOnly) return sdk.absentDatabase(location);
   }
-  const instance = await DuckDBInstance.fromCache(path);
+  const instance = await DuckDBInstance.fromCache(path, { autoinstall_known_extensions: "false" });
   const connection = await instance.connect();
   await connection.run("SET TimeZone = 'UTC'");
   let running: Promise<unknown> = Promise.resolve();
