@@ -3,7 +3,10 @@ import { join } from "node:path";
 import { fileURLToPath } from "node:url";
 import duckdb from "@tableferry/duckdb";
 import { expect, onTestFinished, test } from "vitest";
+import { renameIn } from "../../dialects/duckdb/dist/catalog/printed-statements.js";
+import { checkFile } from "../../dialects/duckdb/dist/file.js";
 import { database, scratchFolder, testEach, testOn } from "../support/databases.js";
+import { openDuckdb } from "../support/duckdb.js";
 import { catchUp, expectEqual, soon, startFollowing } from "../support/following.js";
 import { command, copy, failure, killAt, plan, readRows } from "../support/jobs.js";
 import { chinook, expectSameRows, hasSamples } from "../support/samples.js";
@@ -264,4 +267,61 @@ test("a URL can ask for a read-only file, and for DuckDB's settings", async () =
   const url = `${source.url}?access_mode=read_only&memory_limit=100MiB`;
   const query = "SELECT current_setting('access_mode') AS mode, current_setting('memory_limit') AS memory";
   expect(await readRows({ url }, { query })).toEqual([{ mode: "read_only", memory: "100.0 MiB" }]);
+});
+
+// It stops short of the driver, which would go to the network if the check let the file through.
+test("a SQLite file is refused before DuckDB opens it", async () => {
+  const { url } = await database("sqlite", "CREATE TABLE t (n INTEGER)");
+  const path = url.replace(/^sqlite:/, "");
+  await expect(checkFile({ path }, "source", `duckdb:${path}`)).rejects.toMatchObject({
+    code: "CONNECTION_FAILED",
+    message: expect.stringContaining("it is a SQLite file"),
+    hint: `Write its URL as sqlite:${path}.`,
+  });
+});
+
+test("a job installs no extensions, keeps the file's lock, and lets a program join later", async () => {
+  const source = await database("duckdb", "CREATE TABLE t AS SELECT 1 AS n");
+  await readRows(source);
+  const later = openDuckdb(source.path);
+  onTestFinished(() => later.close());
+  expect(await later.query("SELECT current_setting('autoinstall_known_extensions')")).toEqual([["false"]]);
+  const { stderr } = await command(["tables", source.url, ...DIALECT]);
+  expect(stderr).toContain("Only one process can have a DuckDB file open");
+});
+
+test.each([
+  ["memory_limit", "lots", "1GB"],
+  ["threads", "many", "whole number"],
+])("a URL's %s=%s is refused by name", async (name, value, hint) => {
+  const source = await database("duckdb", "CREATE TABLE t (n INTEGER)");
+  expect(await failure(readRows({ url: `${source.url}?${name}=${value}` }))).toMatchObject({
+    code: "INVALID_URL",
+    message: `the URL parameter ${name} can't be "${value}"`,
+    hint: expect.stringContaining(hint),
+  });
+});
+
+test("a schema that is named like an attached database is read and written", async () => {
+  const attach = "ATTACH ':memory:' AS sales";
+  const source = await database("duckdb", `CREATE SCHEMA sales; CREATE TABLE sales.t AS SELECT 1 AS n; ${attach}`);
+  const target = await database("duckdb", attach);
+  await copy(source, target, { source: { tables: ["sales.t"] } });
+  expect(await target.query("SELECT n FROM test.sales.t")).toEqual([["1"]]);
+});
+
+test("an index's types, fields and collations aren't taken for a column of the same name", () => {
+  const others = 'CAST(ts AS DATE), (s)."date", v COLLATE date';
+  expect(renameIn(`(${others}, date + 1)`, ["date", "day"])).toBe(`(${others}, "day" + 1)`);
+});
+
+testOn("postgres")("full definitions aren't suggested for what they wouldn't carry", async () => {
+  const duck = await database("duckdb", "CREATE TABLE t (n UINTEGER)");
+  const server = await database("postgres", "CREATE TABLE c (n integer CHECK (n > 0))");
+  const reasons = async (source, target) => {
+    const { tables } = await plan(source, target);
+    return tables.flatMap(({ leftBehindItems = [] }) => leftBehindItems.map(({ reason }) => reason));
+  };
+  expect(await reasons(duck, server)).toEqual(["nothing is translated from this source into postgres"]);
+  expect(await reasons(server, duck)).toEqual(["nothing is translated from this source into duckdb"]);
 });

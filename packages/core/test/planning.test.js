@@ -4,6 +4,7 @@ import { Context } from "../dist/job/context.js";
 import { Problems } from "../dist/job/problems.js";
 import { encode, KEYS } from "../dist/ledger/format.js";
 import { History } from "../dist/ledger/history.js";
+import { unlistedNotes } from "../dist/plan/definitions/source-definitions.js";
 import { reconcile } from "../dist/plan/resume/reconcile.js";
 import { planSplits } from "../dist/plan/source/plan-splits.js";
 import { compareSchemas } from "../dist/plan/target/compare-schemas.js";
@@ -151,4 +152,10 @@ describe("resuming", () => {
       done: [undefined, undefined],
     });
   });
+});
+
+test("a default for the time in UTC is listed, if the source's dialect has no definitions", () => {
+  const at = (name, kind, utc) => ({ name, type: { kind, precision: 6 }, default: { kind: "now", utc } });
+  const schema = table("t", [at("utc", "timestamp", true), at("local", "timestamp"), at("instant", "instant", true)]);
+  expect(unlistedNotes({ schema, whole: schema }, {})).toEqual([expect.stringMatching(/^default of utc: .*UTC/)]);
 });

@@ -15,6 +15,7 @@ import { sqlOf } from "../job/plan-format.js";
 import {
   type DefinitionList,
   listDefinitions,
+  nothingTranslated,
   ONLY_NATIVE,
   unseen,
   unseenInDatabase,
@@ -121,7 +122,7 @@ class TranslatedFinish {
     const never = whyNeverCarried(definition);
     if (never) return { reason: never };
     if (!rule) return { reason: ONLY_NATIVE };
-    if (!target || !this.translator) return { reason: `nothing is translated from this source into ${dialect.name}` };
+    if (!target || !this.translator) return { reason: nothingTranslated(dialect) };
     if (rule.form === "sequence") return this.#sequence(rule, target);
     if (!table || !this.#isOnlySource(table)) return { reason: "several tables go into one" };
 

@@ -5,6 +5,7 @@ import type { SourceConfig } from "../../job/job.js";
 import { itemOfNote, type LeftBehindItem, leftBehind } from "../../job/left-behind.js";
 import { type Shape, shapedName } from "../../job/shape/format.js";
 import type { SourceTable } from "../source/source-table.js";
+import type { Planning } from "../target/planning.js";
 
 export interface DefinitionList {
   ofTable(table: SourceTable): Definition[];
@@ -60,22 +61,32 @@ export function unlistedNotes({ schema, whole }: SourceTable, source: Source): s
   return [
     ...extras,
     ...triggers.map((name) => `trigger ${name}`),
-    ...columns.flatMap(({ name, default: given, generated }) => {
+    ...columns.flatMap(({ name, type, default: given, generated }) => {
       if (generated) return `the expression of ${name}, which arrives as plain values`;
+      if (given?.kind === "now" && given.utc && type.kind !== "instant" && !source.definitions)
+        return `default of ${name}: it gives the time in UTC, and the target's may give local time`;
       return given?.kind === "expression" ? `default of ${name}: ${given.sql}` : [];
     }),
   ];
 }
 
 /** What a copy of only the basic definitions leaves behind. */
-export function basicItems(definitions: readonly Definition[], sameDialect: boolean): LeftBehindItem[] {
-  const reason = `only ${spellOption("definitions", "full")} carries it`;
+export function basicItems(definitions: readonly Definition[], planning: Planning): LeftBehindItem[] {
+  const { from, ddl, dialect, sameDialect } = planning;
+  const isNative = sameDialect && from.source.definitions?.native !== undefined;
+  const translates = from.source.definitions?.reading !== undefined && ddl.definitions?.printing !== undefined;
+  const reasonFor = ({ rule }: Definition) => {
+    if (isNative || (rule && translates)) return `only ${spellOption("definitions", "full")} carries it`;
+    return rule ? nothingTranslated(dialect) : ONLY_NATIVE;
+  };
   return definitions
     .filter(({ keptByDialect }) => !(keptByDialect && sameDialect))
-    .map((each) => leftBehind(each, whyNeverCarried(each) ?? (each.rule || sameDialect ? reason : ONLY_NATIVE)));
+    .map((each) => leftBehind(each, whyNeverCarried(each) ?? reasonFor(each)));
 }
 
 export const ONLY_NATIVE = "it is copied only within one engine, and never translated";
+
+export const nothingTranslated = (target: Dialect) => `nothing is translated from this source into ${target.name}`;
 
 export function whyNeverCarried({ neverCarried }: Definition): string | undefined {
   return neverCarried === true ? "Tableferry can't copy it" : neverCarried || undefined;

@@ -84,7 +84,7 @@ async function designAllInFull(tables: readonly TargetTable[], planning: CopyPla
 }
 
 async function listBasicLosses(tables: readonly TargetTable[], planning: CopyPlanning): Promise<LeftBehindItem[]> {
-  const { from, sameDialect } = planning;
+  const { from } = planning;
   const sources = tables.flatMap((table) => table.sources);
   const whole = !planning.followed && isWholeDatabase(from.config);
   const listed = await listDefinitions(from.source, sources, whole).catch((thrown): DefinitionList => {
@@ -98,10 +98,10 @@ async function listBasicLosses(tables: readonly TargetTable[], planning: CopyPla
     const notes = table.sources.flatMap((each) => unlistedNotes({ ...each, whole: undefined }, from.source));
     table.leftBehind.unshift(...new Set(notes));
     const lost = table.sources.flatMap((each) => definitionsOf(each, table.final, listed, planning));
-    table.items.push(...basicItems(lost, sameDialect));
+    table.items.push(...basicItems(lost, planning));
   }
   const unknown = [...unseen(from, sources), ...(whole ? unseenInDatabase(from) : [])];
-  return basicItems([...listed.ofDatabase, ...unknown], sameDialect);
+  return basicItems([...listed.ofDatabase, ...unknown], planning);
 }
 
 /** All that the source's table has, and `target` doesn't get from its columns and keys. */
