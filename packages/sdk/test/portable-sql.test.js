@@ -1,5 +1,6 @@
 import { expect, test } from "vitest";
 import { BatchBuilder, sqlDialect, textRow } from "../dist/index.js";
+import { StagedRows } from "../dist/sql/staging/staged-rows.js";
 
 test("a driver's row becomes text, and a value that may have been changed is refused", () => {
   expect(textRow({ a: new Uint8Array([10, 20]), b: 2n ** 63n, c: null })).toEqual({
@@ -16,6 +17,12 @@ test("results are found where a driver gives their names in upper case", async (
   const dialect = sqlDialect({ syntax: { quotes: ['"'], levels: [] }, connect, catalog: {} });
   const source = await dialect.openSource({}, { signal: new AbortController().signal });
   expect(await source.splits.bounds({ table: { name: "t" }, splitKey: [{ name: "id" }] })).toEqual(["1", "9"]);
+});
+
+test("a count of rows is found where a driver gives its name in upper case", async () => {
+  const client = { query: async () => [{ TOTAL: "3" }] };
+  const rows = new StagedRows({ quotes: ['"'], levels: [] }, client, { target: () => "t" });
+  expect(await rows.countRows({ name: "t" })).toBe(3);
 });
 
 /** A sink whose client passes each statement to `query`. */

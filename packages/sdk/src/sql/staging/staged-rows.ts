@@ -1,6 +1,6 @@
 import { TableferryError } from "../../errors/error.js";
 import type { Column, TableId, TableSchema } from "../../schema.js";
-import type { SqlClient } from "../connection/client.js";
+import { fieldOf, type SqlClient } from "../connection/client.js";
 import { limit, type Quoting, quoting, type SqlSyntax } from "../syntax/syntax.js";
 import type { Stage, StagedJoin, Staging } from "./staging.js";
 
@@ -73,8 +73,8 @@ export class StagedRows {
   }
 
   async #count(from: string): Promise<number> {
-    const [row] = await this.client.query(`SELECT COUNT(*) AS total FROM ${from}`);
-    return Number(row?.total);
+    const [row] = await this.client.query(`SELECT COUNT(*) AS ${this.#quote.name("total")} FROM ${from}`);
+    return Number(fieldOf(row, "total") ?? undefined);
   }
 
   /** Sets a column in every row, from another column of the table or from a stage that has one cell. */
