@@ -84,8 +84,11 @@ export const TARGET_CHECKS: Check[] = [
       const child = (parent: string) => ({ name: "children", columns: { parent: INTEGER }, rows: [[parent]] });
       const linked = (parent: string) => [parents, { ...child(parent), parent: "parents" }];
       const { tables } = await context.write(linked("0"));
-      const lost = tables.flatMap(({ leftBehind }) => leftBehind);
-      if (lost.some((note) => note.startsWith("foreign key"))) return "the dialect adds no foreign keys";
+      const lost = tables.flatMap(({ leftBehind }) => leftBehind).find((note) => note.startsWith("foreign key"));
+      if (lost) {
+        const { noForeignKeys } = await ChangeTarget.on(context, async ({ ddl }) => ddl.limits);
+        return noForeignKeys ? "the dialect adds no foreign keys" : `the job left behind the ${lost}`;
+      }
       const { foreignKeys = [] } = await ChangeTarget.on(context, (target) => target.table("children"));
       assert.deepEqual(
         foreignKeys.map((key) => [key.columns, key.references.name, key.referencedColumns]),
@@ -96,6 +99,9 @@ export const TARGET_CHECKS: Check[] = [
       assert.deepEqual(await context.read("children"), [["1"]]);
       const orphan = await context.tryWrite([child("7")], { mode: "append" });
       assert.ok(!orphan.ok, "after a replace, the foreign key is gone");
+      const error = orphan.tables[0]?.error;
+      const wrongCode = `a row with no parent must fail with CONSTRAINT_VIOLATION, and gave ${error?.code}: ${error?.message}`;
+      assert.equal(error?.code, "CONSTRAINT_VIOLATION", wrongCode);
       return undefined;
     },
   },
