@@ -146,6 +146,21 @@ const BROKEN_SINKS = {
       return { ddl: { ...ddl, describeTables: async (ids) => (await ddl.describeTables(ids)).map(withoutKeys) } };
     },
   ],
+  "gives the wrong error for a row with no parent": [
+    /linked tables/,
+    /must fail with CONSTRAINT_VIOLATION, and gave QUERY_FAILED/,
+    (sink) => ({
+      async begin(options) {
+        const transaction = await sink.begin(options);
+        const refuse = () => Promise.reject(new TableferryError("QUERY_FAILED", "refused"));
+        return {
+          write: (batch) => transaction.write(batch).catch(refuse),
+          commit: (...args) => transaction.commit(...args).catch(refuse),
+          abort: () => transaction.abort(),
+        };
+      },
+    }),
+  ],
   "commits as it starts an upsert": [
     /an upsert that is aborted/,
     /committed its step before its rows/,
