@@ -374,6 +374,7 @@ describe.skipIf(!temporal)("submit, with no worker", () => {
 test.each([
   [["sqlite:a.db", "postgres://127.0.0.1/b"], "names files of this machine"],
   [["postgres://127.0.0.1/a", "file:out.csv"], "names files of this machine"],
+  [["postgres://127.0.0.1/a", "kafka://127.0.0.1:1,127.0.0.1:2/t?format=jsonl"], "read or write a kafka: URL"],
   [["postgres://127.0.0.1/a", "postgres://127.0.0.1/b", "--follow"], "can't follow changes"],
 ])("%j is refused before anything connects", async (args, reason) => {
   const { status, stderr } = await command(["copy", ...args, "--engine", "temporal"]);

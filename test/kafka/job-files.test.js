@@ -62,3 +62,11 @@ test.each([
   const { status, stderr } = await run('LocalFile { path = "a.csv" }', block(`topic = t\n${option}`), "validate");
   expect({ status, stderr }).toEqual({ status: 2, stderr: expect.stringContaining(message) });
 });
+
+test.each([
+  ["", 'LocalFile { path = "out", file_format_type = json }', "can't be written to files"],
+  ["time_unit = ms", "Console {}", "time_unit has no meaning in the format json"],
+])("a source with '%s' and the sink %s is refused", async (option, sink, message) => {
+  const { status, stderr } = await run(block(`topic = t\n${option}`), sink, "validate");
+  expect({ status, stderr }).toEqual({ status: 2, stderr: expect.stringContaining(message) });
+});

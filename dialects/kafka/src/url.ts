@@ -129,7 +129,21 @@ export interface SourceSettings {
   skipsBadMessages: boolean;
 }
 
-export function sourceSettings({ parameters }: KafkaUrl): SourceSettings {
+/** The parameters that mean something only in some formats. */
+const FORMATS_OF: Record<string, readonly Format[]> = {
+  table: CHANGELOG_FORMATS,
+  decimal_encoding: ["debezium-json"],
+  time_unit: ["debezium-json"],
+  truncations: ["debezium-json", "canal-json", "ogg-json"],
+};
+
+export function sourceSettings(url: KafkaUrl): SourceSettings {
+  const { parameters } = url;
+  const format = formatOf(url);
+  for (const [name, formats] of Object.entries(FORMATS_OF)) {
+    if (format && parameters[name] !== undefined && !formats.includes(format))
+      throw invalid(`the URL parameter ${name} is for ${formats.join(", ")}, and not for ${format}`, "Leave it out.");
+  }
   const schema = parameters.schema === undefined ? undefined : parseSchemaOption(parameters.schema);
   const onlySchema = parameterChoice("only_schema", parameters.only_schema, ["true", "false"]) === "true";
   if (!schema && (onlySchema || parameters.schema !== undefined))

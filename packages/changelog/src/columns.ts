@@ -74,12 +74,23 @@ function commonType(a: LogicalType, b: LogicalType): LogicalType | undefined {
     return bits <= 64 ? { kind: "integer", bits, signed: true } : { kind: "decimal" };
   }
   if (a.kind === b.kind && "bits" in a && "bits" in b) return a.bits >= b.bits ? a : b;
+  if (a.kind === "decimal" && b.kind === "decimal") return commonDecimal(a, b);
   if (both("integer", "decimal")) return { kind: "decimal" };
   if (a.kind !== b.kind) return undefined;
   if ("precision" in a && "precision" in b) return Number(a.precision) >= Number(b.precision) ? a : b;
   const length = (type: LogicalType) => (type as { length?: number }).length ?? Infinity;
   if (both("text", "bytes", "bits")) return length(a) >= length(b) ? a : b;
   return undefined;
+}
+
+type Decimal = Extract<LogicalType, { kind: "decimal" }>;
+
+/** It has the most digits of the two, both before the point and after it. */
+function commonDecimal(a: Decimal, b: Decimal): Decimal {
+  if (a.precision === undefined || a.scale === undefined) return { kind: "decimal" };
+  if (b.precision === undefined || b.scale === undefined) return { kind: "decimal" };
+  const scale = Math.max(a.scale, b.scale);
+  return { ...a, precision: Math.max(a.precision - a.scale, b.precision - b.scale) + scale, scale };
 }
 
 /** A changelog's key is never NULL, though its columns don't say so. */

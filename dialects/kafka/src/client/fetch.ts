@@ -61,5 +61,6 @@ export async function fetchFrom<From extends Cursor>(cluster: Cluster, cursors: 
 export function positionLost(message: string): TableferryError {
   const restart = `Pass ${spellOption("restart", true)} to empty the table and apply what the topic has now.`;
   const goOn = `To keep the rows and accept the gap, give the job a new ${spellOption("name")} and ${spellOption("mode", "append")}.`;
-  return new TableferryError("POSITION_LOST", message, { hint: `${restart} ${goOn}` });
+  const start = "Either reads from start again, so use ?start=earliest (start_mode = earliest in a job file).";
+  return new TableferryError("POSITION_LOST", message, { hint: `${restart} ${goOn} ${start}` });
 }

@@ -44,11 +44,12 @@ export class Tables {
   }
 
   async describe(id: TableId): Promise<ExistingTable | undefined> {
-    const table = (await this.find(id))?.table;
-    if (!table) return undefined;
+    const found = await this.find(id);
+    if (!found) return undefined;
+    const { table, state } = found;
     const { format } = table.options ?? {};
     const onlyReplaceable = format === (formatOf(this.target.url) ?? format) ? undefined : `a topic of ${format}`;
-    return { ...table, id, referencedBy: [], attachments: [], denied: [], onlyReplaceable };
+    return { ...table, id, referencedBy: [], attachments: [], denied: [], onlyReplaceable, isShared: state.isShared };
   }
 
   async hasRows(id: TableId): Promise<boolean> {
@@ -64,7 +65,7 @@ export class Tables {
     this.#set(topicKey(topic), state);
     if (isStaging(table.id.name)) return this.empty(table.id);
     if (sum(await this.#ends(topic)) <= state.emptyAt) return;
-    warn(`The topic ${topic.name} already has messages, and the new ones come after them.`);
+    warn(`The topic ${topic.name} already has messages, which stay in force. The new ones come after them.`);
     this.#set(topicKey(topic), { ...state, isShared: true });
   }
 

@@ -81,6 +81,11 @@ export class KafkaTransaction implements ChangeTransaction {
         `The rows that ${topic.name} already has get no value for its new column ${change.column.name}.`,
       );
     }
+    if (change.kind === "drop" || change.kind === "rename") {
+      const { topic } = await tables.get(id);
+      const what = change.kind === "drop" ? `${change.name} was dropped` : `${change.from} was renamed to ${change.to}`;
+      this.target.warn(`The column ${what}, which ${topic.name} can't tell its readers. Earlier messages keep it.`);
+    }
     return tables.describe(id);
   }
 

@@ -8,8 +8,12 @@ export class Progress {
   lead: number | undefined;
   /** The sum of the offsets in the barrier of the last truncation. */
   #truncated = -1;
-  /** By partition, the series and number of the last change that Tableferry wrote there. */
-  readonly #sequences = new Map<number, { series: string; number: number }>();
+  /** By partition, the number of the last change that Tableferry wrote there in each series. */
+  readonly #sequences = new Map<number, Map<string, number>>();
+  /** The partitions that have skipped an offset, as compaction makes them do. */
+  #gaps = new Set<number>();
+  /** For each time that partitions were added: the ends of the older ones, which may have a key's earlier changes. */
+  #holds: number[][] = [];
 
   constructor(
     private readonly topicId: string,
@@ -22,7 +26,10 @@ export class Progress {
     const progress = new Progress(topic.id, Object.values(next).map(Number));
     progress.lead = options.lead === undefined ? undefined : Number(options.lead);
     progress.#truncated = Number(options.truncated ?? -1);
-    for (const partition of progress.next.keys()) progress.noteSequence(partition, options[partition]);
+    progress.#gaps = new Set(options.gaps?.split(",").map(Number));
+    progress.#holds = JSON.parse(options.holds ?? "[]");
+    for (const partition of progress.next.keys())
+      for (const sequence of options[partition]?.split(" ") ?? []) progress.noteSequence(partition, sequence);
     return progress;
   }
 
@@ -30,22 +37,40 @@ export class Progress {
     const options: Record<string, string> = { version: "1", topicId: this.topicId };
     if (this.lead !== undefined) options.lead = String(this.lead);
     if (this.#truncated >= 0) options.truncated = String(this.#truncated);
-    for (const [partition, { series, number }] of this.#sequences) options[partition] = `${series}:${number}`;
+    if (this.#gaps.size > 0) options.gaps = [...this.#gaps].join();
+    const holds = this.#holds.filter((ends) => !this.hasReached(ends));
+    if (holds.length > 0) options.holds = JSON.stringify(holds);
+    for (const [partition, numbers] of this.#sequences)
+      options[partition] = [...numbers].map((pair) => pair.join(":")).join(" ");
     return { table, next: Object.fromEntries(this.next.map((offset, at) => [at, String(offset)])), options };
   }
 
   /** Whether the partition has already had this change, which its writer sent again after a failure. */
-  isRepeat(partition: number, sequence: string | undefined): boolean {
-    const last = this.#sequences.get(partition);
-    if (sequence === undefined || !last) return false;
-    const [series, number] = sequence.split(":");
-    return series === last.series && Number(number) <= last.number;
+  isRepeat(partition: number, sequence: string | undefined, hasKey: boolean): boolean {
+    // Compaction may have removed the first copy. It takes only messages with keys, which may be applied twice.
+    if (sequence === undefined || (hasKey && this.#gaps.has(partition))) return false;
+    const [series = "", number] = sequence.split(":");
+    return Number(number) <= (this.#sequences.get(partition)?.get(series) ?? -1);
   }
 
   noteSequence(partition: number, sequence: string | undefined): void {
     if (sequence === undefined) return;
     const [series = "", number] = sequence.split(":");
-    this.#sequences.set(partition, { series, number: Number(number) });
+    const numbers = this.#sequences.get(partition) ?? new Map<string, number>();
+    this.#sequences.set(partition, numbers.set(series, Number(number)));
+  }
+
+  noteGap(partition: number): void {
+    this.#gaps.add(partition);
+  }
+
+  /** The partitions after those of `ends` wait until these have been reached. */
+  holdNewUntil(ends: number[]): void {
+    this.#holds.push(ends);
+  }
+
+  isHeld(partition: number): boolean {
+    return this.#holds.some((ends) => partition >= ends.length && !this.hasReached(ends));
   }
 
   /** Whether everything that was written before a truncation has been read. */

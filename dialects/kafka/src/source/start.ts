@@ -9,6 +9,14 @@ export async function startingOffsets(cluster: Cluster, topic: Topic, start: Sta
   const first = await topicOffsets(cluster, topic, EARLIEST);
   if (start.at === "earliest") return first;
   const ends = await topicOffsets(cluster, topic, LATEST);
+  const chosen = (offsetOf: (partition: number) => number | undefined) =>
+    first.map((earliest, partition) => {
+      const offset = offsetOf(partition) ?? earliest;
+      if (offset >= earliest) return offset;
+      const message = `the job is to start at the offset ${offset}, which ${topic.name}, partition ${partition}, no longer has`;
+      const hint = "To read what the topic has now, pass ?start=earliest (start_mode = earliest in a job file).";
+      throw new TableferryError("POSITION_LOST", message, { hint });
+    });
   switch (start.at) {
     case "time":
       return (await topicOffsets(cluster, topic, start.time)).map((offset, at) =>
@@ -16,10 +24,10 @@ export async function startingOffsets(cluster: Cluster, topic: Topic, start: Sta
       );
     case "group": {
       const committed = await committedOffsets(cluster, topic, start.group);
-      return first.map((offset, partition) => committed.get(partition) ?? offset);
+      return chosen((partition) => committed.get(partition));
     }
     case "offsets":
-      return first.map((offset, partition) => start.offsets.get(`${topic.name}-${partition}`) ?? offset);
+      return chosen((partition) => start.offsets.get(`${topic.name}-${partition}`));
     default:
       return ends;
   }

@@ -3,7 +3,9 @@ import type { ChangeEvent, ChangeStream, FollowedTable, StreamOptions } from "@t
 import type { Cluster } from "../client/cluster.js";
 import { fetchFrom, positionLost } from "../client/fetch.js";
 import { findTopics, LATEST, offsetsAt, type Topic, topicOffsets } from "../client/topics.js";
+import type { Start } from "../url.js";
 import type { Reading } from "./decoder.js";
+import { expectDeclared } from "./new-columns.js";
 import { Progress } from "./progress.js";
 import { releaseSample } from "./sample.js";
 import { checkStart, startingOffsets } from "./start.js";
@@ -35,15 +37,18 @@ export class TopicStream implements ChangeStream {
         .at(-1) ?? positionOf(0),
     );
     const readers: TopicReader[] = [];
-    for (const [at, { table, offsets, skipsUnreadable }] of tables.entries()) {
+    for (const [at, { table, offsets, skipsUnreadable, joinedLater }] of tables.entries()) {
       const topic = topics[at] as Topic;
+      if (offsets) expectDeclared(table, reading);
+      // A pattern finds a topic only once it has messages, and those came after the job's start.
+      const start: Start = joinedLater && reading.start.at === "latest" ? { at: "earliest" } : reading.start;
       const progress = offsets
         ? Progress.restore(topic, offsets)
-        : new Progress(topic.id, await startingOffsets(cluster, topic, reading.start));
+        : new Progress(topic.id, await startingOffsets(cluster, topic, start));
       await checkWithin(cluster, topic, progress.next, ends.get(topic.name) as number[]);
       const reader = new TopicReader(topic, table, progress, out, { ...reading, skipsUnreadable });
       reader.ends = ends.get(topic.name);
-      reader.announce(!offsets);
+      reader.announce(!offsets, reader.ends as number[]);
       readers.push(reader);
       releaseSample(topic, reading);
     }
@@ -61,6 +66,7 @@ export class TopicStream implements ChangeStream {
     try {
       yield out.buffer.take();
       while (readers.some((reader) => reader.cursors().length > 0)) yield* this.#fetch(0);
+      for (const reader of readers) reader.warnIfNoneMatched();
       out.settle();
       yield out.buffer.take();
       for (const reader of readers) reader.ends = undefined;
@@ -117,7 +123,7 @@ export class TopicStream implements ChangeStream {
       if (topic.id !== reader.topic.id)
         throw positionLost(`the topic ${topic.name} has been deleted and created again`);
       reader.topic = topic;
-      reader.announce(false);
+      if (reader.hasNewPartitions) reader.announce(false, await topicOffsets(this.cluster, topic, LATEST));
     }
   }
 

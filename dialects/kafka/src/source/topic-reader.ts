@@ -23,6 +23,8 @@ export class TopicReader {
   readonly #waiting = new Map<number, number[]>();
   #hasMoved = false;
   #skipped = 0;
+  #hasMessages = false;
+  #hasChanges = false;
 
   constructor(
     public topic: Topic,
@@ -36,12 +38,17 @@ export class TopicReader {
     this.#rows = this.#newRows();
   }
 
-  /** Tells the consumer of all the partitions, and takes in any new ones from their beginning. */
-  announce(isFirst: boolean): void {
+  get hasNewPartitions(): boolean {
+    return this.topic.leaders.length > this.progress.next.length;
+  }
+
+  /** Tells the consumer of all the partitions. New ones are read from their beginning, once the others reach `ends`. */
+  announce(isFirst: boolean, ends: readonly number[]): void {
     const { next, lead } = this.progress;
     const added = this.topic.leaders.slice(next.length).map(() => 0);
     // Nothing of the table may come before the change that its lead partition has.
     if (lead !== undefined || (!isFirst && added.length === 0)) return;
+    if (added.length > 0) this.progress.holdNewUntil(ends.slice(0, next.length));
     next.push(...added);
     this.out.commit(this.progress.offsets(this.#table.id));
   }
@@ -53,6 +60,8 @@ export class TopicReader {
       const offset = next[partition];
       const barrier = this.#waiting.get(partition);
       if (offset === undefined || (lead ?? partition) !== partition || offset >= this.#endOf(partition)) return [];
+      // A truncation may be waiting for the new partition.
+      if (lead === undefined && this.#waiting.size === 0 && this.progress.isHeld(partition)) return [];
       return barrier && !this.progress.hasReached(barrier) ? [] : { topic, partition, offset, reader: this };
     });
   }
@@ -64,7 +73,7 @@ export class TopicReader {
     try {
       for (const message of messages) {
         if (message.offset >= end) break;
-        this.#moveTo(partition, message.offset);
+        this.#skipTo(partition, message.offset);
         if (!this.#takeOrSkip(partition, message)) return;
         this.#moveTo(partition, message.offset + 1);
         const wasLead = this.progress.lead !== undefined;
@@ -73,10 +82,23 @@ export class TopicReader {
         this.#commit();
         if (this.out.buffer.full) yield;
       }
-      this.#moveTo(partition, end);
+      this.#skipTo(partition, end);
     } finally {
       this.#commit();
     }
+  }
+
+  /** A misspelt `table` would otherwise look like a topic without changes. */
+  warnIfNoneMatched(): void {
+    const { values, warn } = this.reading;
+    const hasMatched = this.#hasChanges || this.#table.options?.table !== undefined;
+    if (values.table !== undefined && this.#hasMessages && !hasMatched)
+      warn(`None of the messages read from ${this.topic.name} is a change to the table ${values.table}.`);
+  }
+
+  #skipTo(partition: number, offset: number): void {
+    if (offset > (this.progress.next[partition] as number)) this.progress.noteGap(partition);
+    this.#moveTo(partition, offset);
   }
 
   #endOf(partition: number): number {
@@ -127,13 +149,15 @@ export class TopicReader {
   #take(partition: number, message: Message): boolean {
     const { envelope } = this.#decoder;
     const op = this.#decoder.open(partition, message);
+    this.#hasMessages = true;
     if (!op) return true;
+    this.#hasChanges = true;
     const origin = envelope.origin();
     expectTable(envelope, origin.table, this.#table.options?.table);
     const time = origin.time ?? message.time;
     if (this.reading.exactTimes && time !== (this.out.openTime ?? time)) this.#commit();
     if (op === "t") return this.#truncate(partition, origin, time);
-    if (this.progress.isRepeat(partition, origin.sequence)) return true;
+    if (this.progress.isRepeat(partition, origin.sequence, message.key !== null)) return true;
     this.#change(partition, op, time);
     this.progress.noteSequence(partition, origin.sequence);
     return true;

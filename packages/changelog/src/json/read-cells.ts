@@ -1,11 +1,19 @@
 import type { BatchBuilder, Column } from "@tableferry/sdk";
 import type { Input } from "../input.js";
 import { CellReader } from "../values/cell-reader.js";
+import { Unreadable } from "../values/unreadable.js";
 import type { JsonObject } from "./read-object.js";
+
+function sampledKind({ untyped, nativeType, type }: Column): string | undefined {
+  const wouldConvert = ["integer", "decimal", "float", "boolean"].includes(type.kind);
+  return untyped && wouldConvert && (nativeType === "number" || nativeType === "boolean") ? nativeType : undefined;
+}
 
 /** Adds the members of the object that was scanned last to a builder, as cells. */
 export class JsonCells {
   readonly readers: (CellReader | undefined)[];
+  /** For a column whose type comes from a sample of messages: the kind of JSON that they all had. */
+  readonly #sampledKinds: (string | undefined)[];
   #members: number[] = [];
   #shape = -1;
   readonly #warned = new Set<string>();
@@ -16,6 +24,7 @@ export class JsonCells {
     private readonly input: Input,
   ) {
     this.readers = columns.map((column) => CellReader.of(column, input));
+    this.#sampledKinds = columns.map((column) => (input.file.holdsMessages ? sampledKind(column) : undefined));
   }
 
   /** The index of the column's member in the object, or -1 if it lacks one. */
@@ -39,6 +48,7 @@ export class JsonCells {
     if (kind === "null" && !nullDocument) builder.add(null);
     else if (object.hasNonFinite && this.#addNonFinite(column, member, builder)) return;
     else if (isDocument) this.#copy(member, 0, builder);
+    else if (reader && (this.#sampledKinds[column] ?? kind) !== kind) this.#addOtherKind(member, reader, builder);
     else if (kind === "string") this.#addString(member, reader, builder);
     else if (
       !reader ||
@@ -65,6 +75,11 @@ export class JsonCells {
     this.#warnOnce(`${name} has NaN or an infinity, which JSON can hold only as a string.`);
     builder.add(valid);
     return true;
+  }
+
+  #addOtherKind(member: number, reader: CellReader, builder: BatchBuilder): void {
+    const reason = `is not a ${reader.column.nativeType}, as those of the first messages are`;
+    builder.add(reader.settle(new Unreadable(reason), this.object.json(member), this.object.line));
   }
 
   #warnOnce(message: string): void {

@@ -140,6 +140,10 @@ function copyOf(
 ): Copy {
   const { defaults, asRows, log, at: place } = from[at] as SourceBlock;
   const target = { ...defined(defaults ?? {}), ...defined(sink.config) };
+  if (source.url.startsWith("kafka:") && target.url.startsWith("file:")) {
+    const hint = "Use a Jdbc or Kafka sink. For a file, redirect the output of tableferry read.";
+    throw context.source.error(sink.at, "a Kafka source can't be written to files", hint, "NOT_SUPPORTED");
+  }
   if (log && log.readers > 1 && target.schemaChanges !== "ignore") {
     const cause = "incremental.parallelism above 1 is not supported when schema changes are on";
     throw context.source.error(place, cause, "Set it to 1. parallelism sets the number of writers.", "NOT_SUPPORTED");

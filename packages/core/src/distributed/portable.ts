@@ -17,8 +17,9 @@ export async function portable(job: Job, options: Options): Promise<PortableJob>
   if (settings.follow) throw refusal("a log is read in order by one process, so more machines can't follow changes");
 
   async function portableEnd<End extends Connection>({ dialect, ...config }: End): Promise<End> {
-    const { name, inProcess } = await findDialect({ url: config.url, dialect }, options);
+    const { name, inProcess, isEndless } = await findDialect({ url: config.url, dialect }, options);
     if (inProcess) throw refusal(`a ${name}: URL names files of this machine, which other machines can't reach`);
+    if (isEndless) throw refusal(`a job on many machines can't read or write a ${name}: URL`);
     const { password, ...plain } = config;
     if (typeof password === "function") {
       const hint = "Leave it out, and give it to each worker's serve() as sourcePassword or targetPassword.";

@@ -1,19 +1,24 @@
-import { type LoggedTable, spellOption, type TableId, tableKey } from "@tableferry/sdk";
+import { type Dialect, type LoggedTable, spellOption, type TableId, tableKey } from "@tableferry/sdk";
 import type { Context } from "../job/context.js";
-import { adoptType } from "../mapping/adopt-type.js";
+import { adoptText, adoptType } from "../mapping/adopt-type.js";
 import type { SchemaPolicy } from "./apply/evolve.js";
 import type { TableReplica } from "./apply/table-replica.js";
 
 /** A changelog may name no key and declare no types, so this takes them from the target table. */
-export function asTargetHasIt(replica: TableReplica, { config, ddl }: SchemaPolicy, { warn }: Context): LoggedTable {
+export function asTargetHasIt(
+  replica: TableReplica,
+  { config, ddl }: SchemaPolicy,
+  { warn }: Context,
+  { isEndless }: Dialect,
+): LoggedTable {
   const { table, label } = replica.checkpoint;
   const { target, rules, shape } = replica;
   const inTarget = (name: string) => replica.targetColumn(name);
-  const columns = table.columns.map((column) =>
-    shape?.inspected.includes(column.name)
-      ? column
-      : adoptType(column, inTarget(column.name)?.type, rules.policy(column), ddl),
-  );
+  const columns = table.columns.map((column) => {
+    if (shape?.inspected.includes(column.name)) return column;
+    const type = inTarget(column.name)?.type;
+    return adoptType(isEndless ? adoptText(column, type, ddl) : column, type, rules.policy(column), ddl);
+  });
   const wanted =
     (config.primaryKey ?? table.key)?.map((name) => inTarget(name)?.name ?? name) ?? target.primaryKey ?? [];
   const key = wanted.flatMap((name) => columns.find((column) => inTarget(column.name)?.name === name)?.name ?? []);

@@ -15,6 +15,7 @@ import { keysOf, markingStale, removing } from "../ledger/history.js";
 import type { JobLease } from "../ledger/job-lease.js";
 import { dropStagingTables } from "../ledger/teardown.js";
 import { isNew } from "../plan/target/target-table.js";
+import { readsChangelog } from "../source/connect.js";
 import { expectUnaltered, sourceChanged, withLog } from "../source/source-log.js";
 import { type FollowState, selectionOf } from "./follow-state.js";
 import type { FollowedPipeline } from "./followed-pipeline.js";
@@ -91,7 +92,7 @@ async function copyRound(pipeline: FollowedPipeline, state: FollowState, round: 
     throw failureOf(result, progress.errors);
   }
   await dropStagingTables(lease, resumeActions[0]?.removed ?? []);
-  await handOver(lease, plan);
+  await handOver(lease, plan, readsChangelog(source) && state.stream.selection !== undefined);
   context.emit({ type: "copied", result });
   return result.tables;
 }
@@ -126,7 +127,7 @@ function copyJobOf(
 }
 
 /** Replaces the finished copy's ledger entries with checkpoints, in one update. */
-async function handOver(lease: JobLease, plan: Plan): Promise<void> {
+async function handOver(lease: JobLease, plan: Plan, joinedLater: boolean): Promise<void> {
   const history = await lease.refresh();
   const stored = new Map(history.tables.map((table) => [table.label, table]));
   const checkpoints = plan.tables.map(({ source, target: label, action, keepsRows, native, shape }): Checkpoint => {
@@ -145,6 +146,7 @@ async function handOver(lease: JobLease, plan: Plan): Promise<void> {
       print: "",
       ...snapshot,
       copiedAt: snapshot.position,
+      joinedLater: joinedLater || undefined,
       start: { changes: 0, rows: 0 },
       applied: { changes: 0, rows: 0 },
       leastRows: history.rows(own),

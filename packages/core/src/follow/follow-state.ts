@@ -166,6 +166,7 @@ async function loadReplicas(
     if (!today.has(source) && (end?.kind === "dropped" || !target)) kept.add(source);
     if (target && kept.has(source)) retired.push({ checkpoint, target });
     if (!target || kept.has(source) || !sameTable(routed.get(source), checkpoint.target)) continue;
+    if (target.isShared) checkpoint.origin = "shared";
     const table = tables[at] as SourceTable;
     const shapes = shapeRules && shapesFor(table, shapeRules, planning);
     const replica = new TableReplica(

@@ -190,7 +190,7 @@ export class Follower {
     const onProgress = () => {
       this.#failures = 0;
     };
-    await openRejects(this.pipeline, state.replicas);
+    await openRejects(this.pipeline, state.replicas, state.targetIsLog);
     const startedAt = performance.now();
     try {
       const stream = new Stream(this.pipeline, state, this.#hints, untilCaughtUp, onProgress);

@@ -11,7 +11,7 @@ import type { TableReplica } from "./apply/table-replica.js";
 import type { FollowedPipeline } from "./followed-pipeline.js";
 
 /** Gives the tables that may reject rows, or have done so, what the target holds of those. */
-export async function openRejects(pipeline: FollowedPipeline, all: readonly TableReplica[]) {
+export async function openRejects(pipeline: FollowedPipeline, all: readonly TableReplica[], targetIsLog = false) {
   const { target, lease, context } = pipeline;
   const replicas = all.filter(({ checkpoint }) => skipsBadRows(target.config) || checkpoint.rejected);
   if (replicas.length === 0) return;
@@ -35,9 +35,11 @@ export async function openRejects(pipeline: FollowedPipeline, all: readonly Tabl
       hasKey,
       hasMaskRules(pipeline.source.config),
     );
+    // A log's rejects can't be read back, so only their number is known.
+    if (targetIsLog) replica.rejects.count = replica.checkpoint.rejected ?? 0;
     byLabels.set(JSON.stringify([source, label]), replica.rejects);
   }
-  if (!replicas.some(({ checkpoint }) => checkpoint.rejected)) return;
+  if (targetIsLog || !replicas.some(({ checkpoint }) => checkpoint.rejected)) return;
 
   await withSource(target, { signal: context.signal, warn: context.warn, isTarget: true }, async (reader) => {
     for (const table of await reader.describeTables(tables.map(({ id }) => id))) {

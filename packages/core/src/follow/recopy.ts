@@ -27,7 +27,12 @@ export async function restartStream({ source, target, lease, context }: Followed
     const hint = `Use ${spellOption("mode", "replace")}, truncate or upsert.`;
     throw new TableferryError("CANNOT_RESTART", message, { table, hint });
   }
-  const end = { kind: "recopy" as const, reason: `${spellOption("restart")} asks for it`, forced: true };
+  const end = {
+    kind: "recopy" as const,
+    reason: `${spellOption("restart")} asks for it`,
+    forced: true,
+    isRestart: true,
+  };
   const marks = storingCheckpoints(checkpoints.map((checkpoint) => ({ ...checkpoint, end })));
   await lease.update({ ...(refresh ? removing(Object.keys(marks)) : marks), [KEYS.stream]: encode({ name }) });
   await withLog(source, context, (changes) => changes.release({ name }));
@@ -113,6 +118,11 @@ function checkMayEmpty(checkpoint: Checkpoint, mayDiscard: boolean, behavior: Sc
   if (origin === "shared") {
     const hint = `Run with ${spellOption("restart")} and ${spellOption("mode", "truncate")}, replace or upsert.`;
     throw stop(checkpoint, `${need}, and ${label} has rows of others`, hint);
+  }
+  // Such a log has no snapshot, and may no longer hold the rows that the target has.
+  if (checkpoint.offsets && !(end?.kind === "recopy" && end.isRestart)) {
+    const hint = `Pass ${spellOption("restart")} to empty ${label} and read the log again from the source's start option.`;
+    throw stop(checkpoint, `${need}, and its log may no longer have all its rows`, hint);
   }
   if (mayDiscard) return;
   const hint = `Run once with ${spellOption("schemaChanges", "evolve")}, which copies it again.`;

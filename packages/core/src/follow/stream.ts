@@ -106,10 +106,13 @@ export class Stream {
     const watcher = keep(await openSource(source, options));
     const { name, position: floor = "" } = this.#entry;
     const tables = replicas.map((replica) => ({
-      table: readsChangelog(source) ? asTargetHasIt(replica, schemaPolicy, context) : replica.checkpoint.table,
+      table: readsChangelog(source)
+        ? asTargetHasIt(replica, schemaPolicy, context, source.dialect)
+        : replica.checkpoint.table,
       position: replica.checkpoint.position > floor ? replica.checkpoint.position : floor,
       copiedAt: copiedAt(replica.checkpoint),
       offsets: replica.checkpoint.offsets,
+      joinedLater: replica.checkpoint.joinedLater,
       // Only a policy for all of a table's columns covers a message that has none.
       skipsUnreadable: replica.rules.policy({ name: WHOLE_ROW }) === "skip",
     }));

@@ -44,6 +44,8 @@ export interface Checkpoint {
   start: StreamCount;
   /** In a log of partitions, where reading resumes in each. */
   offsets?: Offsets;
+  /** For a changelog: the table joined after the job's stream had first opened. */
+  joinedLater?: boolean;
   /** The position of the table's last copy. */
   copiedAt?: Position;
   /** What the target has applied. It is ahead of `start` if DDL forced a commit inside a source transaction. */
@@ -78,7 +80,7 @@ export interface Checkpoint {
   /** The most recent schema changes that were skipped. */
   skipped: string[];
   /** Set once the table has left the stream: it was dropped, or must be copied again. */
-  end?: { kind: "dropped" } | { kind: "recopy"; reason: string; forced?: boolean };
+  end?: { kind: "dropped" } | { kind: "recopy"; reason: string; forced?: boolean; isRestart?: boolean };
 }
 
 /** A foreign key by its columns and its parent's `tableKey`, since not every engine keeps a key's name. */

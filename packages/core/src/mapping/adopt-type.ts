@@ -22,6 +22,12 @@ export function adoptType(
   return { ...column, type, unchecked: true, lenient: policy !== "fail" || undefined };
 }
 
+/** A type that was inferred from a sample yields to a target that the user has made text, to take later values too. */
+export function adoptText(column: Column, type: LogicalType | undefined, ddl: Pick<Ddl, "design">): Column {
+  if (!column.untyped || type?.kind !== "text" || designedType(ddl, column).kind === "text") return column;
+  return column.type.kind === "json" ? column : { ...column, type: { kind: "text" } };
+}
+
 function designedType(ddl: Pick<Ddl, "design">, column: Column): LogicalType {
   const { table } = ddl.design({ id: { name: "t" }, columns: [{ ...column, name: "c", native: false }], indexes: [] });
   return table.columns[0]?.type ?? column.type;

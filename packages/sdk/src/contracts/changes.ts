@@ -100,6 +100,8 @@ export interface FollowedTable {
   copiedAt?: Position;
   /** Those of the table's last `commit`, if it had any. */
   offsets?: Offsets;
+  /** It joined a job that was already following, so all that its log holds is new to the job. */
+  joinedLater?: boolean;
   /** A message that can't be decoded is to be given as `unreadable`. Otherwise the stream fails. */
   skipsUnreadable?: boolean;
 }

@@ -31,4 +31,6 @@ export interface ExistingTable extends TableSchema {
   onlyReplaceable?: string;
   /** A rollback doesn't undo writes to it. */
   nonTransactional?: boolean;
+  /** For a log: it had others' messages when the table was created, so a job mustn't empty it unasked. */
+  isShared?: boolean;
 }

@@ -15,6 +15,7 @@ export function readKafkaSource({ value, at }: Entry, context: ParseContext): So
   const options = readOptions(value, KAFKA_SOURCE, context);
   const { output, excludeColumns, onBadMessage, decimalEncoding, timeUnit, truncations } = options;
   const topic = required(options.topic, "topic", at, context);
+  checkFormat(options, at, context);
   const schema = options.schema && readSchema(options.schema, context);
   if (!schema) context.warn(at, "this source has no schema, so the columns are those that its messages have.");
   const parameters = {
@@ -39,6 +40,14 @@ export function readKafkaSource({ value, at }: Entry, context: ParseContext): So
     defaults: { primaryKey: schema?.primaryKey },
     log: { readers: 1, endsByDefault: true },
   };
+}
+
+function checkFormat(options: OptionsOf<typeof KAFKA_SOURCE>, at: number, { source }: ParseContext): void {
+  const { format = "json", decimalEncoding, timeUnit, truncations } = options;
+  const refuse = (name: string) => source.error(at, `${name} has no meaning in the format ${format}`, "Leave it out.");
+  if (decimalEncoding && format !== "debezium_json") throw refuse("decimal_encoding");
+  if (timeUnit && format !== "debezium_json") throw refuse("time_unit");
+  if (truncations && (format === "json" || format === "maxwell_json")) throw refuse("truncations");
 }
 
 function startOf(options: OptionsOf<typeof KAFKA_SOURCE>, at: number, context: ParseContext): string {
