@@ -1,6 +1,7 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
 import { fromIso, fromMilliseconds, toIso } from "../dist/read/epoch-time.js";
+import { EventTime } from "../dist/read/event-time.js";
 import { Watermarks } from "../dist/read/watermarks.js";
 
 test("the watermark is the lowest of the partitions that count, and never goes back", () => {
@@ -47,6 +48,20 @@ test("the watermark is the lowest of the partitions that count, and never goes b
     }),
     { seed: 7, numRuns: 400 },
   );
+});
+
+test("a wait that ends late gives each watermark that timely ones would", () => {
+  const eventTime = EventTime.of({ follow: true, maxOutOfOrderness: 0, idleness: 100 }, {});
+  const [silent, ...others] = [{}, {}, {}];
+  for (const partition of [silent, ...others]) eventTime.watermarks.add(partition);
+  eventTime.start(silent);
+  for (const [at, partition] of others.entries())
+    eventTime.stamp({ content: "x" }, { partition, commitTime: 1000 * at });
+  expect(eventTime.waited(99)).toEqual([]);
+  expect(eventTime.waited(5000)).toEqual([
+    { watermark: "1970-01-01T00:00:00Z" },
+    { watermark: "1970-01-01T00:00:01Z" },
+  ]);
 });
 
 test("times keep their microseconds, also before 1970", () => {

@@ -95,10 +95,12 @@ export class EventTime {
     return this.watermarks.nextExpiry - this.#waited;
   }
 
-  waited(milliseconds: number): Piece | undefined {
+  /** Returns the watermarks that idle partitions have let through, which are the same however late the wait ends. */
+  waited(milliseconds: number): Piece[] {
     this.#waited += milliseconds;
-    this.watermarks.expire(this.#waited);
-    return this.#announce();
+    const pieces: (Piece | undefined)[] = [];
+    this.watermarks.expire(this.#waited, () => pieces.push(this.#announce()));
+    return pieces.filter((piece) => piece !== undefined);
   }
 
   #announce(): Piece | undefined {

@@ -115,7 +115,7 @@ class ChangeReader {
     while (!this.#ended) {
       const since = performance.now();
       const events = await subscription.next(eventTime?.patience);
-      this.#outbox.add(eventTime?.waited(performance.now() - since));
+      for (const piece of eventTime?.waited(performance.now() - since) ?? []) this.#outbox.add(piece);
       try {
         for (const event of events) if (!this.#ended) this.#take(event);
       } finally {

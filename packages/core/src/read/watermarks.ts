@@ -46,11 +46,12 @@ export class Watermarks<Partition> {
     this.#leave(partition);
   }
 
-  /** Partitions go idle one by one, so the outcome doesn't depend on how often this is called. */
-  expire(now: number): void {
+  /** Partitions go idle one by one, so what `afterEach` sees doesn't depend on how often this is called. */
+  expire(now: number, afterEach?: () => void): void {
     for (const [partition, heard] of this.#active) {
       if (heard + this.idleness > now) return;
       this.#leave(partition);
+      afterEach?.();
     }
   }
 
