@@ -30,8 +30,7 @@ export async function startFirebird() {
 
   const env = { ...process.env, FIREBIRD: folder, FIREBIRD_LOCK: folder, FIREBIRD_TMP: folder };
   const password = randomBytes(12).toString("hex");
-  const input = `CREATE DATABASE '${security}'; CREATE USER sysdba PASSWORD '${password}'; COMMIT;\n`;
-  execFileSync("isql-fb", ["-q", "-bail", "-user", "sysdba"], { env, input });
+  createLogin(security, password, env);
   const child = spawn(SERVER, [], { env, stdio: "ignore" });
   const ended = once(child, "exit");
   await vi.waitFor(() => answers(port), { timeout: 30_000, interval: 50 });
@@ -46,6 +45,14 @@ export async function startFirebird() {
       rmSync(folder, { recursive: true });
     },
   };
+}
+
+/** node-firebird misreads a salt that starts with 0, as one in sixteen does. Setting the password draws another. */
+function createLogin(security, password, env) {
+  const isql = (sql) => execFileSync("isql-fb", ["-q", "-bail", "-user", "sysdba"], { env, input: `${sql}\n` });
+  const salt = () => /\b[0-9A-F]{64}\b/.exec(isql(`CONNECT '${security}'; SELECT plg$salt FROM plg$srp;`))[0];
+  isql(`CREATE DATABASE '${security}'; CREATE USER sysdba PASSWORD '${password}'; COMMIT;`);
+  while (salt().startsWith("0")) isql(`CONNECT '${security}'; ALTER USER sysdba PASSWORD '${password}'; COMMIT;`);
 }
 
 async function answers(port) {

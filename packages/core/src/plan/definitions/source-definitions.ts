@@ -1,11 +1,18 @@
 // Lists what a job's tables and their database define, and says what a basic copy leaves of that.
 
-import { type Definition, type Dialect, groupBy, type Source, spellOption, tableKey } from "@tableferry/sdk";
+import { type Ddl, type Definition, type Dialect, groupBy, type Source, spellOption, tableKey } from "@tableferry/sdk";
 import type { SourceConfig } from "../../job/job.js";
 import { itemOfNote, type LeftBehindItem, leftBehind } from "../../job/left-behind.js";
 import { type Shape, shapedName } from "../../job/shape/format.js";
 import type { SourceTable } from "../source/source-table.js";
-import type { Planning } from "../target/planning.js";
+
+/** What decides whether `full` could carry a definition. `ddl` and `dialect` are the target's. */
+interface Ends {
+  from: { source: Source };
+  ddl: Ddl;
+  dialect: Dialect;
+  sameDialect: boolean;
+}
 
 export interface DefinitionList {
   ofTable(table: SourceTable): Definition[];
@@ -71,8 +78,8 @@ export function unlistedNotes({ schema, whole }: SourceTable, source: Source): s
 }
 
 /** What a copy of only the basic definitions leaves behind. */
-export function basicItems(definitions: readonly Definition[], planning: Planning): LeftBehindItem[] {
-  const { from, ddl, dialect, sameDialect } = planning;
+export function basicItems(definitions: readonly Definition[], ends: Ends): LeftBehindItem[] {
+  const { from, ddl, dialect, sameDialect } = ends;
   const isNative = sameDialect && from.source.definitions?.native !== undefined;
   const translates = from.source.definitions?.reading !== undefined && ddl.definitions?.printing !== undefined;
   const reasonFor = ({ rule }: Definition) => {
