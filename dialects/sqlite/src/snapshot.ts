@@ -11,7 +11,12 @@ export function snapshot(client: SqliteClient): SqlSnapshot {
       if (pragma("journal_mode") !== "wal") {
         // With a rollback journal, nobody commits while anybody reads.
         beginReading();
-        return { token: "", blocksWriters: true, seal: async () => void (await client.query("COMMIT")) };
+        return {
+          token: "",
+          blocksWriters: true,
+          howToUnblock: "While nothing else has the file open, run PRAGMA journal_mode = WAL.",
+          seal: async () => void (await client.query("COMMIT")),
+        };
       }
       const version = pragma("data_version");
       return {

@@ -63,6 +63,7 @@ export interface Flags {
   dryRun?: boolean;
   scan?: boolean;
   allowExtra?: boolean;
+  live?: boolean;
   json?: boolean;
   quiet?: boolean;
   verbose?: boolean;

@@ -16,6 +16,7 @@ const JOB_FILE_FLAGS = [
   "dryRun",
   "scan",
   "allowExtra",
+  "live",
   "todo",
   "report",
   "sql",

@@ -115,6 +115,7 @@ export async function main(argv: string[]): Promise<number> {
       .optionsGroup("Options:")
       .addOption(variableFlag())
       .addOption(reportFlag())
+      .option("--live", "compare while the source is written to, and a running job follows it")
       .option("--allow-extra", "count the rows that only the target has, and don't fail for them"),
   );
   for (const [name, description] of [

@@ -11,6 +11,7 @@ export const OPTION_FLAGS = {
   follow: "--follow",
   into: "--into",
   links: "--link",
+  live: "--live",
   lookback: "--lookback",
   mask: "--mask",
   maskAll: "--mask-all",

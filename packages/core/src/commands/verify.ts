@@ -10,6 +10,8 @@ import type { VerifyResult } from "../job/verify-result.js";
 export interface VerifyOptions extends Options {
   /** Rows that only the target has are counted, but don't make a table differ. */
   allowExtra?: boolean;
+  /** The source is being written to, and a running job follows it into the target. That job is held for a moment. */
+  live?: boolean;
 }
 
 /**
@@ -25,8 +27,9 @@ export async function verify(job: Job, options: VerifyOptions = {}): Promise<Ver
     "Set it as it was for the copy.",
   );
   const { verifyJob } = await import("../verify/verify-job.js");
+  const live = options.live ? (await import("../verify/live/live-sides.js")).LIVE : undefined;
   return withContext(options, async (context) => {
-    const tables = await verifyJob(valid, context, () => options.allowExtra ?? false);
+    const tables = await verifyJob(valid, context, () => options.allowExtra ?? false, { ...live });
     const ok = tables.every((table) => table.status === "same");
     return { version: 1, ok, seconds: secondsSince(startedAt), tables, warnings: context.warnings };
   });

@@ -3,7 +3,7 @@ import { notSupported } from "../job/errors.js";
 import type { TableResult } from "../job/events.js";
 import type { ValueNotes } from "../job/plan-format.js";
 import { Problems } from "../job/problems.js";
-import { isTransient, onceReached, pause, pauseBefore } from "../job/retry.js";
+import { isTransient, onceReached, pause, pauseBefore, snapshotWasBlocked } from "../job/retry.js";
 import { withResult } from "../job/run-result.js";
 import {
   asMadeKey,
@@ -13,6 +13,7 @@ import {
   storingCheckpoints,
 } from "../ledger/checkpoint.js";
 import { encode, KEYS } from "../ledger/format.js";
+import { endHold } from "../ledger/granted-hold.js";
 import { markingStale, removing } from "../ledger/history.js";
 import { addNotes, badValuesOf, noNotes } from "../mapping/rows/value-notes.js";
 import { startPlanning } from "../plan/target/planning.js";
@@ -125,6 +126,7 @@ export class Follower {
       // Connecting would create a missing database, and the job may yet be refused.
       if (!lease.isInLedger && !ddl.missingDatabase) await lease.takeOver();
       const history = lease.isInLedger ? await lease.refresh() : lease.history;
+      if (lease.isInLedger) await endHold(lease);
       const opened = { ...from, source, wanted: () => true };
       const planning = await startPlanning({ ...target, from: opened, sink, ddl, context, problems: new Problems() });
       const state = await loadFollowState(planning, changes, history, lease);
@@ -226,8 +228,7 @@ export class Follower {
     }
     // The job wasn't stopped, so `ABORTED` comes from a connection that was closed because another was lost.
     const passing: ErrorCode[] = ["ABORTED", "LOCK_TIMEOUT", "TOO_MANY_CONNECTIONS"];
-    const sourceWasBusy = error.code === "NO_SNAPSHOT" && TableferryError.from(error.cause).code === "LOCK_TIMEOUT";
-    const transient = sourceWasBusy || isTransient(error, error.code === "TABLES_FAILED" ? [] : passing);
+    const transient = snapshotWasBlocked(error) || isTransient(error, error.code === "TABLES_FAILED" ? [] : passing);
     const wasReached = this.#hasConnected || onceReached(error, this.#failures);
     // A job that follows indefinitely never gives up once it has connected.
     const hasTries = (this.#hasConnected && !untilCaughtUp) || this.#failures < retries;

@@ -6,6 +6,8 @@ import { WHOLE_ROW } from "../job/shape/format.js";
 import { hasMaskRules } from "../job/shape/options.js";
 import { type Checkpoint, earliestPosition, type StreamEntry } from "../ledger/checkpoint.js";
 import { encode, KEYS } from "../ledger/format.js";
+import { GrantedHold } from "../ledger/granted-hold.js";
+import { HOLD_POLL_MILLISECONDS } from "../ledger/hold.js";
 import { withoutOriginals } from "../mapping/rows/withhold-values.js";
 import { openSink, openSource, readsChangelog } from "../source/connect.js";
 import { changesOf } from "../source/source-log.js";
@@ -36,6 +38,7 @@ export class Stream {
   readonly #connectionAbort = new AbortController();
   readonly #ending = new AbortController();
   readonly #connections: { close?(): Promise<void> }[] = [];
+  readonly #hold: GrantedHold;
   #writers: Writer[] = [];
   #entry: StreamEntry;
   /** The first failure or interruption. */
@@ -55,6 +58,7 @@ export class Stream {
   ) {
     this.#matched = state.matched;
     this.#entry = state.stream;
+    this.#hold = new GrantedHold(pipeline.lease);
   }
 
   async run(): Promise<Interruption | { kind: "caught-up" | "stopped" }> {
@@ -75,7 +79,7 @@ export class Stream {
       const write = (writer: Writer) =>
         guarded(writer.run().then((interruption) => interruption && halt(interruption)));
       const writing = Promise.all(this.#writers.map(write));
-      const ticking = guarded(this.#tick(producer, log, watcher));
+      const ticking = Promise.all([this.#tick(producer, log, watcher), this.#serveHolds(producer, halt)].map(guarded));
       guarded(this.#produce(producer, log, goal));
       if (!this.#ending.signal.aborted) await once(this.#ending.signal, "abort");
 
@@ -150,6 +154,12 @@ export class Stream {
     for await (const events of withoutOriginals(log, hasMaskRules(this.pipeline.source.config))) {
       if (signal.aborted) return;
       for (const event of events) {
+        const held = event.type === "begin" && this.#hold.admit(event.position);
+        if (held) {
+          for (const writer of this.#writers) writer.wake();
+          await held;
+          if (signal.aborted) return;
+        }
         producer.accept(event);
         this.#caughtUp = event.type === "settled" && goal !== undefined && (event.caughtUp ?? event.position >= goal);
         if (this.#caughtUp || (producer.needsRegrouping && event.type === "commit")) return this.#ending.abort();
@@ -166,7 +176,8 @@ export class Stream {
 
   async #tick(producer: Producer, log: ChangeStream, watcher: Source): Promise<void> {
     const { signal } = this.#ending;
-    const pause = Math.min(TICK_MILLISECONDS, this.pipeline.job.checkpointInterval ?? Infinity);
+    const pause = this.#tickMilliseconds;
+    const storePosition = () => this.#storePosition(producer, log);
     const ticksPerCheck = Math.round((TICKS_PER_TABLE_CHECK * TICK_MILLISECONDS) / pause);
     for (let ticks = 1; ; ticks++) {
       await sleep(pause, undefined, { signal }).catch(() => {});
@@ -175,11 +186,39 @@ export class Stream {
         this.#entry;
       const retainedBytes = await watcher.changes?.retainedBytes({ name }, position ?? "");
       this.#entry = { ...this.#entry, retainedBytes };
-      // With a single writer, the lease's connection would block on this thread's own open transaction.
-      if (this.state.maxWriters === 1) this.#writers[0]?.between(() => this.#storePosition(producer, log));
-      else await this.#storePosition(producer, log);
+      await this.#useLease(storePosition);
       if (ticks % ticksPerCheck === 0 && (await this.#lookForNewTables(watcher))) this.#ending.abort();
     }
+  }
+
+  /** Holds the stream still for a live verify, when one asks. */
+  async #serveHolds(producer: Producer, halt: (problem: StreamProblem) => void): Promise<void> {
+    if (readsChangelog(this.pipeline.source) || this.state.targetIsLog) return;
+    const { signal } = this.#ending;
+    const progress = () => ({
+      position: producer.position,
+      isCommitted: this.#writers.every((writer) => !writer.pending),
+    });
+    const poll = async () => {
+      if (signal.aborted || (await this.#hold.poll(progress))) return;
+      this.pipeline.context.emit({ type: "warning", message: "A live verify has lost its hold, and the job goes on." });
+      halt({ kind: "replay" });
+    };
+    while (!signal.aborted) {
+      const pause = this.#hold.isActive ? HOLD_POLL_MILLISECONDS : this.#tickMilliseconds;
+      await sleep(pause, undefined, { signal }).catch(() => {});
+      await this.#useLease(poll);
+    }
+  }
+
+  get #tickMilliseconds(): number {
+    return Math.min(TICK_MILLISECONDS, this.pipeline.job.checkpointInterval ?? Infinity);
+  }
+
+  /** With a single writer, the lease's connection would block on this thread's own open transaction, so `work` waits. */
+  async #useLease(work: () => Promise<void>): Promise<void> {
+    if (this.state.maxWriters === 1) this.#writers[0]?.between(work);
+    else await work();
   }
 
   /** True if the job's paths match a new table, or one that has been dropped and created again. */

@@ -79,7 +79,7 @@ export class Writer {
   #next = 0;
   #wake = () => {};
   #stopping = false;
-  #idleTask: (() => Promise<void>) | undefined;
+  readonly #idleTasks = new Set<() => Promise<void>>();
   #targetTransaction: ChangeTransaction | undefined;
   /** The first source transaction that has been taken and not committed, and when it was taken. */
   #oldest: { transaction: SourceTransaction; since: number } | undefined;
@@ -118,9 +118,9 @@ export class Writer {
     this.#wake();
   }
 
-  /** Schedules `idleTask` for when no transaction is open. It replaces one that is still waiting. */
+  /** Schedules `idleTask` for when no transaction is open. One that is still waiting isn't added again. */
   between(idleTask: () => Promise<void>): void {
-    this.#idleTask = idleTask;
+    this.#idleTasks.add(idleTask);
     this.#wake();
   }
 
@@ -151,7 +151,7 @@ export class Writer {
         if (early > 0 && !this.#stopping) await sleep(early);
         else interruption = await this.#commit();
       } else if (this.#stopping) break;
-      else if (this.#idleTask && !this.#oldest) interruption = await this.#commit();
+      else if (this.#idleTasks.size > 0 && !this.#oldest) interruption = await this.#commit();
       else {
         this.writing.onTaken();
         await new Promise<void>((wake) => {
@@ -317,9 +317,9 @@ export class Writer {
     this.#targetTransaction = undefined;
     this.#altered = false;
     this.#oldest = underWay && { transaction: underWay, since: performance.now() };
-    const idleTask = this.#idleTask;
-    this.#idleTask = undefined;
-    await idleTask?.();
+    const idleTasks = [...this.#idleTasks];
+    this.#idleTasks.clear();
+    for (const idleTask of idleTasks) await idleTask();
     this.writing.onTaken();
     return undefined;
   }

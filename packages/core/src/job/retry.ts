@@ -13,6 +13,11 @@ export function isTransient(error: TableferryError, more: readonly ErrorCode[] =
   return (error.problems ?? [error]).every(({ code }) => RETRIED.includes(code) || more.includes(code));
 }
 
+/** Whether a snapshot failed only because other sessions were in its way. */
+export function snapshotWasBlocked({ code, cause }: TableferryError): boolean {
+  return code === "NO_SNAPSHOT" && TableferryError.from(cause).code === "LOCK_TIMEOUT";
+}
+
 /** Exponential backoff in milliseconds, with jitter so that two deadlocked transactions don't retry in step. */
 export const pauseBefore = (retry: number) =>
   Math.min(FIRST_PAUSE * 2 ** retry, LONGEST_PAUSE) * (0.8 + Math.random() * 0.4);

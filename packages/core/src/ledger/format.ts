@@ -24,6 +24,9 @@ export const KEYS = {
   cursor: (source: string) => `cursor:${digest(source)}`,
   /** When following: the stream, the log position of a table's copy, and the checkpoint that replaces that. */
   stream: "stream",
+  /** A live verify's request that the job hold still, and the job's answer. */
+  hold: "hold",
+  holdAnswer: "hold-answer",
   /** The statements that drop the triggers and events of a cut-over, for when the job goes on after one. */
   undoCutOver: "undo-cut-over",
   /** What the plan of a followed table's copy left behind. The empty label stands for the database. */

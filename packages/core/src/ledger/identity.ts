@@ -15,6 +15,9 @@ export function namedId(name: string, pipeline: number): string {
   return digest(["name", name, pipeline], 12);
 }
 
+/** A database's label, the same for every login. */
+export const withoutUser = (label: string) => label.replace(/\/\/[^/]*@/, "//");
+
 /** A job is identified by its name, or else by its source, its tables and where they go. */
 export function identify(job: ValidJob, pipeline: number, { label }: Location): Identity {
   const { name } = job;
@@ -25,6 +28,8 @@ export function identify(job: ValidJob, pipeline: number, { label }: Location): 
     .sort();
   const { into, routes, database, schema, query } =
     target && !isSink(target) ? target : ({} as Record<string, undefined>);
-  const withoutUser = label.replace(/\/\/[^/]*@/, "//");
-  return { id: digest([withoutUser, paths, query ?? into, routes, database, schema, pipeline], 12), source: label };
+  return {
+    id: digest([withoutUser(label), paths, query ?? into, routes, database, schema, pipeline], 12),
+    source: label,
+  };
 }

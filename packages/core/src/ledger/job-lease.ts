@@ -20,7 +20,7 @@ type LedgerSink = Sink & { ledger: Ledger; ddl: Ddl };
 
 /** One run's exclusive hold on a job: its own connection to the target, which has the lock and sends heartbeats. */
 export class JobLease {
-  readonly claim: Claim;
+  claim: Claim;
   history = new History();
   #sink: LedgerSink | undefined;
   /** The job's entry as this run writes it, once the job is in the ledger. */
@@ -30,6 +30,8 @@ export class JobLease {
   #timer: NodeJS.Timeout | undefined;
   #everLocked = false;
   #hasLock = false;
+  /** The claim that a renewal is changing to. It is kept, since a renewal that fails may have been stored. */
+  #renewed: Claim | undefined;
 
   constructor(
     readonly identity: Identity,
@@ -56,6 +58,18 @@ export class JobLease {
       this.#entry = { state: "unfinished", activeAt: 0, ...this.history.job, submission: this.#attempt };
     });
     if (this.#entry) await this.update({});
+  }
+
+  /** Changes the claim, once all transactions under the old one have ended. Whoever has the old one is fenced out. */
+  async renew(): Promise<void> {
+    await this.use(async ({ ledger }) => {
+      this.#renewed ??= { job: this.claim.job, run: randomUUID() };
+      const isOwn = (await holdsJob(ledger, this.claim)) || (await holdsJob(ledger, this.#renewed));
+      if (!isOwn) throw takenOverError();
+      await ledger.takeOver({ ...this.#renewed, format: LEDGER_FORMAT });
+      this.claim = this.#renewed;
+      this.#renewed = undefined;
+    });
   }
 
   /** Adds the job to the ledger if it isn't there yet, and stores its plan. */

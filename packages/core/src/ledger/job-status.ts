@@ -1,5 +1,5 @@
 import type { StreamEntry } from "./checkpoint.js";
-import { type CursorEntry, KEYS } from "./format.js";
+import { type CursorEntry, type JobEntry, KEYS } from "./format.js";
 import type { History } from "./history.js";
 import { LEASE_MILLISECONDS } from "./job-lease.js";
 
@@ -40,7 +40,7 @@ export interface TableStatus {
 /** Sums up a job from its ledger entries. `retainedBytes` is as the last run measured it. */
 export function jobStatus(history: History, id: string, target: string, isLocked: boolean | undefined): JobStatus {
   const { name, source, state = "unfinished", heartbeat } = history.job ?? {};
-  const running = isLocked ?? (heartbeat !== undefined && Date.now() - heartbeat < LEASE_MILLISECONDS);
+  const running = isRunning(history.job, isLocked);
   const stoppedState = state === "unfinished" || state === "leaving" ? "interrupted" : state;
   const last = Math.max(heartbeat ?? 0, history.activeAt);
   const stream = history.get<StreamEntry>(KEYS.stream);
@@ -56,6 +56,11 @@ export function jobStatus(history: History, id: string, target: string, isLocked
     retainedBytes: stream?.retainedBytes,
     tables: tableStatuses(history).sort((a, b) => (a.source < b.source ? -1 : 1)),
   };
+}
+
+/** `isLocked` is unknown where the target has no locks. */
+export function isRunning(entry: JobEntry | undefined, isLocked: boolean | undefined): boolean {
+  return isLocked ?? (entry?.heartbeat !== undefined && Date.now() - entry.heartbeat < LEASE_MILLISECONDS);
 }
 
 /** The stored lag, which a run writes every second, plus the time since then if the job has stopped or is stuck. */

@@ -28,6 +28,8 @@ export interface SnapshotNeed {
    * log position, and opening it rejects with `SOURCE_CHANGED` if one of them has been altered in between.
    */
   logged?: readonly LoggedTable[];
+  /** For a live verify: the side that is read. The source's snapshot then has a log position. */
+  live?: "source" | "target";
   /** The readers are on other machines, and connect later. */
   acrossMachines?: boolean;
 }
@@ -54,8 +56,8 @@ export class SharedSnapshot {
   }
 
   async open(readers: Readers): Promise<void> {
-    const { mode, reads, logged } = this.need;
-    if (mode === "none" || (reads <= 1 && !logged && !this.#readsSubset)) return;
+    const { mode, reads, logged, live } = this.need;
+    if (mode === "none" || (reads <= 1 && !logged && !live && !this.#readsSubset)) return;
     const opening = openSource(this.source, this.context);
     try {
       const [opener, count] = await Promise.allSettled([
@@ -87,10 +89,12 @@ export class SharedSnapshot {
 
   async #share(opener: Source, readers: Readers, count: number): Promise<void> {
     if (!opener.snapshot) throw new TableferryError("NO_SNAPSHOT", `the ${this.source.dialect.name} dialect has none`);
-    const positioned = this.need.logged !== undefined;
+    const positioned = this.need.logged !== undefined || this.need.live === "source";
     const snapshot = await opener.snapshot.open(this.need.requests, count, { positioned });
     if (snapshot.blocksWriters && this.need.writesToSource) {
-      throw new TableferryError("NO_SNAPSHOT", "it would block the job's own writes to the same database");
+      throw new TableferryError("NO_SNAPSHOT", "it would block the job's own writes to the same database", {
+        hint: snapshot.howToUnblock,
+      });
     }
     const ticket = { token: snapshot.token, staysOpen: snapshot.staysOpen === true };
     if (this.need.acrossMachines && !ticket.staysOpen) {
@@ -153,14 +157,20 @@ export class SharedSnapshot {
       this.context.warn(`${warning} ${risk} ${outcome === "lost" ? "" : (hint ?? "")}`.trim());
       return;
     }
-    const alternative = this.need.logged
-      ? "Following needs one."
-      : `To go on without one, pass ${spellOption("snapshot", "auto")}.`;
-    const remedy = hint ?? (outcome === "lost" ? `Run the job again with ${spellOption("restart")}.` : "");
-    this.#failure ??= new TableferryError("NO_SNAPSHOT", `there is no one snapshot of the source, because ${message}`, {
-      hint: `${remedy} ${alternative}`.trim(),
+    const { live } = this.need;
+    const again = live ? "Run the command again." : `Run the job again with ${spellOption("restart")}.`;
+    const remedy = hint ?? (outcome === "lost" ? again : "");
+    const what = `there is no one snapshot of the ${live ?? "source"}, because ${message}`;
+    this.#failure ??= new TableferryError("NO_SNAPSHOT", what, {
+      hint: `${remedy} ${this.#alternative}`.trim(),
       cause,
     });
+  }
+
+  get #alternative(): string {
+    if (this.need.live) return `Without one, stop the writes and leave out ${spellOption("live")}.`;
+    if (this.need.logged) return "Following needs one.";
+    return `To go on without one, pass ${spellOption("snapshot", "auto")}.`;
   }
 
   /** Even one table of a subset takes several queries. */

@@ -8,12 +8,13 @@ export interface Scanner {
   scan(task: ScanTask): Promise<ScanResult>;
 }
 
-/** A scanner that runs on a started lane group, with its snapshot and its retries. */
-export function laneScanner(lanes: LaneGroup): Scanner {
+/** A scanner that runs on a started lane group, with its snapshot and its retries. With `end`, all scans read that end. */
+export function laneScanner(lanes: LaneGroup, end?: Side): Scanner {
   const module = new URL("./scan-rows.js", import.meta.url).href;
   return {
     width: lanes.width,
-    scan: async (scan) => (await lanes.run({ kind: "scan", side: scan.side, module, scan })).scanned as ScanResult,
+    scan: async (scan) =>
+      (await lanes.run({ kind: "scan", side: end ?? scan.side, module, scan })).scanned as ScanResult,
   };
 }
 

@@ -12,9 +12,12 @@ import { laneScanner } from "./scanner.js";
 import { type Sides, type WithSides, withStillSides } from "./sides.js";
 import type { VerifyPlan } from "./verify-plan.js";
 
+const MOST_TRIES = 10;
+
 export interface VerifySettings {
   /** The default is for sides that nobody writes to. */
   withSides?: WithSides;
+  planner?: typeof planVerify;
 }
 
 /** Compares each pipeline's targets with its source, on connections of its own. */
@@ -22,13 +25,13 @@ export async function verifyJob(
   job: ValidJob,
   context: Context,
   allowsExtraRows: AllowsExtraRows,
-  { withSides = withStillSides }: VerifySettings = {},
+  { withSides = withStillSides, planner = planVerify }: VerifySettings = {},
 ): Promise<TableComparison[]> {
   const problems = new Problems();
   const plans = new Map<Pipeline, VerifyPlan>();
   for (const [at, pipeline] of job.pipelines.entries()) {
     const allowsExtra = (target: string) => allowsExtraRows(at, target);
-    const plan = await problems.attempt(() => planVerify(pipeline, job.parallelism, allowsExtra, context));
+    const plan = await problems.attempt(() => planner(pipeline, job.parallelism, allowsExtra, context));
     if (plan) plans.set(pipeline, plan);
   }
   context.throwIfAborted();
@@ -38,10 +41,20 @@ export async function verifyJob(
   const comparisons: TableComparison[][] = [];
   for (const [pipeline, plan] of plans) {
     const setup = { ...(await endsOf(pipeline, context.options)), limit };
-    const compare = (sides: Sides) => sides.read((scanner) => compareTables(plan, scanner, context));
+    const compare = (sides: Sides) => compareSides(plan, sides, context);
     comparisons.push(await withSides({ job, pipeline, plan, setup, context }, compare));
   }
   return comparisons.flat();
+}
+
+/** A live job may copy a table again while it is being compared. That table is then compared again, at a later moment. */
+async function compareSides(plan: VerifyPlan, sides: Sides, context: Context, triesLeft = MOST_TRIES): Promise<TableComparison[]> {
+  const results = await sides.read((scanner) => compareTables(plan, scanner, context));
+  const wasReplaced = (result?: TableComparison) => result?.error?.code === "SOURCE_CHANGED";
+  if (!sides.isLive || triesLeft === 1 || !results.some(wasReplaced)) return results;
+  const tables = plan.tables.filter((_, at) => wasReplaced(results[at]));
+  const again = await compareSides({ ...plan, tables }, sides, context, triesLeft - 1);
+  return results.map((result) => (wasReplaced(result) ? (again.shift() as TableComparison) : result));
 }
 
 export const verifyCopy: VerifyCopy = async ({ job, pipeline, context }, tables, lanes) => {

@@ -36,6 +36,8 @@ export interface Snapshot {
   staysOpen?: boolean;
   /** Nobody can commit to the database while it is read. */
   blocksWriters?: boolean;
+  /** With `blocksWriters`: a hint on how to set the database up so that it doesn't. */
+  howToUnblock?: string;
   /** What it doesn't cover, such as "the MyISAM table shop.log". */
   gap?: string;
   /** If `seal` rejects with `NO_SNAPSHOT`, a snapshot for a single reader would still succeed, and is opened next. */

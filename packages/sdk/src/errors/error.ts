@@ -27,6 +27,7 @@ export type ErrorCode =
   | "SOURCE_CHANGED"
   | "JOB_RUNNING"
   | "JOB_NOT_FOUND"
+  | "NOT_FOLLOWING"
   | "CANNOT_RESTART"
   | "LEDGER_TOO_NEW"
   | "LOG_UNAVAILABLE"

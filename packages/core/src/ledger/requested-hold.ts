@@ -1,0 +1,115 @@
+import { randomUUID } from "node:crypto";
+import type { Claim, Ddl, Ledger, Position } from "@tableferry/sdk";
+import { TableferryError } from "@tableferry/sdk";
+import type { Context } from "../job/context.js";
+import { pause } from "../job/retry.js";
+import { encode, KEYS } from "./format.js";
+import { History, removing } from "./history.js";
+import { HOLD_POLL_MILLISECONDS, type HoldAnswer, type HoldRequest, holdLocks } from "./hold.js";
+
+const HEARTBEAT_MILLISECONDS = 1000;
+/** A job looks for a request each second, but not while it copies a table. */
+const ANSWER_SECONDS = 30;
+const WARN_AFTER_MILLISECONDS = 10_000;
+
+/** The verify's side of a hold. `hold.ts` has the steps. A call rejects with `JOB_RUNNING` if the job has ended the hold. */
+export class RequestedHold {
+  #request: HoldRequest = { id: randomUUID(), heartbeat: 0 };
+  #queue: Promise<unknown> = Promise.resolve();
+  #heartbeat: NodeJS.Timeout | undefined;
+
+  constructor(
+    private readonly sink: { ledger: Ledger; ddl: Ddl },
+    private readonly claim: Claim,
+    private readonly context: Context,
+    /** Rejects if the job has stopped. */
+    private readonly expectRunning: () => Promise<unknown>,
+  ) {}
+
+  /** What keeps a repair's transactions from committing after the job has gone on. */
+  get guard(): { fence: Claim; seize: string } {
+    return { fence: this.claim, seize: holdLocks(this.#request.id).repair };
+  }
+
+  /** Resolves once the job starts no more of the source's transactions. It waits for another verify's hold to end. */
+  async pause(): Promise<void> {
+    const { ledger, ddl } = this.sink;
+    const deadline = performance.now() + ANSWER_SECONDS * 1000;
+    const expectInTime = () => {
+      if (performance.now() > deadline) throw noAnswer();
+    };
+    await ledger.seize?.(holdLocks(this.#request.id).request);
+    await this.#waitUntil((entries) => !entries.get(KEYS.hold), expectInTime);
+    // The fence's step is inserted, so of two verifies at once only one gets the hold.
+    await ddl.execute([], { ...this.claim, step: KEYS.hold }, { [KEYS.hold]: encode(this.#request) });
+    this.#heartbeat = setInterval(() => this.#send().catch(() => {}), HEARTBEAT_MILLISECONDS);
+    await this.#waitForAnswer("paused", expectInTime);
+  }
+
+  /** Resolves once the target has exactly the transactions before `position`. */
+  async reach(position: Position): Promise<void> {
+    const startedAt = performance.now();
+    this.#request = { ...this.#request, position };
+    await this.#send();
+    await this.#waitForAnswer("reached", () => {
+      if (performance.now() - startedAt < WARN_AFTER_MILLISECONDS) return;
+      this.context.warn("The job is behind its source. The comparison starts when it has caught up.");
+    });
+  }
+
+  /** Lets the job go on. If this resolves, the job has been held until now. */
+  async release(): Promise<void> {
+    if (!this.#heartbeat) return;
+    clearInterval(this.#heartbeat);
+    this.#heartbeat = undefined;
+    await this.#inTurn(() => this.sink.ledger.update(this.claim, removing([KEYS.hold, KEYS.holdAnswer])));
+  }
+
+  #waitForAnswer(state: HoldAnswer["state"], onWait: () => void): Promise<void> {
+    const { id } = this.#request;
+    return this.#waitUntil((entries) => {
+      if (entries.get<HoldRequest>(KEYS.hold)?.id !== id) throw holdEnded();
+      const answer = entries.get<HoldAnswer>(KEYS.holdAnswer);
+      return answer?.id === id && answer.state === state;
+    }, onWait);
+  }
+
+  async #waitUntil(isDone: (entries: History) => boolean, onWait: () => void): Promise<void> {
+    const read = () => this.sink.ledger.entries(this.claim.job, [KEYS.hold, KEYS.holdAnswer]);
+    let checkedAt = performance.now();
+    while (!isDone(new History(await this.#inTurn(read)))) {
+      if (performance.now() - checkedAt > HEARTBEAT_MILLISECONDS) {
+        await this.#inTurn(this.expectRunning);
+        checkedAt = performance.now();
+      }
+      onWait();
+      await pause(HOLD_POLL_MILLISECONDS, this.context.signal);
+    }
+  }
+
+  #send(): Promise<void> {
+    this.#request = { ...this.#request, heartbeat: this.#request.heartbeat + 1 };
+    const changes = { [KEYS.hold]: encode(this.#request) };
+    return this.#inTurn(() => this.sink.ledger.update(this.claim, changes));
+  }
+
+  /** The connection runs one call at a time. */
+  #inTurn<Result>(work: () => Promise<Result>): Promise<Result> {
+    const result = this.#queue.then(work);
+    this.#queue = result.catch(() => {});
+    return result;
+  }
+}
+
+export function holdEnded(cause?: unknown): TableferryError {
+  return new TableferryError("JOB_RUNNING", "the job went on while it was to be held", {
+    hint: "It does that when it reconnects or copies a table again. Run the command again.",
+    cause,
+  });
+}
+
+function noAnswer(): TableferryError {
+  return new TableferryError("NOT_FOLLOWING", `the job couldn't be held within ${ANSWER_SECONDS} s`, {
+    hint: "It may be copying a table, or be held by a repair. If an older Tableferry runs it, start it with this one.",
+  });
+}

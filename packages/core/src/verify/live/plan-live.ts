@@ -1,0 +1,39 @@
+import type { Context } from "../../job/context.js";
+import type { Pipeline } from "../../job/job.js";
+import { pause } from "../../job/retry.js";
+import type { StreamEntry } from "../../ledger/checkpoint.js";
+import { KEYS } from "../../ledger/format.js";
+import { History } from "../../ledger/history.js";
+import { type End, endsOf, withLedger, withSource } from "../../source/connect.js";
+import { changesOf } from "../../source/source-log.js";
+import { planVerify } from "../plan-verify.js";
+import type { VerifyPlan } from "../verify-plan.js";
+import { expectRunning, findFollowingJob } from "./following-job.js";
+
+const POLL_MILLISECONDS = 250;
+
+/** As `planVerify`. A column that the target lacks may only be on its way, so then it waits for the job and looks again. */
+export const planLive: typeof planVerify = async (pipeline, parallelism, allowsExtra, context) => {
+  const plan = await planVerify(pipeline, parallelism, allowsExtra, context);
+  if (plan.tables.every(({ schemaDifferences }) => schemaDifferences.length === 0)) return plan;
+  await waitForJob(pipeline, plan, context);
+  return planVerify(pipeline, parallelism, allowsExtra, context);
+};
+
+/** Resolves once the job has applied all that the source has committed so far. */
+async function waitForJob(pipeline: Pipeline, plan: VerifyPlan, context: Context): Promise<void> {
+  const ends = await endsOf(pipeline, context.options);
+  const { label, goal } = await withSource(ends.source, context, async (source) => ({
+    label: source.location.label,
+    goal: await changesOf(source, ends.source.dialect).position(),
+  }));
+  await withLedger((ends.target as End).config, context, async (ledger) => {
+    const claim = await findFollowingJob(ledger, plan, label);
+    for (;;) {
+      const stream = new History(await ledger.entries(claim.job, [KEYS.stream])).get<StreamEntry>(KEYS.stream);
+      if ((stream?.position ?? "") >= goal) return;
+      await expectRunning(ledger, claim);
+      await pause(POLL_MILLISECONDS, context.signal);
+    }
+  });
+}
