@@ -23,6 +23,17 @@ async function followed(from, to, sql = ITEMS, targetSql = undefined) {
   return { source, target, job: await startFollowing(source, target, QUICK) };
 }
 
+/** The job as a process of its own. */
+async function startService(source, target) {
+  const { child, ended } = startCommand(["copy", source.url, target.url, "--follow"]);
+  onTestFinished(async () => {
+    child.kill();
+    await ended;
+  });
+  const isFollowing = new Promise((resolve) => child.stderr.on("data", (text) => /Following/.test(text) && resolve()));
+  expect(await Promise.race([isFollowing, ended])).toBeUndefined();
+}
+
 async function expectToFollow(source, target, id) {
   await source.query(`INSERT INTO items VALUES (${id}, 0, 'new')`);
   await soon(async () => expect(await target.value(`SELECT note FROM items WHERE id = ${id}`)).toBe("new"));
@@ -54,11 +65,12 @@ for (const [from, to, seed] of [
       const workload = new Workload(source, seed, () => {});
       onTestFinished(() => workload.close());
       await workload.open();
-      await startFollowing(source, target, QUICK);
+      await startService(source, target);
       const sizes = new Set();
       const verifyAll = async () => {
         for (let time = 1; time <= times; time++) {
           const result = await verifyLive(source, target);
+          console.log("DEBUG", from, result.seconds, result.warnings);
           expect(verdicts(result), `time ${time}`).toEqual([]);
           expect(result.tables).toHaveLength(Object.keys(workload.tables).length);
           sizes.add(String(result.tables.map(({ sourceRows }) => sourceRows)));

@@ -71,6 +71,8 @@ export class Stream {
       signal.removeEventListener("abort", disconnect);
       signal.addEventListener("abort", end);
       const producer = new Producer(this.#writers);
+      // A job that keeps copying tables again has only short streams, so a request that is waiting comes first.
+      if (this.#canBeHeld) await this.#hold.poll(() => ({ position: undefined, isCommitted: false }));
       const halt = (problem: StreamProblem) => {
         if (!this.#connectionAbort.signal.aborted) this.#firstProblem ??= problem;
         end();
@@ -193,7 +195,7 @@ export class Stream {
 
   /** Holds the stream still for a live verify, when one asks. */
   async #serveHolds(producer: Producer, halt: (problem: StreamProblem) => void): Promise<void> {
-    if (readsChangelog(this.pipeline.source) || this.state.targetIsLog) return;
+    if (!this.#canBeHeld) return;
     const { signal } = this.#ending;
     const progress = () => ({
       position: producer.position,
@@ -209,6 +211,10 @@ export class Stream {
       await sleep(pause, undefined, { signal }).catch(() => {});
       await this.#useLease(poll);
     }
+  }
+
+  get #canBeHeld(): boolean {
+    return !readsChangelog(this.pipeline.source) && !this.state.targetIsLog;
   }
 
   get #tickMilliseconds(): number {

@@ -78,10 +78,10 @@ export class GrantedHold {
   }
 }
 
-/** Ends any hold that the lease's history has, so that the job may write again. Its verify then asks afresh. */
+/** Ends a hold that an earlier stream has granted, so that the job may write again. Its verify then asks afresh. */
 export async function endHold(lease: JobLease): Promise<void> {
   const request = lease.history.get<HoldRequest>(KEYS.hold);
-  if (!request) return;
+  if (!request || lease.history.get<HoldAnswer>(KEYS.holdAnswer)?.id !== request.id) return;
   for (const name of Object.values(holdLocks(request.id))) {
     // Without the right to end another login's connection, the renewal waits for it.
     await lease.use(async ({ ledger }) => ledger.seize?.(name), 0).catch(() => {});

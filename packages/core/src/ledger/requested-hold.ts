@@ -8,7 +8,7 @@ import { History, removing } from "./history.js";
 import { HOLD_POLL_MILLISECONDS, type HoldAnswer, type HoldRequest, holdLocks } from "./hold.js";
 
 const HEARTBEAT_MILLISECONDS = 1000;
-/** A job looks for a request each second, but not while it copies a table. */
+/** A job looks for a request each second, unless it is copying a table. */
 const ANSWER_SECONDS = 30;
 const WARN_AFTER_MILLISECONDS = 10_000;
 
@@ -16,14 +16,17 @@ const WARN_AFTER_MILLISECONDS = 10_000;
 export class RequestedHold {
   #request: HoldRequest = { id: randomUUID(), heartbeat: 0 };
   #queue: Promise<unknown> = Promise.resolve();
+  #isRequested = false;
   #heartbeat: NodeJS.Timeout | undefined;
+  /** When the job was last seen to be busy with something that it must finish first. */
+  #busyAt = performance.now();
 
   constructor(
     private readonly sink: { ledger: Ledger; ddl: Ddl },
     private readonly claim: Claim,
     private readonly context: Context,
     /** Rejects if the job has stopped. */
-    private readonly expectRunning: () => Promise<unknown>,
+    private readonly lookAtJob: () => Promise<{ isCopying: boolean }>,
   ) {}
 
   /** What keeps a repair's transactions from committing after the job has gone on. */
@@ -34,38 +37,34 @@ export class RequestedHold {
   /** Resolves once the job starts no more of the source's transactions. It waits for another verify's hold to end. */
   async pause(): Promise<void> {
     const { ledger, ddl } = this.sink;
-    const deadline = performance.now() + ANSWER_SECONDS * 1000;
     const expectInTime = () => {
-      if (performance.now() > deadline) throw noAnswer();
+      if (performance.now() - this.#busyAt > ANSWER_SECONDS * 1000) throw noAnswer();
     };
     await ledger.seize?.(holdLocks(this.#request.id).request);
     await this.#waitUntil((entries) => !entries.get(KEYS.hold), expectInTime);
     // The fence's step is inserted, so of two verifies at once only one gets the hold.
     await ddl.execute([], { ...this.claim, step: KEYS.hold }, { [KEYS.hold]: encode(this.#request) });
-    this.#heartbeat = setInterval(() => this.#send().catch(() => {}), HEARTBEAT_MILLISECONDS);
+    this.#isRequested = true;
     await this.#waitForAnswer("paused", expectInTime);
+    this.#heartbeat = setInterval(() => this.#send().catch(() => {}), HEARTBEAT_MILLISECONDS);
   }
 
   /** Resolves once the target has exactly the transactions before `position`. */
   async reach(position: Position): Promise<void> {
-    const startedAt = performance.now();
     this.#request = { ...this.#request, position };
     await this.#send();
-    await this.#waitForAnswer("reached", () => {
-      if (performance.now() - startedAt < WARN_AFTER_MILLISECONDS) return;
-      this.context.warn("The job is behind its source. The comparison starts when it has caught up.");
-    });
+    await this.#waitForAnswer("reached");
   }
 
   /** Lets the job go on. If this resolves, the job has been held until now. */
   async release(): Promise<void> {
-    if (!this.#heartbeat) return;
+    if (!this.#isRequested) return;
+    this.#isRequested = false;
     clearInterval(this.#heartbeat);
-    this.#heartbeat = undefined;
     await this.#inTurn(() => this.sink.ledger.update(this.claim, removing([KEYS.hold, KEYS.holdAnswer])));
   }
 
-  #waitForAnswer(state: HoldAnswer["state"], onWait: () => void): Promise<void> {
+  #waitForAnswer(state: HoldAnswer["state"], onWait?: () => void): Promise<void> {
     const { id } = this.#request;
     return this.#waitUntil((entries) => {
       if (entries.get<HoldRequest>(KEYS.hold)?.id !== id) throw holdEnded();
@@ -74,15 +73,18 @@ export class RequestedHold {
     }, onWait);
   }
 
-  async #waitUntil(isDone: (entries: History) => boolean, onWait: () => void): Promise<void> {
+  async #waitUntil(isDone: (entries: History) => boolean, onWait?: () => void): Promise<void> {
     const read = () => this.sink.ledger.entries(this.claim.job, [KEYS.hold, KEYS.holdAnswer]);
-    let checkedAt = performance.now();
+    const startedAt = performance.now();
+    let lookedAt = startedAt;
     while (!isDone(new History(await this.#inTurn(read)))) {
-      if (performance.now() - checkedAt > HEARTBEAT_MILLISECONDS) {
-        await this.#inTurn(this.expectRunning);
-        checkedAt = performance.now();
+      if (performance.now() - lookedAt > HEARTBEAT_MILLISECONDS) {
+        const { isCopying } = await this.#inTurn(this.lookAtJob);
+        lookedAt = performance.now();
+        if (isCopying) this.#busyAt = lookedAt;
       }
-      onWait();
+      if (lookedAt - startedAt > WARN_AFTER_MILLISECONDS) this.context.warn("Waiting for the job to catch up.");
+      onWait?.();
       await pause(HOLD_POLL_MILLISECONDS, this.context.signal);
     }
   }
@@ -93,9 +95,11 @@ export class RequestedHold {
     return this.#inTurn(() => this.sink.ledger.update(this.claim, changes));
   }
 
-  /** The connection runs one call at a time. */
+  /** The connection runs one call at a time. A job that ends the hold also ends the connection. */
   #inTurn<Result>(work: () => Promise<Result>): Promise<Result> {
-    const result = this.#queue.then(work);
+    const result = this.#queue.then(work).catch((error) => {
+      throw TableferryError.from(error).code === "CONNECTION_LOST" ? holdEnded(error) : error;
+    });
     this.#queue = result.catch(() => {});
     return result;
   }
@@ -110,6 +114,6 @@ export function holdEnded(cause?: unknown): TableferryError {
 
 function noAnswer(): TableferryError {
   return new TableferryError("NOT_FOLLOWING", `the job couldn't be held within ${ANSWER_SECONDS} s`, {
-    hint: "It may be copying a table, or be held by a repair. If an older Tableferry runs it, start it with this one.",
+    hint: "It may have lost a server, or be held by another verify. If an older Tableferry runs it, start it with this one.",
   });
 }

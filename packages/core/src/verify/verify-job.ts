@@ -48,7 +48,12 @@ export async function verifyJob(
 }
 
 /** A live job may copy a table again while it is being compared. That table is then compared again, at a later moment. */
-async function compareSides(plan: VerifyPlan, sides: Sides, context: Context, triesLeft = MOST_TRIES): Promise<TableComparison[]> {
+async function compareSides(
+  plan: VerifyPlan,
+  sides: Sides,
+  context: Context,
+  triesLeft = MOST_TRIES,
+): Promise<TableComparison[]> {
   const results = await sides.read((scanner) => compareTables(plan, scanner, context));
   const wasReplaced = (result?: TableComparison) => result?.error?.code === "SOURCE_CHANGED";
   if (!sides.isLive || triesLeft === 1 || !results.some(wasReplaced)) return results;

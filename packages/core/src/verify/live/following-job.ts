@@ -1,14 +1,9 @@
 import { type Claim, type Ledger, spellOption, TableferryError } from "@tableferry/sdk";
-import type { Context } from "../../job/context.js";
-import { pause } from "../../job/retry.js";
-import { readHistory, readJobEntry } from "../../ledger/find-jobs.js";
+import { readHistory } from "../../ledger/find-jobs.js";
 import type { History } from "../../ledger/history.js";
 import { withoutUser } from "../../ledger/identity.js";
 import { isRunning } from "../../ledger/job-status.js";
 import type { VerifyPlan } from "../verify-plan.js";
-
-const LOOK_MILLISECONDS = 500;
-const LOOKS_BEFORE_WARNING = 10;
 
 /** The claim of the running job that follows all of the plan's tables. `source` is the source's label. */
 export async function findFollowingJob(ledger: Ledger, plan: VerifyPlan, source: string): Promise<Claim> {
@@ -35,31 +30,24 @@ export async function findFollowingJob(ledger: Ledger, plan: VerifyPlan, source:
     const hint = "Name only the tables of one job. If a table is new to the job, wait until it has been copied.";
     throw notFollowing(`the job ${best.entry?.name ?? best.claim.job} doesn't follow ${tables}`, hint);
   }
-  await expectRunning(ledger, best.claim);
+  await lookAtJob(ledger, best.claim);
   return best.claim;
 }
 
-/** As `findFollowingJob`, once the job isn't copying a table again. It can't be held until then. */
-export async function findStreamingJob(ledger: Ledger, plan: VerifyPlan, source: string, context: Context) {
-  for (let looks = 1; ; looks++) {
-    const claim = await findFollowingJob(ledger, plan, source);
-    const { checkpoints } = await readHistory(ledger, claim.job);
-    const copied = checkpoints.find(({ end }) => end?.kind === "recopy");
-    if (!copied) return claim;
-    if (looks === LOOKS_BEFORE_WARNING) context.warn(`The comparison waits while the job copies ${copied.source} again.`);
-    await pause(LOOK_MILLISECONDS, context.signal);
+/** Rejects if the job isn't running. */
+export async function lookAtJob(ledger: Ledger, { job }: Claim): Promise<{ isCopying: boolean }> {
+  const history = await readHistory(ledger, job);
+  if (!isRunning(history.job, await ledger.isLocked?.(job))) {
+    throw notFollowing(`the job ${history.job?.name ?? job} isn't running`, `Start it again. ${withoutLive()}`);
   }
-}
-
-export async function expectRunning(ledger: Ledger, { job }: Claim): Promise<void> {
-  const entry = await readJobEntry(ledger, job);
-  if (isRunning(entry, await ledger.isLocked?.(job))) return;
-  throw notFollowing(`the job ${entry?.name ?? job} isn't running`, `Start it again. ${withoutLive()}`);
+  return { isCopying: history.tables.some(({ stale }) => !stale) };
 }
 
 /** The labels of the plan's source tables whose changes the job doesn't apply to the same target table. */
 function unfollowedTables({ tables }: VerifyPlan, history: History): string[] {
-  const targets = new Map(history.checkpoints.flatMap(({ source, label, end }) => (end?.kind === "dropped" ? [] : [[source, label]])));
+  const targets = new Map(
+    history.checkpoints.flatMap(({ source, label, end }) => (end?.kind === "dropped" ? [] : [[source, label]])),
+  );
   return tables.flatMap(({ target, reads }) =>
     reads.flatMap(({ side, label }) => (side === "source" && targets.get(label) !== target ? label : [])),
   );

@@ -5,7 +5,7 @@ import { RequestedHold } from "../../ledger/requested-hold.js";
 import { type End, openSink } from "../../source/connect.js";
 import type { Scanner } from "../scanner.js";
 import type { PlannedPipeline } from "../sides.js";
-import { expectRunning, findStreamingJob } from "./following-job.js";
+import { findFollowingJob, lookAtJob } from "./following-job.js";
 import { SideSnapshot, scannerOf } from "./side-snapshot.js";
 
 const RELEASE_MILLISECONDS = 2000;
@@ -65,8 +65,8 @@ export class HoldAttempt {
       const hint = `Leave out ${spellOption("live")}.`;
       throw notSupported(`the ${target.dialect.name} dialect can't take changes, so no job follows into it`, hint);
     }
-    const claim = await findStreamingJob(ledger, plan, sourceLabel, context);
-    hold = new RequestedHold({ ledger, ddl }, claim, context, () => expectRunning(ledger, claim));
+    const claim = await findFollowingJob(ledger, plan, sourceLabel);
+    hold = new RequestedHold({ ledger, ddl }, claim, context, () => lookAtJob(ledger, claim));
     return hold;
   }
 

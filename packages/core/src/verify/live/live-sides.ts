@@ -11,6 +11,8 @@ import { planLive } from "./plan-live.js";
 /** How long the job is held for a snapshot, at first and at most. Each try doubles it. */
 const FIRST_WAIT_SECONDS = 5;
 const LONGEST_WAIT_SECONDS = 60;
+/** A job that copies a table again ends the hold. That is no failure, so it isn't counted among the retries. */
+const MOST_LOST_HOLDS = 50;
 
 /** Each call takes a new pair of snapshots. */
 const withLiveSides: WithSides = async (planned, use) => {
@@ -34,31 +36,36 @@ async function withSnapshots<Result>(
 ): Promise<Result> {
   const { job, context } = planned;
   let targetLanes = job.parallelism;
-  for (let tries = 0; ; tries++) {
+  let failures = 0;
+  let lostHolds = 0;
+  for (;;) {
     const attempt = new HoldAttempt(planned, targetLanes);
+    let wait = 0;
     try {
-      const held = await attempt.hold(source, Math.min(FIRST_WAIT_SECONDS * 2 ** tries, LONGEST_WAIT_SECONDS));
+      const held = await attempt.hold(source, Math.min(FIRST_WAIT_SECONDS * 2 ** failures, LONGEST_WAIT_SECONDS));
       if (!keepsHeld) await held.hold.release();
       attempt.step = "work";
       return await work(held);
     } catch (thrown) {
       context.throwIfAborted();
       const cause = TableferryError.from(thrown);
-      const error = cause.code === "JOB_RUNNING" ? holdEnded(cause) : cause;
+      const isHoldLost = cause.code === "JOB_RUNNING";
+      const error = isHoldLost ? holdEnded(cause) : cause;
+      if (attempt.step === "work") throw error;
       // A single reader needs no lock, and so no right to take one.
-      if (attempt.step === "target" && error.code === "NO_SNAPSHOT" && targetLanes > 1) {
-        targetLanes = 1;
-        continue;
-      }
-      if (attempt.step === "work" || tries >= job.retries || !mayPass(error)) throw error;
-      context.emit({ type: "warning", message: `Trying again: ${error.message}` });
+      if (attempt.step === "target" && error.code === "NO_SNAPSHOT" && targetLanes > 1) targetLanes = 1;
+      else if (isHoldLost && ++lostHolds < MOST_LOST_HOLDS) context.warn(`Trying again: ${error.message}`);
+      else if (mayPass(error) && failures < job.retries) {
+        context.warn(`Trying again: ${error.message}`);
+        wait = pauseBefore(failures++);
+      } else throw error;
     } finally {
       await attempt.close();
     }
-    await pause(pauseBefore(tries), context.signal);
+    await pause(wait, context.signal);
   }
 }
 
 function mayPass(error: TableferryError): boolean {
-  return snapshotWasBlocked(error) || isTransient(error, ["JOB_RUNNING", "LOCK_TIMEOUT"]);
+  return snapshotWasBlocked(error) || isTransient(error, ["LOCK_TIMEOUT"]);
 }

@@ -8,7 +8,7 @@ import { type End, endsOf, withLedger, withSource } from "../../source/connect.j
 import { changesOf } from "../../source/source-log.js";
 import { planVerify } from "../plan-verify.js";
 import type { VerifyPlan } from "../verify-plan.js";
-import { expectRunning, findFollowingJob } from "./following-job.js";
+import { findFollowingJob, lookAtJob } from "./following-job.js";
 
 const POLL_MILLISECONDS = 250;
 
@@ -32,7 +32,7 @@ async function waitForJob(pipeline: Pipeline, plan: VerifyPlan, context: Context
     for (;;) {
       const stream = new History(await ledger.entries(claim.job, [KEYS.stream])).get<StreamEntry>(KEYS.stream);
       if ((stream?.position ?? "") >= goal) return;
-      await expectRunning(ledger, claim);
+      await lookAtJob(ledger, claim);
       await pause(POLL_MILLISECONDS, context.signal);
     }
   });
