@@ -70,7 +70,6 @@ for (const [from, to, seed] of [
       const verifyAll = async () => {
         for (let time = 1; time <= times; time++) {
           const result = await verifyLive(source, target);
-          console.log("DEBUG", from, result.seconds, result.warnings);
           expect(verdicts(result), `time ${time}`).toEqual([]);
           expect(result.tables).toHaveLength(Object.keys(workload.tables).length);
           sizes.add(String(result.tables.map(({ sourceRows }) => sourceRows)));

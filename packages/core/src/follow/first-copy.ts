@@ -11,6 +11,7 @@ import { isAppendOnly } from "../job/shape/format.js";
 import type { ValidJob } from "../job/validate-job.js";
 import { type Checkpoint, storingCheckpoints } from "../ledger/checkpoint.js";
 import { encode, KEYS, type StoredTable } from "../ledger/format.js";
+import { pauseDuringCopy } from "../ledger/granted-hold.js";
 import { keysOf, markingStale, removing } from "../ledger/history.js";
 import type { JobLease } from "../ledger/job-lease.js";
 import { dropStagingTables } from "../ledger/teardown.js";
@@ -75,9 +76,10 @@ async function copyRound(pipeline: FollowedPipeline, state: FollowState, round: 
 
   context.emit({ type: "planned", plan });
   const progress = new RunProgress(plan, context, startedAt);
-  const onSnapshot = (position: Position, tables: readonly TablePlan[]) => {
+  const onSnapshot = async (position: Position, tables: readonly TablePlan[]) => {
     const entryOf = (label: string) => [KEYS.position(label), encode({ position, table: state.today.get(label) })];
-    return lease.update(Object.fromEntries(tables.map((table) => entryOf(table.source))));
+    await lease.update(Object.fromEntries(tables.map((table) => entryOf(table.source))));
+    if (!isWholeJob && !readsChangelog(source) && !state.targetIsLog) await pauseDuringCopy(lease);
   };
   const run = { job, plan, pipeline: 0, setup: pipeline, lease, progress, context };
   const { stopped } = await runPipeline(run, { log: { tables: state.today, onSnapshot } });

@@ -126,7 +126,7 @@ export class Follower {
       // Connecting would create a missing database, and the job may yet be refused.
       if (!lease.isInLedger && !ddl.missingDatabase) await lease.takeOver();
       const history = lease.isInLedger ? await lease.refresh() : lease.history;
-      if (lease.isInLedger) await endHold(lease);
+      await endHold(lease, "reached", "lost");
       const opened = { ...from, source, wanted: () => true };
       const planning = await startPlanning({ ...target, from: opened, sink, ddl, context, problems: new Problems() });
       const state = await loadFollowState(planning, changes, history, lease);
@@ -152,6 +152,7 @@ export class Follower {
     const round = (await prepareRecopy(this.pipeline, state)) ?? { labels: state.fresh };
     if (round.labels.length === 0) return false;
 
+    await endHold(lease, "paused");
     const restart = this.#restartsCopy;
     this.#restartsCopy = false;
     const copy = await firstCopy({ ...this.pipeline, job: { ...job, restart } }, state, round);

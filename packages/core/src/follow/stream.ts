@@ -58,7 +58,8 @@ export class Stream {
   ) {
     this.#matched = state.matched;
     this.#entry = state.stream;
-    this.#hold = new GrantedHold(pipeline.lease);
+    const positions = state.replicas.map(({ checkpoint }) => checkpoint.position);
+    this.#hold = new GrantedHold(pipeline.lease, positions.sort().at(-1) ?? "");
   }
 
   async run(): Promise<Interruption | { kind: "caught-up" | "stopped" }> {
@@ -71,8 +72,9 @@ export class Stream {
       signal.removeEventListener("abort", disconnect);
       signal.addEventListener("abort", end);
       const producer = new Producer(this.#writers);
-      // A job that keeps copying tables again has only short streams, so a request that is waiting comes first.
-      if (this.#canBeHeld) await this.#hold.poll(() => ({ position: undefined, isCommitted: false }));
+      // A hold outlasts the stream that granted it.
+      const isHoldLost = this.#canBeHeld && !(await this.#hold.poll(() => ({ isCommitted: false })));
+      if (isHoldLost) return { kind: "replay" };
       const halt = (problem: StreamProblem) => {
         if (!this.#connectionAbort.signal.aborted) this.#firstProblem ??= problem;
         end();

@@ -7,7 +7,7 @@ import { type JobLease, LEASE_MILLISECONDS } from "./job-lease.js";
 /** How far a stream has got. */
 export interface StreamProgress {
   /** All before this position has been given to the writers. */
-  position: Position | undefined;
+  position?: Position;
   /** The writers have committed all that they were given. */
   isCommitted: boolean;
 }
@@ -21,7 +21,11 @@ export class GrantedHold {
   #admitted: Position = "";
   #waiting: { position: Position; resume(): void } | undefined;
 
-  constructor(private readonly lease: JobLease) {}
+  constructor(
+    private readonly lease: JobLease,
+    /** The position of the table that was furthest when the stream opened. */
+    private readonly furthest: Position,
+  ) {}
 
   get isActive(): boolean {
     return this.#request !== undefined;
@@ -38,25 +42,18 @@ export class GrantedHold {
     });
   }
 
-  /** Reads the request, and answers it. Returns false if the job must end the hold itself. */
+  /** Reads the request, and answers it. Returns false if the hold is lost, and `endHold` must end it. */
   async poll(progress: () => StreamProgress): Promise<boolean> {
-    const request = await this.#readRequest();
+    const request = await this.#takeRequest();
     if (!request) return true;
-    const isSilent = performance.now() - this.#heardAt > LEASE_MILLISECONDS;
-    // A server may send a transaction a moment before snapshots see it.
-    const isTooLate = request.position !== undefined && request.position <= this.#admitted;
-    if (isSilent || isTooLate) return false;
-    const state = this.#hasReached(request, progress()) ? "reached" : "paused";
-    if (state !== this.#answered) {
-      await this.lease.update({ [KEYS.holdAnswer]: encode({ id: request.id, state } satisfies HoldAnswer) });
-      this.#answered = state;
-    }
-    return true;
+    const state = this.#stateOf(request, progress());
+    if (state !== this.#answered) await answer(this.lease, { id: request.id, state });
+    this.#answered = state;
+    return state !== "lost";
   }
 
-  async #readRequest(): Promise<HoldRequest | undefined> {
-    const entries = await this.lease.use(({ ledger }) => ledger.entries(this.lease.claim.job, [KEYS.hold]));
-    const request = new History(entries).get<HoldRequest>(KEYS.hold);
+  async #takeRequest(): Promise<HoldRequest | undefined> {
+    const request = await readRequest(this.lease);
     const isNew = request?.id !== this.#request?.id;
     if (isNew) this.#answered = undefined;
     if (isNew || request?.heartbeat !== this.#request?.heartbeat) this.#heardAt = performance.now();
@@ -73,19 +70,42 @@ export class GrantedHold {
     return !this.#request || position < (this.#request.position ?? "");
   }
 
-  #hasReached({ position: goal }: HoldRequest, { position, isCommitted }: StreamProgress): boolean {
-    return goal !== undefined && isCommitted && (this.#waiting !== undefined || (position ?? "") >= goal);
+  #stateOf({ position: goal }: HoldRequest, { position = "", isCommitted }: StreamProgress): HoldAnswer["state"] {
+    const isSilent = performance.now() - this.#heardAt > LEASE_MILLISECONDS;
+    if (isSilent || this.#answered === "lost") return "lost";
+    if (goal === undefined) return "paused";
+    // A server may send a transaction a moment before snapshots see it.
+    if (goal <= this.#admitted || goal < this.furthest) return "lost";
+    return isCommitted && (this.#waiting !== undefined || position >= goal) ? "reached" : "paused";
   }
 }
 
-/** Ends a hold that an earlier stream has granted, so that the job may write again. Its verify then asks afresh. */
-export async function endHold(lease: JobLease): Promise<void> {
+/**
+ * Call it once a copy has its snapshot. A verify then takes its own right away, which leaves little room in between
+ * for a change that needs yet another copy.
+ */
+export async function pauseDuringCopy(lease: JobLease): Promise<void> {
+  const request = await readRequest(lease);
+  if (request) await answer(lease, { id: request.id, state: "paused" });
+}
+
+/** Ends a hold that is in one of these states, so that the job may write again. Its verify then asks afresh. */
+export async function endHold(lease: JobLease, ...states: HoldAnswer["state"][]): Promise<void> {
   const request = lease.history.get<HoldRequest>(KEYS.hold);
-  if (!request || lease.history.get<HoldAnswer>(KEYS.holdAnswer)?.id !== request.id) return;
+  const answered = lease.history.get<HoldAnswer>(KEYS.holdAnswer);
+  if (!request || answered?.id !== request.id || !states.includes(answered.state)) return;
   for (const name of Object.values(holdLocks(request.id))) {
     // Without the right to end another login's connection, the renewal waits for it.
     await lease.use(async ({ ledger }) => ledger.seize?.(name), 0).catch(() => {});
   }
   await lease.renew();
   await lease.update(removing([KEYS.hold, KEYS.holdAnswer]));
+}
+
+async function readRequest(lease: JobLease): Promise<HoldRequest | undefined> {
+  return new History(await lease.use(({ ledger }) => ledger.entries(lease.claim.job, [KEYS.hold]))).get(KEYS.hold);
+}
+
+function answer(lease: JobLease, answered: HoldAnswer): Promise<void> {
+  return lease.update({ [KEYS.holdAnswer]: encode(answered) });
 }

@@ -6,7 +6,8 @@
 // 3. The job applies all before that position, and answers `reached`.
 // 4. The verify takes a snapshot of the target, and removes both entries.
 //
-// A job that ends a hold itself first renews its claim. So a verify whose last write succeeds knows that the hold
+// A job ends a hold itself if the verify falls silent, if a table is or will be past the position, and before it
+// writes again after `reached`. It first renews its claim. So a verify whose last write succeeds knows that the hold
 // lasted, and a repair can't write once the job has gone on.
 
 import type { Position } from "@tableferry/sdk";
@@ -20,7 +21,7 @@ export interface HoldRequest {
 
 export interface HoldAnswer {
   id: string;
-  state: "paused" | "reached";
+  state: "paused" | "reached" | "lost";
 }
 
 /** How often each side looks for the other's next step. */
