@@ -50,8 +50,8 @@ test("the watermark is the lowest of the partitions that count, and never goes b
   );
 });
 
-test("a wait that ends late gives each watermark that timely ones would", () => {
-  const eventTime = EventTime.of({ follow: true, maxOutOfOrderness: 0, idleness: 100 }, {});
+test("a wait that ends late gives each watermark that timely ones would", async () => {
+  const eventTime = await EventTime.of({ follow: true, maxOutOfOrderness: 0, idleness: 100 }, {});
   const [silent, ...others] = [{}, {}, {}];
   for (const partition of [silent, ...others]) eventTime.watermarks.add(partition);
   eventTime.start(silent);

@@ -68,7 +68,7 @@ function reading<Item>(
 
   async function* batches(context: Context) {
     const valid = validateJob(await followingChangelogs(job, options));
-    const reader = new TableReader(context, EventTime.of(valid, context), rateLimit(valid));
+    const reader = new TableReader(context, await EventTime.of(valid, context), rateLimit(valid));
     if (valid.follow) subscription = await Subscription.of(valid, job.retries ?? Infinity, context);
     yield* subscription ? readChanges(valid, subscription, reader) : readOnce(valid, reader);
   }

@@ -31,21 +31,23 @@ export class EventTime {
   /** The clock for idleness: time spent waiting for the source, so that a slow consumer makes no partition idle. */
   #waited = 0;
   #announced: bigint | undefined;
-  #expression: TimeExpression | undefined;
 
   /** Returns undefined unless the job uses event time. */
-  static of(job: JobSettings, context: Context): EventTime | undefined {
+  static async of(job: JobSettings, context: Context): Promise<EventTime | undefined> {
     const { eventTime = COMMIT_TIME, maxOutOfOrderness, idleness } = job;
     if ((job.eventTime ?? maxOutOfOrderness ?? idleness) === undefined) return undefined;
     if (eventTime === COMMIT_TIME && !job.follow) {
       const hint = `Name a column with ${spellOption("eventTime")}, or add ${spellOption("follow")}.`;
       throw invalidJob("the event time is the commit time, which only changes have", hint);
     }
-    return new EventTime(eventTime, job, context);
+    const isText = typeof eventTime === "string" && eventTime !== COMMIT_TIME;
+    return new EventTime(eventTime, isText ? await TimeExpression.load(eventTime) : undefined, job, context);
   }
 
   private constructor(
     private readonly source: NonNullable<JobSettings["eventTime"]>,
+    /** Set if `source` may be an expression. It isn't one in a table that has a column of that name. */
+    private readonly expression: TimeExpression | undefined,
     { maxOutOfOrderness, idleness }: JobSettings,
     private readonly context: Context,
   ) {
@@ -53,17 +55,11 @@ export class EventTime {
     this.watermarks = new Watermarks(BigInt(Math.round(allowance * 1000)), millisecondsOf(idleness));
   }
 
-  /** Call it before anything else. */
-  async load(): Promise<void> {
-    const { source } = this;
-    if (typeof source === "string" && source !== COMMIT_TIME) this.#expression ??= await TimeExpression.load(source);
-  }
-
   /** The exact name of the column that has the event time, if a column has it. */
   columnAmong(columns: Column[]): string | undefined {
     if (typeof this.source !== "string" || this.source === COMMIT_TIME) return undefined;
-    if (this.#expression && closestByCase(columns, ({ name }) => name, this.source).length === 0) {
-      const { kind } = this.#expression.compile(columns).type;
+    if (this.expression && closestByCase(columns, ({ name }) => name, this.source).length === 0) {
+      const { kind } = this.expression.compile(columns).type;
       if (TIME_KINDS.includes(kind)) return undefined;
       throw invalidJob(`${spellOption("eventTime")} gives ${kind}, which is no event time`, TIME_HINT);
     }
@@ -127,10 +123,10 @@ export class EventTime {
   }
 
   #values(batch: RowBatch, table: string, column: string | undefined): unknown[] {
-    const { source } = this;
+    const { source, expression } = this;
     if (typeof source === "function") return Array.from(batch.rows(), (row) => callerTime(() => source(row, table)));
-    if (column !== undefined) return valuesOf(batch, column, table);
-    return (this.#expression as TimeExpression).valuesOf(batch, (row, reason) => {
+    if (column !== undefined || !expression) return valuesOf(batch, column ?? source, table);
+    return expression.valuesOf(batch, (row, reason) => {
       const message = `${table}: ${describeRow(batch, row)}the event time ${reason}`;
       throw new TableferryError("BAD_VALUE", message, { table, hint: "Guard the expression with CASE." });
     });

@@ -31,7 +31,6 @@ export class TableReader {
   ) {}
 
   async check(tables: readonly SourceTable[], problems: Problems): Promise<void> {
-    await this.eventTime?.load();
     for (const { schema, label } of tables)
       await problems.attempt(() => this.eventTime?.columnAmong(schema.columns), label);
   }
