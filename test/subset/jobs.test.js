@@ -156,6 +156,19 @@ test("a condition may have the clock's words in its strings", async () => {
   expect(tables.find((table) => table.source === "orders").estimatedRows).toBe(2);
 });
 
+testOn("postgres")("a bare 'today' is refused only where the server reads it as a time", async () => {
+  const source = await database(
+    "postgres",
+    `CREATE TYPE due AS ENUM ('today', 'later'); CREATE TABLE t (id int PRIMARY KEY, created date, note text, due due);
+     INSERT INTO t VALUES (1, '2020-01-01', 'today', 'today'), (2, '2020-01-01', 'today', 'later')`,
+  );
+  const target = await database("sqlite");
+  const planned = (where) => plan(source, target, { source: { subset: [{ table: "t", where }] } });
+  const error = await failure(planned("note = 'today' AND created < 'Yesterday'"));
+  expect(error.message).toContain("'Yesterday' gives another result each time");
+  expect((await planned("note = 'today' AND due = 'today'")).tables[0].estimatedRows).toBe(1);
+});
+
 testEach(["sqlite", "postgres"], "a condition that fails on a row doesn't quote the row", async (engine) => {
   const source = await database(
     engine,

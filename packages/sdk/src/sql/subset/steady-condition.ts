@@ -21,10 +21,29 @@ const RELATIVE_TIME = /^'\s*(now|today|yesterday|tomorrow)\b/i;
 export function expectSteady(syntax: SqlSyntax, condition: string): void {
   const tokens = tokenize(syntax, condition);
   const changing = tokens.find((_, at) => changes(tokens, at));
-  if (!changing) return;
-  const message = `${changing.text} gives another result each time, and every connection must find the same rows`;
+  if (changing) throw unsteady(changing);
+}
+
+/**
+ * Refuses a string such as `'today'` that is read as a time only because of what it is compared with. The server shows
+ * that: it takes a fixed time in the string's place, and no other word.
+ */
+export async function expectNoRelativeTime(
+  syntax: SqlSyntax,
+  condition: string,
+  isValid: (condition: string) => Promise<boolean>,
+): Promise<void> {
+  for (const token of tokenize(syntax, condition)) {
+    if (token.kind !== "string" || !RELATIVE_TIME.test(token.text)) continue;
+    const takes = (text: string) => isValid(condition.slice(0, token.start) + text + condition.slice(token.end));
+    if (!(await takes("'word'")) && (await takes("'2000-01-01 00:00:00'"))) throw unsteady(token);
+  }
+}
+
+function unsteady({ text }: Token): TableferryError {
+  const message = `${text} gives another result each time, and every connection must find the same rows`;
   const hint = "Write a fixed date, or for a sample a condition such as id % 100 = 0.";
-  throw new TableferryError("INVALID_JOB", message, { hint });
+  return new TableferryError("INVALID_JOB", message, { hint });
 }
 
 function changes(tokens: readonly Token[], at: number): boolean {

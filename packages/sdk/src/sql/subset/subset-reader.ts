@@ -13,7 +13,7 @@ import { KeyQueries, type ReadRows } from "./key-queries.js";
 import { KeySet } from "./key-set.js";
 import type { KeyedTable } from "./keyed-table.js";
 import { Scratch } from "./scratch.js";
-import { expectSteady } from "./steady-condition.js";
+import { expectNoRelativeTime, expectSteady } from "./steady-condition.js";
 
 /** Reads a subset on one connection. It finds all the keys at its first read, and keeps them for the other tables. */
 export class SubsetReader {
@@ -38,6 +38,11 @@ export class SubsetReader {
     const select = new Select(this.syntax, { table, options, where, columns: [] });
     // This reads no row, so the whole message of a mistake in the syntax or a name can be shown.
     await this.#count(select.from(["1 = 0"]));
+    await expectNoRelativeTime(this.syntax, where, async (variant) => {
+      const from = new Select(this.syntax, { table, options, where: variant, columns: [] }).from(["1 = 0"]);
+      const [result] = await evaluateEach(this.syntax, this.client, [`(SELECT COUNT(*) ${from})`]);
+      return !(result instanceof TableferryError);
+    });
     try {
       return await this.#count(select.from());
     } catch (error) {
