@@ -161,11 +161,12 @@ for (const engine of ENGINES) {
     const source = await database(
       "postgres",
       `CREATE TABLE shard_1 (id smallint PRIMARY KEY, price numeric(3,2) NOT NULL, name varchar(2)); INSERT INTO shard_1 VALUES (1, 1.25, 'ab');
-       CREATE TABLE shard_2 (id bigint PRIMARY KEY, price integer NOT NULL, name varchar(5), extra int NOT NULL);
+       CREATE TABLE shard_2 (id bigint PRIMARY KEY, price integer NOT NULL, name varchar(5), extra int NOT NULL DEFAULT 3);
        INSERT INTO shard_2 VALUES (9007199254740993, 100000, 'abcde', 7); CREATE TABLE other (id uuid)`,
     );
     const target = await database(engine);
-    await copy(source, target, { routes: [{ from: "public.shard_*", into: "merged" }] });
+    const { tables } = await copy(source, target, { routes: [{ from: "public.shard_*", into: "merged" }] });
+    expect(tables.flatMap(({ leftBehind }) => leftBehind).join()).toContain("default of extra, because some of");
     expect([await target.tables(), await target.primaryKey("merged")]).toEqual([["merged", "other"], ["id"]]);
     expect(await target.rows("merged")).toEqual([
       ["1", "1.25", "ab", null],

@@ -3,7 +3,7 @@ import { read } from "@tableferry/core";
 import { describe, expect } from "vitest";
 import { database, testEach, testOn } from "../support/databases.js";
 import { catchUp, expectEqual, soon, startFollowing } from "../support/following.js";
-import { dialects, failure } from "../support/jobs.js";
+import { dialectOf, dialects, failure } from "../support/jobs.js";
 
 const SOURCES = ["postgres", "mariadb"];
 const maskKey = "a key for these tests alone";
@@ -140,6 +140,57 @@ describe("a change of schema", () => {
   });
 });
 
+testOn("postgres")("a new column that the target has been filling is reported", async () => {
+  const source = await database("postgres", T);
+  const target = await database("postgres");
+  await catchUp(source, target);
+  await target.query("ALTER TABLE t ADD x int DEFAULT 3");
+  await source.query("ALTER TABLE t ADD x int; UPDATE t SET x = 5 WHERE id = 2");
+  expect((await catchUp(source, target)).warnings.join()).toMatch(/the NULLs of a new column, .* given x its own/);
+  expect(await target.column("SELECT x FROM t ORDER BY id")).toEqual(["3", "5"]);
+});
+
+describe("a table that the catalog doesn't show", () => {
+  const sql = `CREATE TABLE p (k varchar(40) PRIMARY KEY); INSERT INTO p VALUES ('secret');
+    CREATE TABLE c (id int PRIMARY KEY, k varchar(20), FOREIGN KEY (k) REFERENCES p (k)); INSERT INTO c VALUES (1, 'secret')`;
+  const mask = { "p.k": "hash" };
+
+  testEach(SOURCES, "keeps its rules and the masks of its references for its last changes", async (engine) => {
+    const source = await database(engine, sql);
+    const target = await database("postgres");
+    const options = { foreignKeys: false, source: { mask, maskKey, filter: { c: "id < 3" } } };
+    await catchUp(source, target, options);
+    const masked = await target.value("SELECT k FROM c");
+    await source.query("INSERT INTO c VALUES (2, 'secret'), (3, 'secret'); DROP TABLE c");
+    await catchUp(source, target, options);
+    expect(await target.rows("c")).toEqual([
+      ["1", masked],
+      ["2", masked],
+    ]);
+  });
+
+  testOn("postgres")("is looked for again before a link to it stops the job", async () => {
+    const rules = { mask, links: [{ from: "c.k", to: "p.k" }] };
+    const { source, target, step } = await following("postgres", sql, rules);
+    await source.query("INSERT INTO c VALUES (2, 'secret'); ALTER TABLE c RENAME TO away");
+    expect((await failure(step())).message).toMatch(/c.k matches no column/);
+
+    // The table is back for the job's second connection.
+    const postgres = dialectOf("postgres");
+    let connections = 0;
+    const openSource = async (...given) => {
+      if (++connections === 2) await source.query("ALTER TABLE away RENAME TO c");
+      return postgres.openSource(...given);
+    };
+    const options = { schemaChanges: "evolve", source: { maskKey, ...rules } };
+    await catchUp(source, target, options, { dialects: [{ ...postgres, openSource }] });
+    expect(await target.column("SELECT id FROM c JOIN p USING (k) WHERE k <> 'secret' ORDER BY id")).toEqual([
+      "1",
+      "2",
+    ]);
+  });
+});
+
 testEach(SOURCES, "other rules, or another key, copy a table again", async (engine) => {
   const { target, step } = await following(engine, T, { filter: { t: "n > 0" } });
   await step("", { mask: { "t.email": "hash" } });
@@ -177,6 +228,42 @@ describe("merged tables", () => {
     expect(await rows(target, "n, x")).toEqual(["s1,2,2,5", "s2,1,10,6", "s2,2,21,", "s2,3,30,"]);
     expect(recopies(result)).toEqual([]);
   });
+
+  testEach(SOURCES, "don't give one's default to the rows of another", async (engine) => {
+    const { target, step } = await merged(engine);
+    await step("ALTER TABLE s2 ADD x int NOT NULL DEFAULT 3; UPDATE s2 SET n = 0");
+    expect(await rows(target, "x")).toEqual(["s1,1,", "s1,2,", "s2,1,3", "s2,2,3"]);
+    const result = await step("ALTER TABLE s1 ADD x int; UPDATE s1 SET x = 5 WHERE id = 2");
+    expect(await rows(target, "x")).toEqual(["s1,1,", "s1,2,5", "s2,1,3", "s2,2,3"]);
+    expect(recopies(result)).toEqual([]);
+  });
+
+  testEach(SOURCES, "are copied again when one gets a column that the target has been filling", async (engine) => {
+    const { target, step } = await merged(engine);
+    await target.query("ALTER TABLE s ADD x int DEFAULT 3");
+    const result = await step("ALTER TABLE s1 ADD x int; UPDATE s1 SET x = 5 WHERE id = 2");
+    expect((await rows(target, "x")).slice(0, 2)).toEqual(["s1,1,", "s1,2,5"]);
+    expect(recopies(result).join()).toMatch(/has given x its own default/);
+  });
+
+  for (const kind of ["swapped", "refilled"]) {
+    testOn("postgres")(`keep each other's values when one alters a column of both, and are ${kind}`, async () => {
+      const { target, step } = await merged("postgres");
+      if (kind === "refilled") await target.query("CREATE VIEW keeps_it AS SELECT id FROM s");
+      const expectAfter = async (changes, columns, expected) => {
+        await step(`${changes}; UPDATE s1 SET n = 0 WHERE id = 2; UPDATE s2 SET n = 0 WHERE id = 2`);
+        const found = await target.query(`SELECT ${columns} FROM s WHERE id = 1 ORDER BY shard`);
+        expect(found.map(String), changes).toEqual(expected);
+      };
+      const both = "ALTER TABLE s1 ADD x int NOT NULL DEFAULT 3; ALTER TABLE s2 ADD x int NOT NULL DEFAULT 3";
+      await expectAfter(both, "x", ["3", "3"]);
+      await expectAfter("ALTER TABLE s1 DROP x", "x", ["", "3"]);
+      await expectAfter("ALTER TABLE s1 ADD x smallint", "x", ["", "3"]);
+      await expectAfter("UPDATE s2 SET x = 100000; ALTER TABLE s1 ALTER x TYPE bigint USING 7", "x", ["7", "100000"]);
+      await expectAfter("ALTER TABLE s2 RENAME x TO y", "x, y", ["7,", ",100000"]);
+      await expectAfter("ALTER TABLE s1 ALTER x SET NOT NULL; ALTER TABLE s2 ADD x int", "x, y", ["7,", ",100000"]);
+    });
+  }
 
   testEach(
     SOURCES,

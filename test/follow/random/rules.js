@@ -40,12 +40,11 @@ export function ruledJob(from, to, { parallelism, splitSize }, folder) {
 export async function ruledDifferences(source, target) {
   const names = await source.tables();
   const columnsOf = async (name) => Object.keys(await source.columns(name));
-  // A column that only one of them has may give the other's rows its default.
-  const inFirst = await columnsOf("shard_a");
-  const merged = (await columnsOf("shard_b")).filter((column) => inFirst.includes(column));
+  const merged = [...new Set([...(await columnsOf("shard_a")), ...(await columnsOf("shard_b"))])];
   const expectedRows = async (name, columns) => {
     const value = (column) => (name === "shard_b" && column === "id" ? "id + 1000" : source.quote(column));
-    const list = columns.map(value);
+    const own = await columnsOf(name);
+    const list = columns.map((column) => (own.includes(column) ? value(column) : "NULL"));
     return rowsOf(source, name, [...list, "n * 2"], FILTERED.includes(name) ? CONDITION : undefined);
   };
   const compare = async (into, sources, columns) => {

@@ -78,6 +78,7 @@ export async function loadFollowState(
   const inJob = checkpoints.filter(({ source }) => entries.has(source) || !finder.lookUp(source));
   for (const each of inJob) each.table = (await changes.upgrade?.(each.table, today.get(each.source))) ?? each.table;
   const shapeRules = await loadShapeRules(from, context);
+  for (const { table, inheritedMasks } of inJob) shapeRules?.masks.keepInherited(table, inheritedMasks);
   const tableOf = (label: string, { id, columns }: LoggedTable) =>
     asSourceTable(label, entries.get(label) ?? {}, { id, columns });
   const { replicas, retired, kept } = await loadReplicas(inJob, tableOf, today, shapeRules, planning);
@@ -90,6 +91,8 @@ export async function loadFollowState(
       const now = today.get(replica.checkpoint.source);
       if (now) checkMasksRemain(replica, now, shapeRules, problems);
     }
+    // A rule for a table that has left the source is no typing mistake, and the log may still have its rows.
+    for (const { source, table } of inJob) if (!today.has(source)) shapesOf(source, table).fits(table);
     // The first copy checks this too. Later in a run, a rule's column may have been dropped.
     const isResuming = checkpoints.length > 0 && checkpoints.every(({ producer }) => producer !== claim.run);
     if (isResuming && problems.count === 0) shapeRules.checkUsed([...today.values()], problems);

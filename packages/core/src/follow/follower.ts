@@ -17,7 +17,7 @@ import { markingStale, removing } from "../ledger/history.js";
 import { addNotes, badValuesOf, noNotes } from "../mapping/rows/value-notes.js";
 import { startPlanning } from "../plan/target/planning.js";
 import { readsChangelog, withEnds } from "../source/connect.js";
-import { changesOf, wasOvertakenByDdl, withLog } from "../source/source-log.js";
+import { changesOf, missesName, wasOvertakenByDdl, withLog } from "../source/source-log.js";
 import { advanceCounters, checkBypassedKeys, undoCutOver } from "./cut-over.js";
 import { firstCopy } from "./first-copy.js";
 import { type FollowState, LEFT_THE_JOB, loadFollowState, selectionOf } from "./follow-state.js";
@@ -34,6 +34,8 @@ import type { RetryHints } from "./writer.js";
 
 /** A table or column that is missing more often than this wasn't merely caught in the middle of DDL. */
 const MOST_REPEATS = 3;
+/** A name that matches nothing is looked for again after this long, since a rename or a rebuild hides a table briefly. */
+const LOOK_AGAIN_MILLISECONDS = 250;
 /** A stream that lasts this long has got past the errors before it. */
 const STEADY_MILLISECONDS = 60_000;
 
@@ -220,9 +222,11 @@ export class Follower {
   async #retryOrThrow(error: TableferryError): Promise<void> {
     const { untilCaughtUp, retries } = this.pipeline.job;
     const repeats = this.#overtaken.get(error.message) ?? 0;
-    if (wasOvertakenByDdl(error) && repeats < Math.min(retries, MOST_REPEATS)) {
+    if (missesName(error) && repeats < Math.min(retries, MOST_REPEATS)) {
       this.#overtaken.set(error.message, repeats + 1);
-      return this.#pauseAfter(error);
+      if (wasOvertakenByDdl(error)) return this.#pauseAfter(error);
+      // It is more likely a typing mistake, so there is no warning.
+      return pause(LOOK_AGAIN_MILLISECONDS, this.pipeline.context.signal).catch(() => {});
     }
     // The job wasn't stopped, so `ABORTED` comes from a connection that was closed because another was lost.
     const passing: ErrorCode[] = ["ABORTED", "LOCK_TIMEOUT", "TOO_MANY_CONNECTIONS"];

@@ -44,11 +44,14 @@ export function tableHasGone(): TableferryError {
   return new TableferryError("TABLE_NOT_FOUND", "the table has gone", { hint: "Run the job again.", cause });
 }
 
+const isMissing = ({ code }: Pick<TableferryError, "code">) =>
+  code === "TABLE_NOT_FOUND" || code === "COLUMN_NOT_FOUND";
+
+export const missesName = (error: TableferryError) => (error.problems ?? [error]).some(isMissing);
+
 /** Whether a server missed a table or column that the job had seen. A name that is merely mistyped has no `cause`. */
 export function wasOvertakenByDdl(error: TableferryError): boolean {
-  return (error.problems ?? [error]).some(
-    ({ code, cause }) => (code === "TABLE_NOT_FOUND" || code === "COLUMN_NOT_FOUND") && cause !== undefined,
-  );
+  return (error.problems ?? [error]).some((problem) => isMissing(problem) && problem.cause !== undefined);
 }
 
 /** Whether a foreign key's action changes the child rows. */

@@ -145,6 +145,12 @@ function nameOf(change: SchemaChange): string {
 /** In a merged table, a change may only make room. Any other would reach the rows of the other sources. */
 function planForTarget(change: SourceChange, table: EvolvingTable, replica: TableReplica, policy: SchemaPolicy) {
   const planned = evolve(change, table, policy);
+  const filled = filledByTarget(change, table, planned);
+  if (filled) {
+    const cause = `${table.checkpoint.label} has given ${filled.name} its own default`;
+    if (replica.siblings.length > 0) return recopy(planned.description, `and ${cause}`);
+    return { ...planned, outcome: { ...planned.outcome, skipped: `the NULLs of a new column, since ${cause}` } };
+  }
   if (replica.siblings.length === 0 || planned.steps.length === 0) return planned;
   if (change.kind === "drop-table") return { ...planned, steps: [] };
   const makesRoom =
@@ -158,6 +164,16 @@ function planForTarget(change: SourceChange, table: EvolvingTable, replica: Tabl
     if (TableferryError.from(error).code !== "SCHEMA_CHANGED") throw error;
   }
   return recopy(planned.description, `and ${replica.checkpoint.label} has the rows of other tables too`);
+}
+
+/** For a column that is added with NULLs: the target's column of that name, if it has been filling that by itself. */
+function filledByTarget(change: SourceChange, { target, rules }: EvolvingTable, { steps, outcome }: PlannedChange) {
+  if (change.kind !== "add" || change.fill !== null || change.column.untyped) return undefined;
+  const { name } = change.column;
+  const isUnwritten = rules.isExcluded(name) || outcome.unwritten?.includes(name);
+  if (isUnwritten || steps.some(({ kind }) => kind === "drop")) return undefined;
+  const present = rules.names.find(target.columns, name);
+  return present && !present.generated && (present.default ?? present.identity) ? present : undefined;
 }
 
 /** Once a merged table has been dropped, its rows leave the target with a new copy of the others. Returns those. */

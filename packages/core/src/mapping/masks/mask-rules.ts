@@ -89,10 +89,24 @@ export class MaskRules {
     for (const group of linkedColumns(tables, [...tables.flatMap((table) => table.foreignKeys ?? []), ...others])) {
       const chosen = this.#sharedRule(group);
       if (!chosen) continue;
-      const rooms = group.flatMap(({ column }) => (column && roomOf(column.type)) ?? []);
-      const room = rooms.length > 0 ? Math.min(...rooms) : undefined;
+      const room = least(group.map(({ column }) => column && roomOf(column.type)));
       for (const end of group)
         if (!this.#isCleared(end)) this.#linked.set(placeOf(end.table, end.name), { ...chosen, room });
+    }
+  }
+
+  /**
+   * The log may still have rows with a column that the catalog no longer shows, and so links with nothing. This gives
+   * it the mask that it had as a reference. `inherited` has the pattern for each such column.
+   */
+  keepInherited({ id, columns }: Pick<TableSchema, "id" | "columns">, inherited: Record<string, string> = {}): void {
+    for (const { name, type } of columns) {
+      if (!Object.hasOwn(inherited, name) || !this.isNew(id, name)) continue;
+      const chosen = [...this.#linked.values(), ...this.patterns].find(({ pattern }) => pattern === inherited[name]);
+      if (!chosen) continue;
+      const { rule, pattern, namesColumn } = chosen;
+      const room = least([chosen.room, roomOf(type)]);
+      this.#linked.set(placeOf(id, name), { pattern, rule, namesColumn, room });
     }
   }
 
@@ -133,6 +147,11 @@ export class MaskRules {
     const hint = "Give both columns the same rule, or they would no longer join.";
     throw invalidJob(`${one} and ${other} differ, and a foreign key links their columns`, hint);
   }
+}
+
+function least(rooms: readonly (number | undefined)[]): number | undefined {
+  const known = rooms.filter((room) => room !== undefined);
+  return known.length > 0 ? Math.min(...known) : undefined;
 }
 
 /** Whether the SQL has the name as a whole word. One with odd characters may be escaped there, so it always counts. */

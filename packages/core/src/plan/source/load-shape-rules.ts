@@ -9,7 +9,7 @@ import { declaredLinks, placeOfLink, withRule } from "./subset/rules.js";
 
 const SHORT_KEY_LENGTH = 16;
 
-/** The job's rules, if it has any. `known` has all of the job's tables, if the caller has described them. */
+/** The job's rules, if it has any. `known` has the tables that `from` selects, if the caller has described them. */
 export async function loadShapeRules(from: OpenedSource, context: Context, known?: readonly TableSchema[]) {
   const { dialect, config, source } = from;
   if (!hasShapeRules(config)) return undefined;
@@ -17,7 +17,7 @@ export async function loadShapeRules(from: OpenedSource, context: Context, known
   const rules = await ShapeRules.of(dialect, config);
   if (rules.masks.patterns.length === 0) return rules;
   warnOfKey(from, context);
-  const tables = await withParents(from, known ?? (await allTables(from, context)));
+  const tables = await withParents(from, known && !from.wanted ? known : await allTables(from, context, known));
   rules.masks.link(tables, await otherReferences(from, tables));
   const generating = tables.filter((table) => table.columns.some(({ generated }) => generated));
   for (const { table, rule } of generating.length > 0 ? ((await source.definitions?.ofTables(generating)) ?? []) : [])
@@ -33,10 +33,13 @@ function warnOfKey({ config }: OpenedSource, { warn }: Context): void {
     warn("The mask key is short. Whoever guesses it can check guesses at the originals, so use a long random one.");
 }
 
-async function allTables(from: OpenedSource, context: Context): Promise<TableSchema[]> {
+/** Those that are `known` aren't described again, since one that DDL hid just then would lose the masks of its keys. */
+async function allTables(from: OpenedSource, context: Context, known: readonly TableSchema[] = []) {
   const { selected } = await selectTables({ ...from, wanted: () => true }, context, new Problems());
-  const described = await from.source.describeTables(selected.flatMap(({ id, exists }) => (exists ? id : [])));
-  return described.filter((table) => table !== undefined);
+  const knownIds = new Set(known.map(({ id }) => tableKey(id)));
+  const others = selected.filter(({ id, exists }) => exists && !knownIds.has(tableKey(id)));
+  const described = await from.source.describeTables(others.map(({ id }) => id));
+  return [...known, ...described.filter((table) => table !== undefined)];
 }
 
 /** Adds the tables that these refer to, since a mask on a key outside the job passes to its references too. */

@@ -82,7 +82,7 @@ export async function sourceTables(
     if (failure) problems.add(failure.about(table.label));
     return !failure;
   });
-  const shapeRules = await problems.attempt(() => loadShapeRules(from, context, known));
+  const shapeRules = await problems.attempt(() => loadShapeRules(from, context, [...unfiltered.values()]));
   for (const table of source.inspect && (inspect || shapeRules) ? readable : []) {
     const columns = await problems.attempt(() => source.inspect?.(table.request), table.label);
     if (columns) setColumns(table, columns);

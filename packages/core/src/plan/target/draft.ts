@@ -31,10 +31,7 @@ export function draftTable(id: TableId, sources: readonly SourceTable[], plannin
 
   const all = schemas.flatMap((schema): DraftColumn[] => schema.columns);
   const byName = groupBy(all, (column) => names.key(column.name));
-  const merged = [...byName.values()].map((sameName) => {
-    const column = sameName.reduce(mergeColumns);
-    return sameName.length < schemas.length ? { ...column, nullable: true } : column;
-  });
+  const merged = [...byName.values()].map((sameName) => sameName.reduce(mergeColumns));
 
   const [first] = schemas;
   const draft: TableDraft = { id, columns: merged, comment: first?.comment };
@@ -49,9 +46,15 @@ export function draftTable(id: TableId, sources: readonly SourceTable[], plannin
       schema.indexes?.some((other) => other.unique === unique && `${other.columns}` === `${columns}`),
     ),
   );
+  const finished = (column: DraftColumn): DraftColumn => {
+    if (key?.includes(column.name)) return { ...column, nullable: false };
+    if (byName.get(names.key(column.name))?.length === schemas.length) return column;
+    // The rows of the tables that lack it get NULL, and no value that they never had.
+    return { ...column, nullable: true, default: undefined, identity: undefined };
+  };
   return {
     ...draft,
-    columns: merged.map((column) => (key?.includes(column.name) ? { ...column, nullable: false } : column)),
+    columns: merged.map(finished),
     primaryKey: key?.length ? key : undefined,
     indexes: indexes?.map((index) => ({ ...index, name: names.fromSource(index.name) })) ?? [],
   };

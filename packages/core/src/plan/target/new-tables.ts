@@ -100,6 +100,9 @@ function finishColumn(target: TargetTable, column: Column, at: number, planning:
   });
   const keyed = target.draft.primaryKey?.includes(column.name) || column.identity !== undefined;
   const result = { ...column, nullable: column.nullable || (mayNeedNull && !keyed) };
+  const isInSome = feeding.length < target.sources.length;
+  if (isInSome && !keyed && feeding.some(({ source }) => source.default ?? source.identity))
+    target.leftBehind.push(`default of ${column.name}, because some of the merged tables lack that column`);
   if (!column.default) return result;
 
   const { source = target.draft.columns[at] as Column, policy = "fail" } = feeding[0] ?? {};
