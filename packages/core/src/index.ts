@@ -34,6 +34,6 @@ export type { LeftBehindItem } from "./job/left-behind.js";
 export type { Plan, Step, TablePlan } from "./job/plan-format.js";
 export type { MaskRule, Stage } from "./job/shape/options.js";
 export { validate } from "./job/validate-job.js";
-export type { RowDifference, TableComparison, VerifyResult } from "./job/verify-result.js";
+export type { RowDifference, TableComparison, TableRepair, VerifyResult } from "./job/verify-result.js";
 export type { JobStatus, TableStatus } from "./ledger/job-status.js";
 export type { ReadRecord, TableRecord, WatermarkRecord } from "./read/records.js";

@@ -30,6 +30,19 @@ export interface TableComparison {
   /** A table or columns that the target lacks, or whose type can't hold the source's. */
   schemaDifferences: string[];
   error?: ErrorData;
+  /** Set under `repair`, if rows were written or would be. Once they are, the other fields describe the table as it then is. */
+  repair?: TableRepair;
+}
+
+/** What a repair has written to one table. */
+export interface TableRepair {
+  /** False in a dry run. */
+  written: boolean;
+  inserted: number;
+  updated: number;
+  deleted: number;
+  /** How the table differed before. */
+  found: Pick<TableComparison, "missing" | "extra" | "changed" | "examples">;
 }
 
 /** One row that differs. Values are text, with bytes in hexadecimal after `0x`, and long ones are cut. */

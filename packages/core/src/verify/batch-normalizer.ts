@@ -1,15 +1,23 @@
 import { NULL_CELL, type RowBatch } from "@tableferry/sdk";
-import { type OnBadRow, RowPipeline } from "../mapping/row-pipeline.js";
+import { type BadRow, type OnBadRow, RowPipeline } from "../mapping/row-pipeline.js";
 import type { ShapeSecrets } from "../mapping/shape/row-shaper.js";
 import { type NormalForm, normalForm, UNUSUAL } from "./normal-form.js";
 import type { ComparedColumn, TableRead } from "./verify-plan.js";
+
+export interface NormalizerHandlers {
+  onReject?(): void;
+  /** Gets each row that would stop a copy. */
+  onRefused?(bad: BadRow): void;
+  /** Gets each batch as a copy would write it, before it is rewritten. */
+  onFitted?(batch: RowBatch): void;
+}
 
 /** Rewrites batches so that equal values have equal bytes. A source's rows first go through the copy's pipeline. */
 export async function batchNormalizer(
   { mapping, places }: Pick<TableRead, "mapping" | "places">,
   columns: readonly ComparedColumn[],
   secrets: ShapeSecrets,
-  onReject: () => void,
+  { onReject, onRefused, onFitted }: NormalizerHandlers = {},
 ): Promise<(batch: RowBatch) => RowBatch> {
   const forms = columns.flatMap(({ form: type }, column) => {
     const at = places[column] as number;
@@ -19,7 +27,9 @@ export async function batchNormalizer(
   // For each column, the offsets of the values that a copy would refuse, which stay the same if rows are dropped.
   // Normalising such a value could round it to what the target has.
   const refused = new Map<number, Set<number>>();
-  const keep: OnBadRow = ({ column, offset }) => {
+  const keep: OnBadRow = (bad) => {
+    const { column, offset } = bad;
+    onRefused?.(bad);
     refused.set(column, (refused.get(column) ?? new Set<number>()).add(offset));
     return "keep";
   };
@@ -27,6 +37,7 @@ export async function batchNormalizer(
   return (read) => {
     refused.clear();
     const batch = pipeline?.apply(read) ?? read;
+    onFitted?.(batch);
     for (const { at, form } of forms) normalizeColumn(batch, at, form, refused.get(at));
     return batch;
   };

@@ -2,12 +2,15 @@ import { type ErrorCode, TableferryError } from "@tableferry/sdk";
 import type { Context } from "../job/context.js";
 import type { TableComparison } from "../job/verify-result.js";
 import { BucketBalance, type UnevenBucket } from "./bucket-balance.js";
-import { findDifferences } from "./find-differences.js";
+import { type Differences, findDifferences } from "./find-differences.js";
 import { inParallel, type ResultOf, type Scanner, scanTasks } from "./scanner.js";
 import type { TableCheck, VerifyPlan } from "./verify-plan.js";
 
 /** After one of these errors, every further scan would fail the same way, perhaps each after a long wait. */
 const STOPPING: ErrorCode[] = ["CONNECTION_FAILED", "AUTHENTICATION_FAILED", "TOO_MANY_CONNECTIONS", "NO_SNAPSHOT"];
+
+/** Looks into a table whose digests differ. */
+export type FindDifferences = (table: TableCheck, uneven: readonly UnevenBucket[]) => Promise<Differences>;
 
 interface Progress {
   table: TableCheck;
@@ -19,7 +22,12 @@ interface Progress {
  * Reads both sides once into digests, and reads again only the tables whose digests differ. A table that can't be
  * read has the status `failed`, and doesn't stop the others.
  */
-export async function compareTables(plan: VerifyPlan, scanner: Scanner, context: Context): Promise<TableComparison[]> {
+export async function compareTables(
+  plan: VerifyPlan,
+  scanner: Scanner,
+  context: Context,
+  find: FindDifferences = (table, uneven) => findDifferences(table, uneven, plan.rowsPerRound, scanner, context),
+): Promise<TableComparison[]> {
   const all = plan.tables.map((table): Progress => ({ table, result: emptyComparison(table), uneven: [] }));
   let stopped: TableferryError | undefined;
   async function attempt(result: TableComparison, work: () => Promise<void>): Promise<void> {
@@ -40,7 +48,7 @@ export async function compareTables(plan: VerifyPlan, scanner: Scanner, context:
   // One table at a time, so that only one round's hashes are held.
   for (const { table, result, uneven } of all.filter((each) => each.uneven.length > 0)) {
     await attempt(result, async () => {
-      Object.assign(result, await findDifferences(table, uneven, plan.rowsPerRound, scanner, context));
+      Object.assign(result, await find(table, uneven));
       if (result.missing + result.extra + result.changed > 0) return;
       context.warn(`${table.target} or its source was written to during the comparison, and they ended up the same.`);
     });
@@ -77,7 +85,7 @@ function emptyComparison({ source, target, columns, keyLength, schemaDifferences
   return { source, target, status: "same", sourceRows: 0, targetRows: 0, key, ...none, schemaDifferences };
 }
 
-function statusOf(result: TableComparison, { allowExtra }: TableCheck): TableComparison["status"] {
+export function statusOf(result: TableComparison, { allowExtra }: TableCheck): TableComparison["status"] {
   if (result.error) return "failed";
   const { missing, extra, changed, schemaDifferences } = result;
   return missing + changed + (allowExtra ? 0 : extra) + schemaDifferences.length > 0 ? "different" : "same";

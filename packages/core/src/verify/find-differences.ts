@@ -3,21 +3,29 @@ import type { RowDifference, TableComparison } from "../job/verify-result.js";
 import type { UnevenBucket } from "./bucket-balance.js";
 import { describeRows } from "./describe-rows.js";
 import { DifferenceCounter, EXAMPLES_OF_EACH_KIND, type Example } from "./difference-counter.js";
+import { Chunk, type Keeping, NO_ROUND } from "./kept-rows.js";
 import { RowCounts } from "./row-counts.js";
-import type { Cells } from "./scan-rows.js";
+import type { Cells, ScanTask } from "./scan-rows.js";
 import { inParallel, type ResultOf, type Scanner, scanTasks } from "./scanner.js";
+import { closeSpill, openSpill } from "./spill-file.js";
 import type { TableCheck } from "./verify-plan.js";
 
-const ROUNDS_WORTH_A_WARNING = 4;
+export type Differences = Pick<TableComparison, "missing" | "extra" | "changed" | "examples">;
 
-/** Reads a table again for the rows of its uneven buckets, in rounds that each hold at most `rowsPerRound`. */
+/** What one scan has kept. */
+export interface KeptSplit extends Omit<ResultOf<"keep">, "chunks"> {
+  task: ScanTask;
+  chunks: Chunk[];
+}
+
+/** Reads a table twice more: for the hashes of the rows in its uneven buckets, and for the values of some examples. */
 export async function findDifferences(
   table: TableCheck,
   uneven: readonly UnevenBucket[],
   rowsPerRound: number,
   scanner: Scanner,
   context: Context,
-): Promise<Pick<TableComparison, "missing" | "extra" | "changed" | "examples">> {
+): Promise<Differences> {
   const counter = new DifferenceCounter(table.allowExtra);
   // A bucket that is empty on one side can be counted without reading it. A few are still read, for examples.
   const missing = uneven.filter(({ target }) => target === 0).slice(EXAMPLES_OF_EACH_KIND);
@@ -27,37 +35,73 @@ export async function findDifferences(
   const counted = new Set([...missing, ...extra]);
   const toRead = uneven.filter((bucket) => !counted.has(bucket));
 
-  const rounds = inRounds(toRead, rowsPerRound);
-  if (rounds.length >= ROUNDS_WORTH_A_WARNING) {
-    context.warn(`${table.target} differs in many rows. Counting them reads both sides ${rounds.length} more times.`);
-  }
-  const rows = new RowCounts();
-  for (const round of rounds) {
-    const chosen = new Uint8Array(table.buckets);
-    for (const bucket of round) chosen[bucket] = 1;
-    rows.clear();
-    await inParallel(scanTasks(table, { kind: "hashes", chosen }), scanner.width, async (task) => {
-      context.throwIfAborted();
-      const { packed } = (await scanner.scan(task)) as ResultOf<"hashes">;
-      rows.addPacked(packed, task.side === "source" ? 1 : -1);
-    });
-    counter.addRound(rows);
-  }
+  await compareHashes(table, inRounds(table, toRead, rowsPerRound), scanner, context, (rows) => counter.addRound(rows));
   return { ...counter.counts, examples: await readExamples(table, counter.examples, scanner, context) };
 }
 
-function inRounds(buckets: readonly UnevenBucket[], rowsPerRound: number): number[][] {
-  const rounds: number[][] = [];
+/** Shares the buckets out among rounds that each have at most `rowsPerRound`, counting both sides. */
+export function inRounds(table: TableCheck, buckets: readonly UnevenBucket[], rowsPerRound: number): Keeping {
+  const roundOf = new Int32Array(table.buckets).fill(NO_ROUND);
+  let rounds = 0;
   let held = Infinity;
   for (const { bucket, source, target } of buckets) {
     held += source + target;
     if (held > rowsPerRound) {
-      rounds.push([]);
+      rounds++;
       held = source + target;
     }
-    rounds.at(-1)?.push(bucket);
+    roundOf[bucket] = rounds - 1;
   }
-  return rounds;
+  return { roundOf, rounds };
+}
+
+/** Reads both sides once, and gives each round's rows to `onRound`. More than one round goes through a temporary file. */
+export async function compareHashes(
+  table: TableCheck,
+  keeping: Keeping,
+  scanner: Scanner,
+  context: Context,
+  onRound: (rows: RowCounts) => void,
+): Promise<void> {
+  if (keeping.rounds === 0) return;
+  const spill = keeping.rounds > 1 ? openSpill() : undefined;
+  try {
+    const kept = await keepRows(scanTasks(table, { kind: "keep", ...keeping, spill }), scanner, context);
+    await forEachRound(kept, keeping.rounds, context, onRound);
+  } finally {
+    closeSpill(spill);
+  }
+}
+
+/** Runs tasks whose goal is to keep rows. The results are in the tasks' order. */
+export async function keepRows(tasks: readonly ScanTask[], scanner: Scanner, context: Context): Promise<KeptSplit[]> {
+  const kept: KeptSplit[] = [];
+  await inParallel(tasks.entries(), scanner.width, async ([at, task]) => {
+    context.throwIfAborted();
+    const result = (await scanner.scan(task)) as ResultOf<"keep">;
+    kept[at] = { ...result, task, chunks: result.chunks.map((place) => new Chunk(place, task.goal as Keeping)) };
+  });
+  return kept;
+}
+
+/** `rows` has the source's count of each of the round's rows, less the target's. */
+export async function forEachRound(
+  kept: readonly KeptSplit[],
+  rounds: number,
+  context: Context,
+  onRound: (rows: RowCounts, round: number) => void,
+): Promise<void> {
+  const rows = new RowCounts();
+  for (let round = 0; round < rounds; round++) {
+    // Lets a signal through, since a round never waits.
+    await new Promise(setImmediate);
+    context.throwIfAborted();
+    rows.clear();
+    for (const { task, chunks } of kept) {
+      for (const chunk of chunks) rows.addRows(chunk.hashes(chunk.round(round)), task.side === "source" ? 1 : -1);
+    }
+    onRound(rows, round);
+  }
 }
 
 /** Reads the values of the example rows. An example whose row has changed in the meantime is left out. */

@@ -13,23 +13,37 @@ export class HashTable {
     this.words = new Int32Array(this.#used.length * this.#width);
   }
 
+  get size(): number {
+    return this.#size;
+  }
+
+  has(low: number, high: number): boolean {
+    return this.#used[this.#slotOf(low, high)] === 1;
+  }
+
   /** Where the fields of this hash start in `words`. A new hash gets an entry. */
   entry(low: number, high: number): number {
     if (this.#size > this.#used.length * MAX_LOAD_FACTOR) this.#grow();
+    const slot = this.#slotOf(low, high);
+    const at = slot * this.#width;
+    if (this.#used[slot] === 0) {
+      this.#used[slot] = 1;
+      this.#size++;
+      this.words[at] = low;
+      this.words[at + 1] = high;
+    }
+    return at + 2;
+  }
+
+  /** The slot that has this hash, or else the free one where it belongs. */
+  #slotOf(low: number, high: number): number {
     const { words } = this;
     const mask = this.#used.length - 1;
     // Use the high half: the low half picks the bucket, so it is similar within a round. The multiplier varies with
     // the size, because entries that arrive in the order of a larger table would otherwise cluster.
     for (let slot = Math.imul(high, Math.imul(mask, 0x9e3779b1)) >>> Math.clz32(mask); ; slot = (slot + 1) & mask) {
       const at = slot * this.#width;
-      if (this.#used[slot] === 0) {
-        this.#used[slot] = 1;
-        this.#size++;
-        words[at] = low;
-        words[at + 1] = high;
-        return at + 2;
-      }
-      if (words[at] === low && words[at + 1] === high) return at + 2;
+      if (this.#used[slot] === 0 || (words[at] === low && words[at + 1] === high)) return slot;
     }
   }
 

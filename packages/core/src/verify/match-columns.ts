@@ -21,11 +21,16 @@ export interface ColumnMatch {
   keyLength: number;
   /** Each source's mapping onto those columns. */
   mappings: ColumnMapping[];
+  /** What the mappings write, compared or not. */
+  written: Column[];
   schemaDifferences: string[];
 }
 
-/** Maps columns as a copy does. What would stop a copy is a difference here, and the rest is still compared. */
-export function matchColumns(sources: readonly SourceTable[], table: TableSchema, planning: Planning): ColumnMatch {
+/**
+ * Maps columns as a copy does. What would stop a copy is a difference here, and the rest is still compared. With
+ * `forWriting`, the mappings also have the columns that a copy writes and that can't be compared.
+ */
+export function matchColumns(sources: readonly SourceTable[], table: TableSchema, planning: Planning, forWriting: boolean): ColumnMatch {
   const { rules, names } = planning;
   const label = planning.dialect.formatTablePath(table.id);
   // A column that both sides compute must come out the same.
@@ -41,6 +46,7 @@ export function matchColumns(sources: readonly SourceTable[], table: TableSchema
   const destination = tableDestination({ ...table, columns: comparable }, names, planning.sameDialect);
   const fates = sources.flatMap((source) => mapColumns(rules.of(source), source.schema.columns, destination).fates);
   const matched = new Map<string, ComparedColumn>();
+  const written = new Map<string, Column>();
   const schemaDifferences: string[] = [];
   const outputs = sources.flatMap(({ shape }) => (shape ? outputsOf(shape) : []));
   const volatile = new Set(
@@ -52,6 +58,7 @@ export function matchColumns(sources: readonly SourceTable[], table: TableSchema
     const { from, to } = feeding.at(-1) as ColumnFate;
     const incompatible = feeding.find(({ kind }) => kind === "incompatible");
     if (!to && from.implicit) continue;
+    if (forWriting && to && !to.generated && !incompatible) written.set(name, inTransit(to, feeding));
     if (!to) schemaDifferences.push(`the target has no column ${names.fromSource(from.name)}`);
     else if (to.generated || (feeding.length < sources.length && (to.default || to.identity))) {
       const rows = to.generated ? "" : " for the sources that lack it";
@@ -62,10 +69,9 @@ export function matchColumns(sources: readonly SourceTable[], table: TableSchema
       const { nativeType } = incompatible.from;
       schemaDifferences.push(`the target's ${to.name} is ${to.nativeType}, which can't hold ${nativeType}`);
     } else {
-      // The target is read once, so it can be read verbatim only if every source can.
-      const verbatim = feeding.every((fate) => fate.to && fate.verbatim) || undefined;
-      const target = feeding.every((fate) => fate.to && fate.stored) ? asStored(to) : forTransit(to);
-      matched.set(name, { target: { ...target, verbatim }, form: comparisonType(from, target, verbatim) });
+      const target = inTransit(to, feeding);
+      matched.set(name, { target, form: comparisonType(from, target) });
+      written.set(name, target);
     }
   }
 
@@ -75,11 +81,18 @@ export function matchColumns(sources: readonly SourceTable[], table: TableSchema
   const columns = [...new Set([...key, ...matched.keys()])].flatMap((name) => matched.get(name) ?? []);
   const compared: Destination = {
     table: table.id,
-    columnFor: (from) => matched.get(names.keyOfSource(from.name))?.target,
+    columnFor: (from) => written.get(names.keyOfSource(from.name)),
     isVerbatim: (_, to) => to.verbatim === true,
   };
   const mappings = sources.map((source) => mapColumns(rules.of(source), source.schema.columns, compared).mapping);
-  return { columns, keyLength: key.size, mappings, schemaDifferences };
+  return { columns, keyLength: key.size, mappings, written: [...written.values()], schemaDifferences };
+}
+
+/** The target is read once, so it can be read verbatim only if every source can. */
+function inTransit(to: Column, feeding: readonly ColumnFate[]): Column {
+  const verbatim = feeding.every((fate) => fate.to && fate.verbatim) || undefined;
+  const column = feeding.every((fate) => fate.to && fate.stored) ? asStored(to) : forTransit(to);
+  return { ...column, verbatim };
 }
 
 /** The keys by which rows might be matched, best first, with column names as `TargetNames.key` gives them. */
@@ -93,9 +106,9 @@ function candidateKeys(sources: readonly SourceTable[], table: TableSchema, { co
   ];
 }
 
-function comparisonType(from: Column, to: Column, verbatim: boolean | undefined): LogicalType | undefined {
+function comparisonType(from: Column, to: Column): LogicalType | undefined {
   // Equal types print alike and need no normal form, except floats, which vary between server versions.
-  if (verbatim) return to.type.kind === "float" && !from.unchecked ? to.type : undefined;
+  if (to.verbatim) return to.type.kind === "float" && !from.unchecked ? to.type : undefined;
   // An untyped target column is written as the source's type, and a writer may format floats and instants its own way.
   return to.type.kind === "other" && (from.type.kind === "float" || from.type.kind === "instant") ? from.type : to.type;
 }

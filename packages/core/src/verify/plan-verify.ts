@@ -1,4 +1,4 @@
-import { type Source, spellOption, type TableferryError, type TableSchema } from "@tableferry/sdk";
+import { type ExistingTable, type Source, spellOption, type TableferryError, type TableSchema } from "@tableferry/sdk";
 import { cannotVerifyChangelog } from "../job/changelog-job.js";
 import type { Context } from "../job/context.js";
 import { notSupported } from "../job/errors.js";
@@ -25,14 +25,17 @@ interface Pair extends ColumnMatch {
   label: string;
   sources: SourceTable[];
   stored?: SourceTable;
+  existing?: ExistingTable;
 }
 
-/** Works out what to compare with what, and how each side is split. It only reads. */
+/** Works out what to compare with what, and how each side is split. It only reads. With `forWriting`, so that rows can be
+ * inserted, the source's reads also give the columns that aren't compared. */
 export async function planVerify(
   pipeline: Pipeline,
   parallelism: number,
   allowsExtra: (target: string) => boolean,
   context: Context,
+  forWriting = false,
 ): Promise<VerifyPlan> {
   if (!pipeline.target) throw nothingToRead();
   const ends = await endsOf(pipeline, context.options);
@@ -53,7 +56,7 @@ export async function planVerify(
       const sources = await sourceTables(from, context, problems);
       const planning = await startPlanning({ ...to, from, sink, ddl: sink.ddl, context, problems });
       planning.rules.checkTargetRules(sources, problems);
-      const pairs = await pairTables(sources, target, planning);
+      const pairs = await pairTables(sources, target, planning, forWriting);
       problems.throwIfAny();
 
       const fromTables = pairs.flatMap((pair) => (pair.stored ? pair.sources : []));
@@ -82,7 +85,7 @@ function nothingToRead(): TableferryError {
 /** The tables to read for a pair: none unless its target can be compared. */
 const tablesOf = ({ sources, stored }: Pair) => (stored ? [...sources, stored] : []);
 
-async function pairTables(all: readonly SourceTable[], target: Source, planning: Planning): Promise<Pair[]> {
+async function pairTables(all: readonly SourceTable[], target: Source, planning: Planning, forWriting: boolean): Promise<Pair[]> {
   const { ddl, dialect, problems } = planning;
   const routed = routeTables(all, planning);
   const ids = routed.map(({ id }) => id);
@@ -96,21 +99,21 @@ async function pairTables(all: readonly SourceTable[], target: Source, planning:
     const label = dialect.formatTablePath(existing?.id ?? id);
     if (!existing || !schema) {
       const schemaDifferences = ["the target has no such table"];
-      pairs.push({ label, sources, columns: [], keyLength: 0, mappings: [], schemaDifferences });
+      pairs.push({ label, sources, columns: [], keyLength: 0, mappings: [], written: [], schemaDifferences });
       continue;
     }
     for (const source of sources) adoptTypes(source, existing, planning);
     const described = existing.columns.length > 0 ? existing : schema;
-    const match = await problems.attempt(() => matchColumns(sources, described, planning), label);
+    const match = await problems.attempt(() => matchColumns(sources, described, planning, forWriting), label);
     if (!match) continue;
-    const comparable = match.mappings.every(({ write }) => write.columns.length > 0);
+    const comparable = match.columns.length > 0 && match.mappings.every(({ write }) => write.columns.length > 0);
     if (!comparable && match.schemaDifferences.length === 0) {
       const message = `${label} fills every column itself, so none can be compared`;
       const hint = `Leave the table out with ${spellOption("exclude")}.`;
       problems.report("COLUMN_NOT_FOUND", message, { table: label, hint });
     }
     const stored = comparable ? readableTarget(label, schema, match, sources) : undefined;
-    pairs.push({ label, sources, ...match, stored });
+    pairs.push({ label, sources, ...match, stored, existing });
   }
 
   const stored = pairs.flatMap((pair) => pair.stored ?? []);
@@ -126,7 +129,7 @@ function readableTarget(label: string, schema: TableSchema, match: ColumnMatch, 
 }
 
 function tableCheck(pair: Pair, plans: ReadonlyMap<SourceTable, SplitPlan>, allowExtra: boolean): TableCheck {
-  const { label: target, sources, columns, keyLength, mappings, schemaDifferences } = pair;
+  const { label: target, sources, columns, keyLength, mappings, schemaDifferences, existing } = pair;
   const tables = tablesOf(pair);
   const reads = tables.map((table, at): TableRead => {
     const { request, splits } = plans.get(table) as SplitPlan;
@@ -140,10 +143,11 @@ function tableCheck(pair: Pair, plans: ReadonlyMap<SourceTable, SplitPlan>, allo
       mapping,
       places: columns.map((column) => written.indexOf(column.target.name)),
       splits,
+      described: (table.unshaped ?? table.schema).columns,
     };
   });
   const rows = tables.reduce((sum, table) => sum + (plans.get(table)?.size?.rows ?? Infinity), 0);
   const buckets = Math.min(MOST_BUCKETS, Math.max(FEWEST_BUCKETS, 2 ** Math.ceil(Math.log2(rows / 16))));
   const source = sources.map((table) => table.label).join(", ");
-  return { source, target, columns, keyLength, reads, buckets, allowExtra, schemaDifferences };
+  return { source, target, columns, keyLength, reads, buckets, allowExtra, schemaDifferences, existing, written: pair.written };
 }

@@ -1,10 +1,10 @@
-import { type RowBatch, type Source, type Split, TableferryError } from "@tableferry/sdk";
+import { type Column, type ErrorData, type RowBatch, type Source, type Split, TableferryError } from "@tableferry/sdk";
 import { returnMemory } from "@tableferry/sdk/internal";
 import { isMasked } from "../job/shape/format.js";
 import { withoutOriginals } from "../mapping/rows/withhold-values.js";
 import type { ShapeSecrets } from "../mapping/shape/row-shaper.js";
-import { batchNormalizer } from "./batch-normalizer.js";
-import { RowCounts } from "./row-counts.js";
+import { batchNormalizer, type NormalizerHandlers } from "./batch-normalizer.js";
+import { type ChunkPlace, ChunkWriter, type Keeping } from "./kept-rows.js";
 import { HASH_WORDS, KEY_HASH, ROW_HASH, RowHasher } from "./row-hasher.js";
 import type { TableCheck, TableRead } from "./verify-plan.js";
 
@@ -14,15 +14,14 @@ export type Cells = (Uint8Array | null)[];
 /** What a scan is for. A row's bucket is the low bits of its key's hash. */
 export type ScanGoal =
   | { kind: "digest"; buckets: number }
-  /** `chosen` has a 1 or a 0 for each bucket. */
-  | { kind: "hashes"; chosen: Uint8Array }
+  | ({ kind: "keep" } & Keeping)
   | { kind: "values"; rows: Hash[] };
 
 export type ScanResult =
   /** For each bucket: its row count, and the sums of both halves of its rows' hashes. Row order doesn't matter. */
   | { kind: "digest"; counts: Float64Array; sums: Int32Array; rejected?: number }
-  /** The packed `RowCounts` of the chosen buckets. */
-  | { kind: "hashes"; packed: Int32Array }
+  /** Where values are kept: their columns, and why a copy would stop at one of them, if it would. */
+  | { kind: "keep"; chunks: ChunkPlace[]; columns: readonly Column[]; refused?: ErrorData }
   /** For each row that was asked for, its compared values, if the split has it. */
   | { kind: "values"; rows: (Cells | undefined)[] };
 
@@ -33,6 +32,7 @@ export interface ScanTask extends Omit<TableRead, "splits">, Pick<TableCheck, "c
 }
 
 interface Collector {
+  handlers?: NormalizerHandlers;
   add(hashes: Int32Array, batch: RowBatch): void;
   result(): ScanResult;
 }
@@ -43,11 +43,11 @@ export async function scanRows(
   task: ScanTask,
   secrets: ShapeSecrets = {},
 ): Promise<ScanResult> {
-  const { goal, places } = task;
   let rejected = 0;
-  const normalize = await batchNormalizer(task, task.columns, secrets, () => rejected++);
-  const hasher = new RowHasher(places, task.keyLength);
-  const collector = collectorFor(goal, places);
+  const collector = collectorFor(task);
+  const handlers = { ...collector.handlers, onReject: () => rejected++ };
+  const normalize = await batchNormalizer(task, task.columns, secrets, handlers);
+  const hasher = new RowHasher(task.places, task.keyLength);
   try {
     for await (const read of withoutOriginals(connection.read(task.read, task.split), isMasked(task.mapping?.shape))) {
       const batch = normalize(read);
@@ -61,9 +61,9 @@ export async function scanRows(
   return result.kind === "digest" ? { ...result, rejected } : result;
 }
 
-function collectorFor(goal: ScanGoal, places: readonly number[]): Collector {
+function collectorFor({ goal, places, keyLength }: ScanTask): Collector {
   if (goal.kind === "digest") return digestOf(goal.buckets);
-  return goal.kind === "hashes" ? hashesIn(goal.chosen) : valuesOf(goal.rows, places);
+  return goal.kind === "keep" ? keeperOf(goal, places.slice(0, keyLength)) : valuesOf(goal.rows, places);
 }
 
 function digestOf(buckets: number): Collector {
@@ -82,15 +82,26 @@ function digestOf(buckets: number): Collector {
   };
 }
 
-function hashesIn(chosen: Uint8Array): Collector {
-  const counts = new RowCounts();
-  return {
-    add(hashes, { rowCount }) {
-      for (let at = 0; at < rowCount * HASH_WORDS; at += HASH_WORDS) {
-        if (chosen[(hashes[at + KEY_HASH] as number) & (chosen.length - 1)] === 1) counts.addRow(hashes, at);
-      }
+function keeperOf(keeping: Keeping, keyPlaces: readonly number[]): Collector {
+  const writer = new ChunkWriter(keeping, keyPlaces);
+  let columns: readonly Column[] = [];
+  let fittedCells = new Int32Array(0);
+  let refused: ErrorData | undefined;
+  const forValues: NormalizerHandlers = {
+    onRefused(bad) {
+      refused ??= bad.error().toJSON();
     },
-    result: () => ({ kind: "hashes", packed: counts.packed() }),
+    // Normalising only appends bytes, so these offsets still give the values as they are to be written.
+    onFitted({ schema, cells, rowCount }) {
+      columns = schema.columns;
+      if (fittedCells.length < cells.length) fittedCells = new Int32Array(cells.length);
+      fittedCells.set(cells.subarray(0, 2 * rowCount * columns.length));
+    },
+  };
+  return {
+    handlers: keeping.withValues ? forValues : {},
+    add: (hashes, batch) => writer.add(hashes, batch, fittedCells),
+    result: () => ({ kind: "keep", chunks: writer.finish(), columns, refused }),
   };
 }
 

@@ -9,8 +9,7 @@ import { rateLimit } from "../source/rate-limit.js";
 import { compareTables } from "./compare-tables.js";
 import { planVerify } from "./plan-verify.js";
 import { laneScanner } from "./scanner.js";
-import { type Sides, type WithSides, withStillSides } from "./sides.js";
-import type { VerifyPlan } from "./verify-plan.js";
+import { type PlannedPipeline, type Sides, type WithSides, withStillSides } from "./sides.js";
 
 export interface VerifySettings {
   /** The default is for sides that nobody writes to. */
@@ -24,24 +23,34 @@ export async function verifyJob(
   allowsExtraRows: AllowsExtraRows,
   { withSides = withStillSides }: VerifySettings = {},
 ): Promise<TableComparison[]> {
+  const comparisons: TableComparison[][] = [];
+  for (const planned of await planPipelines(job, context, allowsExtraRows)) {
+    const compare = (sides: Sides) => sides.read((scanner) => compareTables(planned.plan, scanner, context));
+    comparisons.push(await withSides(planned, compare));
+  }
+  return comparisons.flat();
+}
+
+/** Plans every pipeline, or throws all that is wrong with them. */
+export async function planPipelines(
+  job: ValidJob,
+  context: Context,
+  allowsExtraRows: AllowsExtraRows,
+  forWriting = false,
+): Promise<PlannedPipeline[]> {
   const problems = new Problems();
-  const plans = new Map<Pipeline, VerifyPlan>();
+  const limit = rateLimit(job);
+  const planned: PlannedPipeline[] = [];
   for (const [at, pipeline] of job.pipelines.entries()) {
     const allowsExtra = (target: string) => allowsExtraRows(at, target);
-    const plan = await problems.attempt(() => planVerify(pipeline, job.parallelism, allowsExtra, context));
-    if (plan) plans.set(pipeline, plan);
+    const plan = await problems.attempt(() => planVerify(pipeline, job.parallelism, allowsExtra, context, forWriting));
+    if (!plan) continue;
+    const setup = { ...(await endsOf(pipeline, context.options)), limit };
+    planned.push({ job, pipeline, plan, setup, context });
   }
   context.throwIfAborted();
   problems.throwIfAny();
-
-  const limit = rateLimit(job);
-  const comparisons: TableComparison[][] = [];
-  for (const [pipeline, plan] of plans) {
-    const setup = { ...(await endsOf(pipeline, context.options)), limit };
-    const compare = (sides: Sides) => sides.read((scanner) => compareTables(plan, scanner, context));
-    comparisons.push(await withSides({ job, pipeline, plan, setup, context }, compare));
-  }
-  return comparisons.flat();
+  return planned;
 }
 
 export const verifyCopy: VerifyCopy = async ({ job, pipeline, context }, tables, lanes) => {

@@ -1,4 +1,4 @@
-import type { Column, LogicalType, ReadRequest, Split } from "@tableferry/sdk";
+import type { Column, ExistingTable, LogicalType, ReadRequest, Split } from "@tableferry/sdk";
 import type { ColumnMapping } from "../job/plan-format.js";
 
 /** Everything needed to compare one pipeline's tables, as plain data. */
@@ -25,6 +25,10 @@ export interface TableCheck {
   /** Rows that only the target has are counted, but don't make the table differ. */
   allowExtra: boolean;
   schemaDifferences: string[];
+  /** The target's table as a sink sees it, if there is one. */
+  existing?: ExistingTable;
+  /** The target's columns that the sources' mappings fill. */
+  written: Column[];
 }
 
 export interface ComparedColumn {
@@ -43,4 +47,6 @@ export interface TableRead {
   /** For a source: what a copy does to its rows. */
   mapping?: ColumnMapping;
   splits: Split[];
+  /** The columns as this side's own reader describes them. */
+  described: Column[];
 }

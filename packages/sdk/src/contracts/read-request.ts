@@ -19,6 +19,8 @@ export interface ReadRequest {
   between?: { column: Column; lower?: string; upper?: string };
   /** Only the rows whose column is at least this canonical value, with bytes in hexadecimal. */
   since?: { column: Column; value: string };
+  /** Only the rows in which each of these columns has one of its canonical values are needed. A source may give others too. */
+  among?: { column: Column; values: string[] }[];
   /** For a source with `definitions`: read at most this many rows. */
   most?: number;
   columns: Column[];

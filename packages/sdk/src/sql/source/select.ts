@@ -122,7 +122,7 @@ export class Select {
   }
 
   #filters(): string[] {
-    const { where, between, since } = this.request;
+    const { where, between, since, among = [] } = this.request;
     const filters: string[] = [];
     if (where !== undefined) filters.push(bareCondition(this.syntax, where));
     const bound = (column: Column, operator: string, text: string | undefined) => {
@@ -131,6 +131,9 @@ export class Select {
     if (between) bound(between.column, ">=", between.lower);
     if (between) bound(between.column, "<=", between.upper);
     if (since) bound(since.column, ">=", since.value);
+    for (const { column, values } of among) {
+      filters.push(`${this.#quote.name(column.name)} IN (${values.map((value) => this.#bound(value, column))})`);
+    }
     return filters;
   }
 

@@ -1,0 +1,26 @@
+import type { Context } from "../../job/context.js";
+import type { ValidJob } from "../../job/validate-job.js";
+import type { AllowsExtraRows, TableComparison } from "../../job/verify-result.js";
+import { withStillSides } from "../sides.js";
+import { planPipelines, type VerifySettings } from "../verify-job.js";
+import { type InspectedTarget, inspectTargets, refuseRunningJobs } from "./inspect-target.js";
+import { PipelineRepair, type RepairChoices } from "./repair-pipeline.js";
+
+/** Like `verifyJob`, and writes the rows that differ. Without `withSides`, no running job may write to the tables. */
+export async function repairJob(
+  job: ValidJob,
+  context: Context,
+  allowsExtraRows: AllowsExtraRows,
+  { withSides = withStillSides, ...choices }: VerifySettings & RepairChoices,
+): Promise<TableComparison[]> {
+  const pipelines = await planPipelines(job, context, allowsExtraRows, true);
+  const targets = await inspectTargets(pipelines);
+  if (withSides === withStillSides) for (const target of targets) refuseRunningJobs(target);
+
+  const comparisons: TableComparison[][] = [];
+  for (const [at, planned] of pipelines.entries()) {
+    const target = targets[at] as InspectedTarget;
+    comparisons.push(await withSides(planned, (sides) => new PipelineRepair(planned, target, sides, choices).run()));
+  }
+  return comparisons.flat();
+}
