@@ -9,6 +9,7 @@ import { Lab } from "./lab.js";
 import { manyTables } from "./many-tables.js";
 import { BIN, measure } from "./measure.js";
 import { migrating } from "./migrating.js";
+import { repairs } from "./repair.js";
 import { rules } from "./rules.js";
 import { shapes } from "./shapes.js";
 import { subsets } from "./subsets.js";
@@ -98,6 +99,7 @@ try {
     ...manyTables(),
     ...migrating(rows),
     ...subsets(rows),
+    ...repairs(rows),
     ...following(rows),
     ...kafka(rows),
     ...temporal(rows),

@@ -9,6 +9,7 @@ const MOST_FILES = 20;
 const CORE_LAYERS = [
   ["."],
   ["commands"],
+  ["verify/repair"],
   ["follow", "read", "verify", "distributed"],
   ["follow/apply"],
   ["finish"],

@@ -90,10 +90,13 @@ async function withLedger(command: string, job: JobReference, terminal: Terminal
 }
 
 async function withJob(command: string, job: Job, flags: Flags, terminal: Terminal, options: Options) {
-  const { allowExtra, dryRun, scan } = flags;
+  const { allowExtra, repair, deleteExtra, dryRun, scan } = flags;
   if (command === "status" || command === "forget") return withLedger(command, job, terminal, options);
-  if (command === "verify")
-    return (await import("./commands/verify.js")).verifyJob(job, terminal, { ...options, allowExtra });
+  if (command === "verify") {
+    // A job file's own `dry-run` says nothing to a verify that changes nothing anyway.
+    const repairing = { repair, deleteExtra, dryRun: repair && dryRun };
+    return (await import("./commands/verify.js")).verifyJob(job, terminal, { ...options, allowExtra, ...repairing });
+  }
   if (command === "plan" || dryRun || scan)
     return (await import("./commands/plan.js")).showPlan(job, terminal, { ...options, scan });
   return (await import("./commands/run-job.js")).runJob(job, terminal, options);

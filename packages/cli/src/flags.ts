@@ -63,6 +63,8 @@ export interface Flags {
   dryRun?: boolean;
   scan?: boolean;
   allowExtra?: boolean;
+  repair?: boolean;
+  deleteExtra?: boolean;
   json?: boolean;
   quiet?: boolean;
   verbose?: boolean;
@@ -165,6 +167,15 @@ export function addEngineFlags(command: Command): Command {
 
 export function verifyFlag(): Option {
   return new Option("--verify", "then compare the target with the source as the copy saw it");
+}
+
+/** The flags that only `verify` has. */
+export function addVerifyFlags(command: Command): Command {
+  return command
+    .option("--allow-extra", "count the rows that only the target has, and don't fail for them")
+    .option("--repair", "insert, update and delete the rows that differ, and check them again")
+    .option("--dry-run", "with --repair: show what it would write, and change nothing")
+    .option("--delete-extra", "with --repair: also delete rows that may only lie outside a filter");
 }
 
 export function todoFlag(): Option {

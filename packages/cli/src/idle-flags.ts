@@ -16,6 +16,8 @@ const JOB_FILE_FLAGS = [
   "dryRun",
   "scan",
   "allowExtra",
+  "repair",
+  "deleteExtra",
   "todo",
   "report",
   "sql",
@@ -33,6 +35,7 @@ export function refuseIdleFlags(command: string, [first = "", second]: string[],
     if (idle) throw noEffect(idle, where, hint);
   };
   if (flags.engine !== "temporal") refuse(["taskQueue"], "here", "Add --engine temporal.");
+  if (command === "verify" && !flags.repair) refuse(["dryRun"], "without --repair", "Add that, or leave it out.");
   if (flags.json) refuse(["sql"], "with --json", "Leave one out.");
   if (!isUrl(first)) return;
   if (command !== "run" && command !== "validate") refuse(["variable"], "without a job file", "Leave it out.");

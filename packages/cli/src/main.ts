@@ -8,6 +8,7 @@ import {
   addOutputFlags,
   addReadFlags,
   addSourceFlags,
+  addVerifyFlags,
   addWorkerFlags,
   caughtUpFlag,
   type Flags,
@@ -111,11 +112,12 @@ export async function main(argv: string[]): Promise<number> {
   );
   const verify = command("verify <source-or-job-file> [target] [tables...]", "compare the contents of both sides");
   addOutputFlags(
-    hideFlags(addCopyFlags(verify, "with required, read the source at one point in time"), NOT_FOR_VERIFY)
-      .optionsGroup("Options:")
-      .addOption(variableFlag())
-      .addOption(reportFlag())
-      .option("--allow-extra", "count the rows that only the target has, and don't fail for them"),
+    addVerifyFlags(
+      hideFlags(addCopyFlags(verify, "with required, read the source at one point in time"), NOT_FOR_VERIFY)
+        .optionsGroup("Options:")
+        .addOption(variableFlag())
+        .addOption(reportFlag()),
+    ),
   );
   for (const [name, description] of [
     ["status", "show the jobs in a target's ledger, or one of them"],

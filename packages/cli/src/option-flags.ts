@@ -1,8 +1,11 @@
 /** The flag for each job option that a message may name. */
 export const OPTION_FLAGS = {
+  allowExtra: "--allow-extra",
   cursor: "--cursor",
   definitions: "--definitions",
+  deleteExtra: "--delete-extra",
   dialect: "--dialect",
+  dryRun: "--dry-run",
   eventTime: "--event-time",
   exclude: "--exclude",
   excludeColumns: "--exclude-column",
@@ -23,6 +26,7 @@ export const OPTION_FLAGS = {
   primaryKey: "--primary-key",
   query: "--query",
   rename: "--rename",
+  repair: "--repair",
   restart: "--restart",
   retries: "--retries",
   schemaOnly: "--schema-only",

@@ -1,7 +1,14 @@
 import { readdirSync, readFileSync } from "node:fs";
 import { Command } from "commander";
 import { expect, test } from "vitest";
-import { addCopyFlags, addOutputFlags, addReadFlags, addWorkerFlags, verifyFlag } from "../dist/flags.js";
+import {
+  addCopyFlags,
+  addOutputFlags,
+  addReadFlags,
+  addVerifyFlags,
+  addWorkerFlags,
+  verifyFlag,
+} from "../dist/flags.js";
 import { OPTION_FLAGS } from "../dist/option-flags.js";
 
 const ROOT = new URL("../../../", import.meta.url);
@@ -19,6 +26,7 @@ test("every option that a message spells is shown as a flag that the command has
   const commands = [
     addOutputFlags(addCopyFlags(new Command())).addOption(verifyFlag()),
     addReadFlags(new Command()),
+    addVerifyFlags(new Command()),
     addWorkerFlags(new Command()),
   ];
   const flags = commands.flatMap(({ options }) => options.map(({ long }) => long));

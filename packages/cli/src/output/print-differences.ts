@@ -4,7 +4,7 @@ import { counted, escapeControls, grouped, shownName } from "./text.js";
 
 /** Prints what is wrong with each table that differs, and nothing for the others. */
 export async function printDifferences(terminal: Terminal, tables: readonly TableComparison[]): Promise<void> {
-  const lines = tables.filter(({ status }) => status === "different").flatMap((table) => [...describeTable(table), ""]);
+  const lines = tables.flatMap(sectionsOf).flatMap((section) => [...section, ""]);
   if (lines.length > 0) await terminal.report(lines.map((line) => escapeControls(line)));
 }
 
@@ -21,7 +21,22 @@ export function verifiedNote({ verified }: RunResult): string {
   return ` Verified, with ${counted(rows, "extra row")} allowed in ${place} and no other differences${apart}.`;
 }
 
-function describeTable(table: TableComparison): string[] {
+/** How a table differed, what a repair did about it, and how it differs now. */
+function sectionsOf(table: TableComparison): string[][] {
+  const { repair, status, missing, extra, changed } = table;
+  if (!repair)
+    return status === "different" || (missing + extra + changed > 0 && status === "failed")
+      ? [describeTable(table)]
+      : [];
+  const [insert, update, remove] = repair.written
+    ? ["Inserted", "updated", "deleted"]
+    : ["Would insert", "update", "delete"];
+  const writes = `${insert} ${counted(repair.inserted, "row")}, ${update} ${grouped(repair.updated)} and ${remove} ${grouped(repair.deleted)}.`;
+  const before = [...describeTable({ ...table, ...repair.found }, !repair.written), `  ${writes}`];
+  return repair.written && status === "different" ? [before, ["After the repair:", ...describeTable(table)]] : [before];
+}
+
+function describeTable(table: TableComparison, withAdvice = true): string[] {
   const { missing, extra, changed, examples } = table;
   const total = missing + extra + changed;
   const counts = `${grouped(missing)} missing, ${grouped(extra)} extra, ${grouped(changed)} changed`;
@@ -29,11 +44,12 @@ function describeTable(table: TableComparison): string[] {
     ...table.schemaDifferences,
     ...examples.flatMap(describeRow),
     total > examples.length && `and ${counted(total - examples.length, "more row")}`,
-    table.key.length === 0 &&
+    withAdvice &&
+      table.key.length === 0 &&
       missing > 0 &&
       extra > 0 &&
       "With no key, a changed row is one missing and one extra. --primary-key names columns to match rows by.",
-    extra > 0 && extra === total && "If the target is meant to hold other rows too, pass --allow-extra.",
+    withAdvice && extra > 0 && extra === total && "If the target is meant to hold other rows too, pass --allow-extra.",
   ];
   return [
     `${shownName(table.source)} -> ${table.target}${total > 0 ? `: ${counts}` : ""}`,

@@ -30,7 +30,12 @@ export interface ColumnMatch {
  * Maps columns as a copy does. What would stop a copy is a difference here, and the rest is still compared. With
  * `forWriting`, the mappings also have the columns that a copy writes and that can't be compared.
  */
-export function matchColumns(sources: readonly SourceTable[], table: TableSchema, planning: Planning, forWriting: boolean): ColumnMatch {
+export function matchColumns(
+  sources: readonly SourceTable[],
+  table: TableSchema,
+  planning: Planning,
+  forWriting: boolean,
+): ColumnMatch {
   const { rules, names } = planning;
   const label = planning.dialect.formatTablePath(table.id);
   // A column that both sides compute must come out the same.

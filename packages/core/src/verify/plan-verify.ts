@@ -45,6 +45,10 @@ export async function planVerify(
     const hint = `Name the table with ${spellOption("into")}, and leave out the query.`;
     throw notSupported("what a sink's query wrote can't be verified", hint);
   }
+  if (forWriting && readsChangelog(to)) {
+    const hint = `Write it again from the start, by running its job with ${spellOption("restart", true)}.`;
+    throw notSupported("a changelog can't be repaired, since what it holds can't be changed", hint);
+  }
   if (readsChangelog(ends.source) || readsChangelog(to)) throw cannotVerifyChangelog();
 
   // The target is opened as a sink too, since only that knows the names and types that a copy gives.
@@ -85,7 +89,12 @@ function nothingToRead(): TableferryError {
 /** The tables to read for a pair: none unless its target can be compared. */
 const tablesOf = ({ sources, stored }: Pair) => (stored ? [...sources, stored] : []);
 
-async function pairTables(all: readonly SourceTable[], target: Source, planning: Planning, forWriting: boolean): Promise<Pair[]> {
+async function pairTables(
+  all: readonly SourceTable[],
+  target: Source,
+  planning: Planning,
+  forWriting: boolean,
+): Promise<Pair[]> {
   const { ddl, dialect, problems } = planning;
   const routed = routeTables(all, planning);
   const ids = routed.map(({ id }) => id);
@@ -149,5 +158,16 @@ function tableCheck(pair: Pair, plans: ReadonlyMap<SourceTable, SplitPlan>, allo
   const rows = tables.reduce((sum, table) => sum + (plans.get(table)?.size?.rows ?? Infinity), 0);
   const buckets = Math.min(MOST_BUCKETS, Math.max(FEWEST_BUCKETS, 2 ** Math.ceil(Math.log2(rows / 16))));
   const source = sources.map((table) => table.label).join(", ");
-  return { source, target, columns, keyLength, reads, buckets, allowExtra, schemaDifferences, existing, written: pair.written };
+  return {
+    source,
+    target,
+    columns,
+    keyLength,
+    reads,
+    buckets,
+    allowExtra,
+    schemaDifferences,
+    existing,
+    written: pair.written,
+  };
 }

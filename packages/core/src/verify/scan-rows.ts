@@ -13,9 +13,7 @@ export type Cells = (Uint8Array | null)[];
 
 /** What a scan is for. A row's bucket is the low bits of its key's hash. */
 export type ScanGoal =
-  | { kind: "digest"; buckets: number }
-  | ({ kind: "keep" } & Keeping)
-  | { kind: "values"; rows: Hash[] };
+  { kind: "digest"; buckets: number } | ({ kind: "keep" } & Keeping) | { kind: "values"; rows: Hash[] };
 
 export type ScanResult =
   /** For each bucket: its row count, and the sums of both halves of its rows' hashes. Row order doesn't matter. */

@@ -46,7 +46,11 @@ export class GroupWriter {
     this.#inForce = rulesInForce(target);
     const byTable = new Map(group.map((wrong) => [wrong.table, wrong]));
     this.#writers = parentsFirst([...byTable.keys()]).map(({ table, postponed }) => {
-      return new TableWriter(byTable.get(table) as WrongRows, this.#inForce.foreignKeys ? postponed : [], this.#inForce);
+      return new TableWriter(
+        byTable.get(table) as WrongRows,
+        this.#inForce.foreignKeys ? postponed : [],
+        this.#inForce,
+      );
     });
   }
 
@@ -81,11 +85,16 @@ export class GroupWriter {
   async #attempt(sink: Sink): Promise<void> {
     const { fence, seize } = this.guard;
     const { foreignKeys } = this.#inForce;
-    const begin = () => (sink.changes as ChangeSink).begin({ checkReferences: foreignKeys, asReplica: !foreignKeys, fence });
+    const begin = () =>
+      (sink.changes as ChangeSink).begin({ checkReferences: foreignKeys, asReplica: !foreignKeys, fence });
     await this.#describeLinkedTables(sink);
     if (seize) await sink.ledger?.seize?.(seize);
     let transaction = await begin();
-    const each = async (writers: readonly TableWriter[], step: (writer: TableWriter) => Promise<void>, mayClash = false) => {
+    const each = async (
+      writers: readonly TableWriter[],
+      step: (writer: TableWriter) => Promise<void>,
+      mayClash = false,
+    ) => {
       for (const writer of writers) {
         this.#current = { writer, mayClash };
         await step(writer);
@@ -122,7 +131,9 @@ export class GroupWriter {
   async #describeLinkedTables({ ddl }: Sink): Promise<void> {
     const targets = this.#writers.map(({ wrong }) => wrong.table.target);
     const keys = targets.flatMap(({ foreignKeys = [], referencedBy }) => [...foreignKeys, ...referencedBy]);
-    const ids = [...new Map(keys.flatMap((key) => [key.table, key.references]).map((id) => [tableKey(id), id])).values()];
+    const ids = [
+      ...new Map(keys.flatMap((key) => [key.table, key.references]).map((id) => [tableKey(id), id])).values(),
+    ];
     const tables = ids.length > 0 ? await ddl?.describeTables(ids) : [];
     this.#tables = new Map(ids.map((id, at) => [tableKey(id), tables?.[at]]));
   }
@@ -179,7 +190,9 @@ export class GroupWriter {
     const { mirrored } = this.target;
     const references = new References(transaction);
     const linksAtRisk = (keys: readonly ForeignKey[] = []) =>
-      keys.flatMap((key) => (mirrored.has(tableKey(key.table)) && mirrored.has(tableKey(key.references)) ? [] : (this.#linkOf(key) ?? [])));
+      keys.flatMap((key) =>
+        mirrored.has(tableKey(key.table)) && mirrored.has(tableKey(key.references)) ? [] : (this.#linkOf(key) ?? []),
+      );
     const areCompared = (names: readonly string[]) => names.every((name) => compared.includes(name));
     const refuse = ({ key }: Link, orphan: string[] | undefined) => {
       if (!orphan) return;
@@ -202,7 +215,9 @@ export class GroupWriter {
 
   #rightRowsError(key: ForeignKey): TableferryError {
     const message = `rows of ${key.table.name} that must stay refer to rows that differ, by the foreign key ${key.name}`;
-    return new TableferryError("CONSTRAINT_VIOLATION", message, { hint: `${bothTablesHint(key)} ${this.#bypassHint}`.trim() });
+    return new TableferryError("CONSTRAINT_VIOLATION", message, {
+      hint: `${bothTablesHint(key)} ${this.#bypassHint}`.trim(),
+    });
   }
 
   get #bypassHint(): string {

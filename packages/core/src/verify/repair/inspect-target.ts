@@ -56,7 +56,10 @@ async function inspect({ setup, plan, context }: PlannedPipeline) {
     const { changes, ddl, ledger } = sink;
     if (!changes || changes.isLog) {
       const hint = `Copy the tables that differ again, with ${spellOption("mode", "replace")}.`;
-      throw notSupported(`a ${end.dialect.name} target can't be repaired, since its rows can't be changed in place`, hint);
+      throw notSupported(
+        `a ${end.dialect.name} target can't be repaired, since its rows can't be changed in place`,
+        hint,
+      );
     }
     const { server, database } = ddl?.location ?? {};
     const placeOf = ({ existing, target }: TableCheck) =>
@@ -115,7 +118,7 @@ export function refuseRunningJobs({ jobs }: InspectedTarget): void {
     const running = own.find(({ isRunning }) => isRunning);
     if (!running) continue;
     const message = `the job ${running.name} is running, and a repair of ${target} could undo what it writes`;
-    const hint = running.follows ? `Repair with ${spellOption("live", true)}, or stop the job.` : "Wait for it to end.";
+    const hint = running.follows ? "Let it catch up, and stop it." : "Wait for it to end.";
     throw new TableferryError("JOB_RUNNING", message, { table: target, hint });
   }
 }

@@ -1,6 +1,6 @@
 // Asks the target which rows refer to those that a repair deletes or changes.
-import { type ChangeTransaction, type Column, type ForeignKey, type RelatedRows, type RowBatch } from "@tableferry/sdk";
-import type { TableSchema } from "@tableferry/sdk";
+
+import type { ChangeTransaction, Column, ForeignKey, RelatedRows, RowBatch, TableSchema } from "@tableferry/sdk";
 import { forTransit } from "../../mapping/map-columns.js";
 import { keepRows, rowRange } from "../../mapping/rows/slice-batch.js";
 import { HashTable } from "../hash-table.js";
@@ -45,7 +45,12 @@ function countsAmong(batch: RowBatch, others: Iterable<RowBatch>): Int32Array {
 }
 
 /** How many of a child's wrong rows with these fates refer to one of the values. */
-export function countReferring(values: RowBatch, child: WrongRows, fates: readonly Fate[], { columns }: ForeignKey): number {
+export function countReferring(
+  values: RowBatch,
+  child: WrongRows,
+  fates: readonly Fate[],
+  { columns }: ForeignKey,
+): number {
   if (!columns.every((name) => child.table.compared.includes(name))) return 0;
   const counts = countsAmong(values, child.batches(fates, { columns }));
   const isWhole = (row: number) => columns.every((_, at) => values.cell(row, at) !== null);

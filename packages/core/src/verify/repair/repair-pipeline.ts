@@ -41,7 +41,9 @@ export class PipelineRepair {
   async run(): Promise<TableComparison[]> {
     const { plan } = this.planned;
     try {
-      const compared = await this.sides.read((scanner) => compareTables(plan, scanner, this.#context, this.#finder(scanner)));
+      const compared = await this.sides.read((scanner) =>
+        compareTables(plan, scanner, this.#context, this.#finder(scanner)),
+      );
       for (const [at, check] of plan.tables.entries()) this.#results.set(check, compared[at] as TableComparison);
       moment("after-comparing");
       const written: TableCheck[] = [];
@@ -74,7 +76,9 @@ export class PipelineRepair {
   /** The tables that didn't pass, grouped by the foreign keys between them. */
   #linkedGroups(): TableCheck[][] {
     const wrong = [...this.#results].filter(([, { status }]) => status !== "same").map(([check]) => check);
-    const byId = new Map(wrong.flatMap((check) => (check.existing ? [[tableKey(check.existing.id), check] as const] : [])));
+    const byId = new Map(
+      wrong.flatMap((check) => (check.existing ? [[tableKey(check.existing.id), check] as const] : [])),
+    );
     const parents = ({ existing }: TableCheck) =>
       existing?.foreignKeys?.flatMap(({ references }) => byId.get(tableKey(references)) ?? []) ?? [];
     return connected(wrong, parents);
@@ -145,7 +149,8 @@ export class PipelineRepair {
       const hint = `Add or change the column there, leave it out with ${spellOption("excludeColumns")}, or ${anew}.`;
       refuse("SCHEMA_MISMATCH", schemaDifferences.join(" and "), hint);
     }
-    if (existing?.unusable) refuse("UNSAFE_TARGET", `it is ${existing.unusable}`, "Repair a table that this login can write.");
+    if (existing?.unusable)
+      refuse("UNSAFE_TARGET", `it is ${existing.unusable}`, "Repair a table that this login can write.");
   }
 
   #checkRows(wrong: WrongRows): void {
@@ -171,11 +176,12 @@ export class PipelineRepair {
   #warnAbout(check: TableCheck): void {
     const { warn } = this.#context;
     const { target, existing } = check;
-    if (this.#firesTriggers(check)) warn(`${target} has triggers, which fire on a repair: ${existing?.triggers?.join(", ")}.`);
+    if (this.#firesTriggers(check))
+      warn(`${target} has triggers, which fire on a repair: ${existing?.triggers?.join(", ")}.`);
     const stopped = this.sides.isLive ? undefined : this.target.jobs.get(check)?.find(({ follows }) => follows);
     if (!stopped) return;
     const risk = "Unless it had caught up, running it again repeats changes that a repair has already made";
-    warn(`The stopped job ${stopped.name} follows ${target}. ${risk}. Repair with ${spellOption("live", true)} while it runs.`);
+    warn(`The stopped job ${stopped.name} follows ${target}. ${risk}.`);
   }
 
   /** The rows that were missing may have the highest numbers. A following job does this when it ends. */

@@ -102,7 +102,8 @@ export class TableWriter {
 
   async #update(transaction: ChangeTransaction, fates: Fate[], columns: readonly string[], nulled?: readonly string[]) {
     const { key } = this.wrong.table;
-    if (columns.length > 0) await this.#send(transaction, "update", fates, { columns: [...key, ...columns], key, nulled });
+    if (columns.length > 0)
+      await this.#send(transaction, "update", fates, { columns: [...key, ...columns], key, nulled });
   }
 
   async #send(transaction: ChangeTransaction, call: "write" | "update" | "delete", fates: Fate[], choice: BatchChoice) {

@@ -13,7 +13,8 @@ function spareValues({ type, nullable }: Column): ((number: number) => string | 
   if (nullable) return () => null;
   switch (type.kind) {
     case "integer":
-      return (number) => String(BigInt(type.range?.[1] ?? 2n ** BigInt(type.bits - Number(type.signed)) - 1n) - BigInt(number));
+      return (number) =>
+        String(BigInt(type.range?.[1] ?? 2n ** BigInt(type.bits - Number(type.signed)) - 1n) - BigInt(number));
     case "decimal":
       return (number) => String(10n ** BigInt((type.precision ?? 30) - (type.scale ?? 0)) - 1n - BigInt(number));
     case "text":
@@ -31,7 +32,10 @@ function spareValues({ type, nullable }: Column): ((number: number) => string | 
 }
 
 /** One column of each unique key, which can hold a spare value for a moment. `keysInForce` are those that check or act. */
-export function parkableColumns(table: RepairedTable, keysInForce: { own: ForeignKey[]; incoming: ForeignKey[] }): string[] {
+export function parkableColumns(
+  table: RepairedTable,
+  keysInForce: { own: ForeignKey[]; incoming: ForeignKey[] },
+): string[] {
   const { target, key, compared } = table;
   const isFree = (column: Column) =>
     compared.includes(column.name) &&

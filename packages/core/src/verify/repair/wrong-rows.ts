@@ -76,7 +76,10 @@ export class WrongRows {
   }
 
   /** Like `batches`, with the hash of each row's key. */
-  *hashedBatches(fates: readonly Fate[], choice: BatchChoice): Generator<{ batch: RowBatch; keyOf(row: number): Hash }> {
+  *hashedBatches(
+    fates: readonly Fate[],
+    choice: BatchChoice,
+  ): Generator<{ batch: RowBatch; keyOf(row: number): Hash }> {
     if (this.count(...fates) === 0) return;
     const wanted: number[] = fates.map((fate) => FATES[fate]);
     const withRows = this.kept.filter(({ chunks }) => chunks.length > 0);
