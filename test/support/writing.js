@@ -1,3 +1,4 @@
+import { subscribe, unsubscribe } from "node:diagnostics_channel";
 import { setTimeout as sleep } from "node:timers/promises";
 import { connect } from "@tableferry/testkit";
 import { onTestFinished } from "vitest";
@@ -19,4 +20,15 @@ export async function keepWriting(database, statement) {
   };
   onTestFinished(stop);
   return stop;
+}
+
+/** Calls `act` when this process reaches the named moment, the first time. */
+export function atMoment(name, act) {
+  const listener = (reached) => {
+    if (reached !== name) return;
+    unsubscribe("tableferry:moment", listener);
+    act();
+  };
+  subscribe("tableferry:moment", listener);
+  onTestFinished(() => unsubscribe("tableferry:moment", listener));
 }

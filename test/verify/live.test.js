@@ -1,5 +1,4 @@
 // `verify --live` while an application writes. TABLEFERRY_TEST_LONG=1 verifies 100 times in a row.
-import { subscribe, unsubscribe } from "node:diagnostics_channel";
 import { setTimeout as sleep } from "node:timers/promises";
 import { connect } from "@tableferry/testkit";
 import { expect, onTestFinished } from "vitest";
@@ -7,7 +6,7 @@ import { Workload } from "../follow/random/workload.js";
 import { database, LONG, series, sparing, testEach, testOn } from "../support/databases.js";
 import { catchUp, soon, startFollowing } from "../support/following.js";
 import { command, failure, killAt, startCommand, verify } from "../support/jobs.js";
-import { keepWriting } from "../support/writing.js";
+import { atMoment, keepWriting } from "../support/writing.js";
 
 /** The job looks for a verify's request at each checkpoint. */
 const QUICK = { job: { checkpointInterval: 100 } };
@@ -37,17 +36,6 @@ async function startService(source, target) {
 async function expectToFollow(source, target, id) {
   await source.query(`INSERT INTO items VALUES (${id}, 0, 'new')`);
   await soon(async () => expect(await target.value(`SELECT note FROM items WHERE id = ${id}`)).toBe("new"));
-}
-
-/** Calls `act` when this process reaches the named moment, the first time. */
-function atMoment(name, act) {
-  const listener = (reached) => {
-    if (reached !== name) return;
-    unsubscribe("tableferry:moment", listener);
-    act();
-  };
-  subscribe("tableferry:moment", listener);
-  onTestFinished(() => unsubscribe("tableferry:moment", listener));
 }
 
 for (const [from, to, seed] of [

@@ -17,6 +17,8 @@ const JOB_FILE_FLAGS = [
   "scan",
   "allowExtra",
   "live",
+  "repair",
+  "deleteExtra",
   "todo",
   "report",
   "sql",
@@ -34,6 +36,7 @@ export function refuseIdleFlags(command: string, [first = "", second]: string[],
     if (idle) throw noEffect(idle, where, hint);
   };
   if (flags.engine !== "temporal") refuse(["taskQueue"], "here", "Add --engine temporal.");
+  if (command === "verify" && !flags.repair) refuse(["dryRun"], "without --repair", "Add that, or leave it out.");
   if (flags.json) refuse(["sql"], "with --json", "Leave one out.");
   if (!isUrl(first)) return;
   if (command !== "run" && command !== "validate") refuse(["variable"], "without a job file", "Leave it out.");

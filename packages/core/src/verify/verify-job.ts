@@ -9,7 +9,7 @@ import { rateLimit } from "../source/rate-limit.js";
 import { compareTables } from "./compare-tables.js";
 import { planVerify } from "./plan-verify.js";
 import { laneScanner } from "./scanner.js";
-import { type Sides, type WithSides, withStillSides } from "./sides.js";
+import { type PlannedPipeline, type Sides, type WithSides, withStillSides } from "./sides.js";
 import type { VerifyPlan } from "./verify-plan.js";
 
 const MOST_TRIES = 10;
@@ -25,26 +25,36 @@ export async function verifyJob(
   job: ValidJob,
   context: Context,
   allowsExtraRows: AllowsExtraRows,
-  { withSides = withStillSides, planner = planVerify }: VerifySettings = {},
+  { withSides = withStillSides, planner }: VerifySettings = {},
 ): Promise<TableComparison[]> {
+  const comparisons: TableComparison[][] = [];
+  for (const planned of await planPipelines(job, context, allowsExtraRows, { planner })) {
+    const compare = (sides: Sides) => compareSides(planned.plan, sides, context);
+    comparisons.push(await withSides(planned, compare));
+  }
+  return comparisons.flat();
+}
+
+/** Plans every pipeline, or throws all that is wrong with them. */
+export async function planPipelines(
+  job: ValidJob,
+  context: Context,
+  allowsExtraRows: AllowsExtraRows,
+  { planner = planVerify, forWriting = false }: Pick<VerifySettings, "planner"> & { forWriting?: boolean },
+): Promise<PlannedPipeline[]> {
   const problems = new Problems();
-  const plans = new Map<Pipeline, VerifyPlan>();
+  const limit = rateLimit(job);
+  const planned: PlannedPipeline[] = [];
   for (const [at, pipeline] of job.pipelines.entries()) {
     const allowsExtra = (target: string) => allowsExtraRows(at, target);
-    const plan = await problems.attempt(() => planner(pipeline, job.parallelism, allowsExtra, context));
-    if (plan) plans.set(pipeline, plan);
+    const plan = await problems.attempt(() => planner(pipeline, job.parallelism, allowsExtra, context, forWriting));
+    if (!plan) continue;
+    const setup = { ...(await endsOf(pipeline, context.options)), limit };
+    planned.push({ job, pipeline, plan, setup, context });
   }
   context.throwIfAborted();
   problems.throwIfAny();
-
-  const limit = rateLimit(job);
-  const comparisons: TableComparison[][] = [];
-  for (const [pipeline, plan] of plans) {
-    const setup = { ...(await endsOf(pipeline, context.options)), limit };
-    const compare = (sides: Sides) => compareSides(plan, sides, context);
-    comparisons.push(await withSides({ job, pipeline, plan, setup, context }, compare));
-  }
-  return comparisons.flat();
+  return planned;
 }
 
 /** A live job may copy a table again while it is being compared. That table is then compared again, at a later moment. */

@@ -13,11 +13,11 @@ import { findFollowingJob, lookAtJob } from "./following-job.js";
 const POLL_MILLISECONDS = 250;
 
 /** As `planVerify`. A column that the target lacks may only be on its way, so then it waits for the job and looks again. */
-export const planLive: typeof planVerify = async (pipeline, parallelism, allowsExtra, context) => {
-  const plan = await planVerify(pipeline, parallelism, allowsExtra, context);
+export const planLive: typeof planVerify = async (pipeline, parallelism, allowsExtra, context, forWriting) => {
+  const plan = await planVerify(pipeline, parallelism, allowsExtra, context, forWriting);
   if (plan.tables.every(({ schemaDifferences }) => schemaDifferences.length === 0)) return plan;
   await waitForJob(pipeline, plan, context);
-  return planVerify(pipeline, parallelism, allowsExtra, context);
+  return planVerify(pipeline, parallelism, allowsExtra, context, forWriting);
 };
 
 /** Resolves once the job has applied all that the source has committed so far. */
