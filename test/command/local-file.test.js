@@ -89,14 +89,26 @@ test("partition_by makes folders, and a source adds their columns after its sche
   expect(stdout).toContain('"input":{"name":"Ann"}');
 });
 
-test("a folder with = in a file's path adds a column only on request", async () => {
+test("a folder with = in the path adds a column only on request", async () => {
   const { path } = saved({ "label=linux/orders.csv": "n\n1\n" });
   const plain = await command(["run", job(local(path), "Console {}")]);
   expect(plain.stdout).toContain('"input":{"n":"1"}');
   expect(plain.stderr).toMatch(/label=linux.*adds no column.*parse_partition_from_path/);
   const asked = await command(["run", job(local(path, "parse_partition_from_path = true"), "Console {}")]);
   expect(asked.stdout).toContain('"input":{"n":"1","label":"linux"}');
-  expect(await succeed("validate", job(local(join(path, "..")), "Console {}"))).toMatch(/label=linux.*adds a column/);
+  const folder = await command(["run", job(local(join(path, "..")), "Console {}")]);
+  expect(folder.stdout).toContain('"table":"label=linux","input":{"n":"1"}');
+  expect(folder.stderr).toMatch(/label=linux.*adds no column/);
+});
+
+test.each([
+  ["", 'MySQL-CDC { url = "jdbc:mysql://127.0.0.1/shop", table-names = ["shop.t"] }'],
+  ["", 'Postgres-CDC { url = "jdbc:postgresql://127.0.0.1/shop", table-names = ["shop.public.t"] }'],
+  ["follow = true", 'Jdbc { url = "jdbc:postgresql://127.0.0.1/shop", table_path = t }'],
+  ["", local("log.json", "file_format_type = debezium_json")],
+])("changes can't go to files: %s %s", async (env, source) => {
+  const path = jobFile(`env { ${env} }\nsource { ${source} }\nsink { ${local("out")} }`);
+  expect((await command(["validate", path])).stderr).toContain("a source of changes can't be written to files");
 });
 
 test("a schema's table is split, and each detail that is dropped gets a warning", async () => {

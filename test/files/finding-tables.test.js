@@ -6,7 +6,7 @@ import { gzipSync } from "node:zlib";
 import { describe, expect, test } from "vitest";
 import { compressorFor } from "../../packages/files/dist/sink/encode/compress.js";
 import { database } from "../support/databases.js";
-import { copy, readRows, startCommand, startCrashing } from "../support/jobs.js";
+import { command, copy, readRows, startCommand, startCrashing } from "../support/jobs.js";
 import { contents, refusal, saved, zip } from "./saved-files.js";
 
 const zstd = await compressorFor("zstd");
@@ -46,7 +46,9 @@ describe("partition folders", () => {
       tables: { t: [{ k: "one" }] },
       warnings: expect.stringMatching(/folders named k=.* values aren't read/),
     });
-    const { tables, warnings } = await contents(saved({ "t/a.csv": "n\n1\n", "t/k=1/b.csv": "n\n2\n" }, {}, "t"));
+    const { tables, warnings } = await contents(
+      saved({ "t/a.csv": "n\n1\n", "t/k=1/b.csv": "n\n2\n" }, { partitions: true }, "t"),
+    );
     expect(tables.t).toEqual([
       { n: "1", k: null },
       { n: "2", k: "1" },
@@ -58,24 +60,38 @@ describe("partition folders", () => {
     const files = { "_date=1/a=50% café/b=caf%E9/c=CORP\\ann/a.csv": "n\n1\n" };
     const rows = [{ n: "1", _date: "1", a: "50% café", b: "caf%E9", c: "CORP\\ann" }];
     expect(await readRows(saved(files, {}, "."))).toEqual(rows);
+    expect(await readRows(saved({ "t/a.csv": "n\n1\n", "t/_old=1/a.csv": "n\n2\n" }, {}, "."))).toEqual([{ n: "1" }]);
     expect(await readRows(saved({ "t.zip": zip({ "_d=1/a.csv": "n\n1\n" }) }))).toEqual([{ n: "1", _d: "1" }]);
   });
 
-  test("name partitions=false where they could be tables", async () => {
-    const files = { "t/k=a/x.csv": "n\n1\n", "t/k=b/y.csv": "n\n2\n" };
-    expect((await contents(saved(files, {}, "t"))).warnings).toMatch(/k=a are read as partitions.*partitions=false/);
-    expect((await contents(saved(files, { partitions: true }, "t"))).warnings).toBe("");
-    const unlike = saved({ ...files, "t/k=b/y.csv": "m\n2\n" }, {}, "t");
+  const KINDS = { "t/k=a/x.csv": "n\n1\n", "t/k=b/y.csv": "n\n2\n" };
+  const APART = { "k=a": [{ n: "1" }], "k=b": [{ n: "2" }] };
+
+  test("are tables if they hold files right below the URL's folder, unless partitions says otherwise", async () => {
+    expect(await contents(saved(KINDS, {}, "t"))).toEqual({
+      tables: APART,
+      warnings: expect.stringMatching(/^Each folder such as k=a .*column k, add \?partitions=true/),
+    });
+    expect(await contents(saved(KINDS, { partitions: false }, "t"))).toEqual({ tables: APART, warnings: "" });
+    expect(await contents(saved(KINDS, {}, "t/k=a"))).toEqual({ tables: { "k=a": APART["k=a"] }, warnings: "" });
+    const joined = [
+      { n: "1", k: "a" },
+      { n: "2", k: "b" },
+    ];
+    expect(await contents(saved(KINDS, { partitions: true }, "t"))).toEqual({ tables: { t: joined }, warnings: "" });
+    expect(await readRows(saved(KINDS, { partitions: "all" }))).toEqual([joined[0]]);
+    const unlike = saved({ ...KINDS, "t/k=b/y.csv": "m\n2\n" }, { partitions: true }, "t");
     expect(await refusal(readRows(unlike))).toContain("?partitions=false");
   });
 
-  test("are tables when they are named, or with partitions=false", async () => {
-    const files = { "t/k=1/a.csv": "n\n1\n" };
-    const apart = { "k=1": [{ n: "1" }] };
-    expect((await contents(saved(files, {}, "t"), { tables: ["k=1"] })).tables).toEqual(apart);
-    expect((await contents(saved(files, { partitions: false }, "t"))).tables).toEqual(apart);
-    expect((await contents(saved(files, {}, "t/k=1"))).tables).toEqual(apart);
-    expect(await readRows(saved(files, { partitions: "all" }))).toEqual([{ n: "1", k: "1" }]);
+  test("give their column when all of them go into one table, and not when some are picked", async () => {
+    const to = await database("sqlite");
+    const { url } = saved(KINDS, {}, "t");
+    const all = await command(["copy", url, to.url, "--into", "joined", "--verify"]);
+    expect([all.status, all.stderr]).toEqual([0, expect.not.stringContaining("partitions=")]);
+    expect((await to.rows("joined")).map(String)).toEqual(["1,a", "2,b"]);
+    await command(["copy", url, to.url, "--into", "picked", "--exclude", "k=a"]);
+    expect(await to.rows("picked")).toEqual([["2"]]);
   });
 });
 
@@ -173,9 +189,21 @@ describe("a packed file", () => {
     expect(await refusal(readRows({ url: `${url}?max_unpack_ratio=10` }))).toContain("over 10 times");
   });
 
+  test("is read with a warning however well it packed, if it is a gzip file of its own", async () => {
+    const packed = { "t.csv.gz": gzipSync(Buffer.alloc(70 << 20, `${"x".repeat(2 ** 20 - 1)}\n`).fill("s\n", 0, 2)) };
+    const { tables, warnings } = await contents(saved(packed));
+    expect(tables.t).toHaveLength(70);
+    expect(warnings).toMatch(/^\S+ unpacks to over 1000 times its size.*max_unpack_ratio[^\n]*$/);
+    expect(await refusal(readRows(saved(packed, { max_unpack_ratio: 1000 })))).toContain("over 1000 times");
+  });
+
   test("is refused if it unpacks to too much, or to more than it says", async () => {
     const flood = Buffer.alloc(70 << 20, "\n").fill("a,b", 0, 3);
-    const floods = { "t.csv.gz": gzipSync(flood), "t.csv.zst": zstd(flood), "t.zip": zip({ "a.csv": "n\n" }, 2 ** 31) };
+    const floods = {
+      "in.zip": zip({ "t.csv.gz": gzipSync(flood) }),
+      "t.csv.zst": zstd(flood),
+      "t.zip": zip({ "a.csv": "n\n" }, 2 ** 31),
+    };
     for (const [name, packed] of Object.entries(floods))
       expect(await refusal(readRows(saved({ [name]: packed })))).toMatch(/over 1000 times its size.*max_unpack_ratio/);
     const allowed = saved({ "t.zip": floods["t.zip"] }, { max_unpack_ratio: 1e9 });

@@ -12,6 +12,7 @@ import {
   type TableId,
   type TableSchema,
 } from "@tableferry/sdk";
+import { NO_KEY_STATEMENTS } from "@tableferry/sdk/internal";
 import { isTopicName, requiredFormat } from "../url.js";
 import { Tables } from "./tables.js";
 import { type Target, topicNameOf } from "./target.js";
@@ -23,7 +24,6 @@ type Work =
   | { kind: "alter"; id: TableId; change: ColumnChange };
 
 const statement = (description: string, work: Work): Statement => ({ description, work });
-const none = () => [];
 
 /** Tables as topics. They have columns and a key, and nothing else. */
 export function kafkaDdl(target: Target): Ddl {
@@ -63,14 +63,7 @@ export function kafkaDdl(target: Target): Ddl {
       const hint = `Leave out ${spellOption("expand", "check")}.`;
       throw new TableferryError("NOT_SUPPORTED", "a topic can't be refilled from another", { hint });
     },
-    createKeys: none,
-    createIndex: none,
-    advanceIdentities: none,
-    addForeignKey: none,
-    dropForeignKeys: none,
-    suspendForeignKeys: none,
-    restoreForeignKeys: none,
-    validateForeignKeys: none,
+    ...NO_KEY_STATEMENTS,
 
     async execute(statements, fence, changes) {
       if (fence) await ledger.check(fence);

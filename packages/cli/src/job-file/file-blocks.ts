@@ -57,6 +57,7 @@ function sourceConfig(
   // Partition columns follow those. Only the source can add them, since the job doesn't name them.
   const isPlainFile = (CSV_NAME.test(path) || OTHER_NAME.test(path)) && !/[=*]/.test(path);
   const mayHavePartitions = options.partitions !== false && !isPlainFile && !format?.endsWith("_json");
+  const isOneTable = isListed || readsAsOneTable(options);
   const properties = propertiesOf(options, {
     delimiter: delimiterOf(options, fields !== undefined, at, context),
     // In SeaTunnel, the first line names the columns only if the job says so, and the skipped lines are the header.
@@ -74,8 +75,11 @@ function sourceConfig(
     schema: fields && `{${fields.map((pair) => pair.map((text) => JSON.stringify(text)).join(":"))}}`,
     columns: mayHavePartitions && selected ? JSON.stringify(selected) : undefined,
     table_name: tableNameOf(options, at, context),
-    partitions: partitionsOf(options, path, at, context),
-    ...whichFiles(options, isListed),
+    partitions: partitionsOf(options, isOneTable, at, context),
+    recursive: isOneTable || undefined,
+    name_pattern: namePatternOf(options),
+    archive: options.archive === "none" ? undefined : options.archive?.slice(0, 3),
+    max_unpack_ratio: options.maxUnpackRatio,
   });
   const columns = options.columns ?? (mayHavePartitions ? undefined : selected);
   return { ...readShapeRules(options, context).shape, url: urlOf(path), properties, columns, excludeColumns };
@@ -88,8 +92,9 @@ function tableNameOf({ table }: TableOptions, at: number, context: ParseContext)
   return name;
 }
 
-/** Which partition folders give columns. Those in the path of one file do only if the job asks for it. */
-function partitionsOf({ format, partitions }: TableOptions, path: string, at: number, context: ParseContext) {
+/** Which partition folders give columns. Those in the path itself do if it is read as in SeaTunnel, or on request. */
+function partitionsOf(options: TableOptions, isOneTable: boolean, at: number, context: ParseContext) {
+  const { format, partitions, path = "" } = options;
   if (partitions === false || format?.endsWith("_json")) return partitions;
   const isFile = CSV_NAME.test(path) || OTHER_NAME.test(path) || /[\\/][^\\/=]*\.\w+$/.test(path);
   const folder = path
@@ -97,33 +102,19 @@ function partitionsOf({ format, partitions }: TableOptions, path: string, at: nu
     .slice(0, isFile ? -1 : undefined)
     .find((name) => name.indexOf("=") > 0);
   if (folder === undefined) return partitions;
-  if (partitions) return "all";
-  if (isFile && !path.includes("*")) {
-    context.warn(
-      at,
-      `the folder ${folder} in this path adds no column. With parse_partition_from_path = true it does.`,
-    );
-    return undefined;
-  }
-  context.warn(
-    at,
-    `the folder ${folder} in this path adds a column. Set parse_partition_from_path to say whether it should.`,
-  );
-  return "all";
+  if (partitions || isOneTable) return "all";
+  context.warn(at, `the folder ${folder} in this path adds no column. With parse_partition_from_path = true it does.`);
+  return undefined;
 }
 
-function whichFiles(options: TableOptions, isListed: boolean) {
-  const { format, table, namePattern, extension, archive = "none" } = options;
+/** In SeaTunnel, all that is below the path is one table. Without these options, a subfolder is a table, as in a URL. */
+function readsAsOneTable({ format, table, namePattern, extension, archive = "none" }: TableOptions): boolean {
+  return Boolean(table || namePattern || extension) || archive !== "none" || format === "text" || format === "excel";
+}
+
+function namePatternOf({ namePattern, extension }: TableOptions): string | undefined {
   const ending = extension && `.*\\.${extension.replace(/^\./, "").replace(/\W/g, "\\$&")}`;
-  const patterns = [namePattern, ending].filter(Boolean);
-  // In SeaTunnel, all that is below the path is one table. Without these options, a subfolder is a table, as in a URL.
-  const isOneTable = isListed || table || patterns.length > 0 || format === "text" || format === "excel";
-  return {
-    recursive: isOneTable ? true : undefined,
-    name_pattern: patterns.length > 1 ? `(?=(?:${namePattern})$)${ending}` : patterns[0],
-    archive: archive === "none" ? undefined : archive.slice(0, 3),
-    max_unpack_ratio: options.maxUnpackRatio,
-  };
+  return namePattern && ending ? `(?=(?:${namePattern})$)${ending}` : namePattern || ending || undefined;
 }
 
 function delimiterOf(

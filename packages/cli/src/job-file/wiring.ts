@@ -76,6 +76,7 @@ export function wire(
     else if (sink.kind === "assert") wiring.asserted.push({ sources: configs, assertions: sink.assertions });
     for (const [at, source] of configs.entries()) {
       const copy = sink.kind === "target" ? copyOf(source, from, at, sink, context) : undefined;
+      if (copy) refuseChangesToFiles(copy, settings, sink.at, context);
       check({ ...(copy && prints ? untimed : settings), ...(copy ?? { source }) }, sink.at, context);
       if (copy) wiring.copies.push(copy);
     }
@@ -140,10 +141,6 @@ function copyOf(
 ): Copy {
   const { defaults, asRows, log, at: place } = from[at] as SourceBlock;
   const target = { ...defined(defaults ?? {}), ...defined(sink.config) };
-  if (source.url.startsWith("kafka:") && target.url.startsWith("file:")) {
-    const hint = "Use a Jdbc or Kafka sink. For a file, redirect the output of tableferry read.";
-    throw context.source.error(sink.at, "a Kafka source can't be written to files", hint, "NOT_SUPPORTED");
-  }
   if (log && log.readers > 1 && target.schemaChanges !== "ignore") {
     const cause = "incremental.parallelism above 1 is not supported when schema changes are on";
     throw context.source.error(place, cause, "Set it to 1. parallelism sets the number of writers.", "NOT_SUPPORTED");
@@ -159,6 +156,13 @@ function copyOf(
   const read = (asRows && rowsFor(target, asRows, sink.at, context)) ?? source;
   const chooser = () => `sink_columns at ${context.source.place(sink.at)}`;
   return { source: sink.columns ? withOnly(sink.columns, read, chooser) : read, target };
+}
+
+function refuseChangesToFiles({ source, target }: Copy, { follow }: Settings, at: number, context: ParseContext): void {
+  const givesChanges = follow || source.properties?.format?.endsWith("-json");
+  if (!givesChanges || !target.url.startsWith("file:")) return;
+  const hint = "Use a Jdbc or Kafka sink. For a file of the changes, use a Console sink and redirect its output.";
+  throw context.source.error(at, "a source of changes can't be written to files", hint, "NOT_SUPPORTED");
 }
 
 /** Where columns are computed, a sink chooses among the results, and not among the source's own. */

@@ -14,6 +14,8 @@ import { askPassword } from "./password.js";
 export interface End<Config extends Connection = Connection> {
   dialect: Dialect;
   config: Config;
+  /** For a source: see `SourceOptions`. */
+  intoOneTable?: boolean;
 }
 
 export interface Ends {
@@ -28,9 +30,14 @@ export async function endOf<Config extends Connection>(config: Config, options: 
 export async function endsOf({ source, target }: Pipeline, options: Options): Promise<Ends> {
   if (!target) throw invalidJob("the job has no target", "Give it one, or use read.");
   return {
-    source: await endOf(source, options),
+    source: { ...(await endOf(source, options)), intoOneTable: !isSink(target) && isIntoOneTable(source, target) },
     target: isSink(target) ? { sink: target } : await endOf(target, options),
   };
+}
+
+function isIntoOneTable({ tables, exclude }: SourceConfig, { into, routes }: TargetConfig): boolean {
+  const namesTables = tables?.some((table) => table !== "*") || exclude?.length || routes?.length;
+  return !namesTables && into !== undefined && !into.includes("${");
 }
 
 /** What a dialect logs in with. Its `endpoint.password` is never a function. */
@@ -41,10 +48,12 @@ async function loginOf(config: Connection, signal: AbortSignal) {
   return { endpoint: { ...endpointOf(config), password: await newPassword(signal) }, newPassword };
 }
 
-export async function openSource({ dialect, config }: End<SourceConfig>, options: SourceOptions): Promise<Source> {
+export async function openSource(end: End<SourceConfig>, options: SourceOptions): Promise<Source> {
+  const { dialect, config, intoOneTable } = end;
+  const { visibleRowsOnly } = config;
   const { signal, warn, isTarget } = options;
   const { endpoint, newPassword } = await loginOf(config, signal);
-  return dialect.openSource(endpoint, { signal, warn, newPassword, isTarget, visibleRowsOnly: config.visibleRowsOnly });
+  return dialect.openSource(endpoint, { signal, warn, newPassword, isTarget, visibleRowsOnly, intoOneTable });
 }
 
 export async function openSink({ dialect, config }: End, { signal, warn }: ConnectOptions, inspectOnly = false) {

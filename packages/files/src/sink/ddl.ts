@@ -1,6 +1,7 @@
 import { existsSync } from "node:fs";
 import { dirname } from "node:path";
 import { type Ddl, type Statement, spellOption, TableferryError, type TableId } from "@tableferry/sdk";
+import { NO_KEY_STATEMENTS } from "@tableferry/sdk/internal";
 import { formatTablePath } from "../table-path.js";
 import { designTable, manifestFor, PARQUET_DECIMAL, partitionProblem, resolveType } from "./design.js";
 import { isRejects, isStaging } from "./layout.js";
@@ -12,7 +13,6 @@ import type { Target } from "./target.js";
 const statement = (description: string, work: Work): Statement => ({ description, work });
 const onTable = (kind: "drop" | "empty" | "finish", id: TableId) =>
   statement(`${kind} ${formatTablePath(id)}`, { kind, table: id.name });
-const none = () => [];
 
 function cannot(what: string): never {
   throw new TableferryError("NOT_SUPPORTED", `files can't ${what}`, {
@@ -72,14 +72,7 @@ export function fileDdl(target: Target): Ddl {
       ),
     alterTable: () => cannot("change their columns"),
     copyRows: () => cannot("be refilled in place"),
-    createKeys: none,
-    createIndex: none,
-    advanceIdentities: none,
-    addForeignKey: none,
-    dropForeignKeys: none,
-    suspendForeignKeys: none,
-    restoreForeignKeys: none,
-    validateForeignKeys: none,
+    ...NO_KEY_STATEMENTS,
 
     // Each statement commits by itself. That is safe, because all but the last in a step can be repeated.
     execute: (statements, fence, changes) =>

@@ -4,7 +4,7 @@ import type { Manifest } from "../manifest.js";
 import type { FileOptions } from "../options.js";
 import { asUtf8, Undecodable } from "./decode-text.js";
 import type { StoredFile } from "./stored-file.js";
-import { chunksOf } from "./unpack.js";
+import { streamedChunksOf } from "./unpack.js";
 
 export const MAX_ROW_BYTES = 256 << 20;
 
@@ -21,13 +21,13 @@ export interface InputFile {
 }
 
 export function inputFileOf(parts: Omit<InputFile, "text">): InputFile {
-  const { file, manifest, warn, signal } = parts;
+  const { file, manifest, warn } = parts;
   // What Tableferry wrote must read back, however well it packed.
   const options = manifest ? { maxUnpackRatio: Number.MAX_SAFE_INTEGER, ...parts.options } : parts.options;
   const encoding = manifest ? "utf-8" : options.encoding;
   const onGuess = () =>
     warn(`${file.label} isn't UTF-8, and is read as Windows-1252. The option encoding names another.`);
-  return { ...parts, options, text: () => asUtf8(chunksOf(file, options, signal), encoding, onGuess) };
+  return { ...parts, options, text: () => asUtf8(streamedChunksOf(file, options, parts), encoding, onGuess) };
 }
 
 /** A column that has no type of its own. */

@@ -1,4 +1,4 @@
-import { type ConnectOptions, TableferryError } from "@tableferry/sdk";
+import { type ConnectOptions, type SourceOptions, TableferryError } from "@tableferry/sdk";
 import { fileError } from "../errors.js";
 import { formatOfName } from "../file-names.js";
 import type { FileOptions } from "../options.js";
@@ -11,7 +11,7 @@ import type { StoredFile } from "./stored-file.js";
 type TableWithOptions = FoundTable & { options: FileOptions };
 
 /** The tables at a URL, by name. */
-export async function tablesAt(url: FileUrl, connection: ConnectOptions): Promise<Map<string, FileTable>> {
+export async function tablesAt(url: FileUrl, connection: SourceOptions): Promise<Map<string, FileTable>> {
   const all: TableWithOptions[] = [];
   try {
     for (const found of await findTables(url, connection)) all.push(...(await bySheet(found, url.options, connection)));

@@ -1,5 +1,5 @@
 import { existsSync, realpathSync } from "node:fs";
-import { basename, dirname, relative, sep } from "node:path";
+import { join, sep } from "node:path";
 import { isChangelogFormat } from "@tableferry/changelog/internal";
 import {
   abortedError,
@@ -29,20 +29,16 @@ export async function openSource(endpoint: Endpoint, options: SourceOptions): Pr
     throw error;
   });
   const isStandardInput = url.label === "file:-" && !existsSync(url.path);
-  async function find(name: string): Promise<FileTable | undefined> {
+  function find(name: string): FileTable | undefined {
     const [first, second] = tables.values();
     if (tables.has(name)) return tables.get(name);
     // If the URL names one file, that is the table, whatever name is asked for. A sheet is known by its own.
-    if (!second && first?.files[0]?.path === url.path && first.format !== "xlsx") return first;
-    if (!isPartitionFolder(name)) return undefined;
-    // A partition folder that is asked for by name is a table by itself.
-    const apart = { ...url, options: { ...url.options, partitions: "false" as const } };
-    return (await tablesAt(apart, { ...options, warn() {} })).get(name);
+    return !second && first?.files[0]?.path === url.path && first.format !== "xlsx" ? first : undefined;
   }
   async function current({ table: { name }, version }: ReadRequest): Promise<FileTable> {
     // The request may come from a connection that listed the files later than this one.
-    if ((await find(name))?.version !== version) tables = await tablesAt(url, options);
-    const table = await find(name);
+    if (find(name)?.version !== version) tables = await tablesAt(url, options);
+    const table = find(name);
     if (table && (version === undefined || table.version === version)) return table;
     throw changed(table?.label ?? name);
   }
@@ -54,14 +50,14 @@ export async function openSource(endpoint: Endpoint, options: SourceOptions): Pr
 
   return {
     location: { label: isStandardInput ? "file:-" : `file:${url.path}`, server: `file:${url.path}` },
-    listTables: async () => [
-      ...[...tables.keys()].map((name) => ({ id: { name }, kind: "table" as const })),
-      ...partitionFolders(url, tables).map((name) => ({ id: { name }, kind: "partition" as const })),
-    ],
+    async listTables() {
+      warnOfPartitionNames(url, tables, options);
+      return [...tables.keys()].map((name) => ({ id: { name }, kind: "table" }));
+    },
     async describeTables(ids) {
       const schemas = [];
       for (const id of ids) {
-        const table = await find(id.name);
+        const table = find(id.name);
         const files = table?.files.flatMap(({ path }) => unlessMissing(() => realpathSync.native(path)) ?? []);
         schemas.push(table && { ...(await table.describe()), id, files });
       }
@@ -99,12 +95,16 @@ export async function openSource(endpoint: Endpoint, options: SourceOptions): Pr
   };
 }
 
-/** The partition folders right below the URL's own. */
-function partitionFolders({ path, options }: FileUrl, tables: Map<string, FileTable>): string[] {
-  const table = tables.get(basename(path));
-  if (!table || table.isWritten || options.recursive || options.archive) return [];
-  const parents = table.files.map((file) => relative(path, dirname(file.path)).split(sep)[0] as string);
-  return [...new Set(parents)].filter(isPartitionFolder);
+/** Warns of subfolders that are read as tables, and are named like partitions. */
+function warnOfPartitionNames(url: FileUrl, tables: Map<string, FileTable>, { warn }: SourceOptions): void {
+  if (url.options.partitions !== undefined) return;
+  const isSubfolder = ({ isWritten, files: [first] }: FileTable, name: string) =>
+    !isWritten && first?.path.startsWith(join(url.path, name, sep));
+  const [name] = [...tables].find(([each, table]) => isPartitionFolder(each) && isSubfolder(table, each)) ?? [];
+  if (name === undefined) return;
+  warn(
+    `Each folder such as ${name} is read as a table. To read them as one, with the column ${name.split("=", 1)}, add ?partitions=true to the URL, or parse_partition_from_path = true to a job file. With false, they stay tables.`,
+  );
 }
 
 function noSql(option: "where" | "query"): TableferryError {

@@ -1,6 +1,6 @@
 import { pipeline, Readable } from "node:stream";
 import { createGunzip } from "node:zlib";
-import { TableferryError } from "@tableferry/sdk";
+import { type ConnectOptions, TableferryError } from "@tableferry/sdk";
 import type { FileOptions } from "../options.js";
 import { CHUNK_BYTES, type StoredFile, storedChunks } from "./stored-file.js";
 
@@ -13,9 +13,11 @@ const MOST_PACKED = 1000;
 /** Four bytes of Zstandard may stand for 128 KiB, and the library unpacks at once all that it is given. */
 const ZSTD_STEP = 512;
 
+const allowedBytes = (packed: number, mostRatio: number) => Math.max(ALWAYS_ALLOWED, packed * mostRatio);
+
 /** Throws if `packed` bytes stand for more than real data would. */
 export function checkUnpackedSize(label: string, packed: number, unpacked: number, mostRatio = MOST_PACKED): void {
-  if (unpacked <= Math.max(ALWAYS_ALLOWED, packed * mostRatio)) return;
+  if (unpacked <= allowedBytes(packed, mostRatio)) return;
   throw new TableferryError("LIMIT_EXCEEDED", `${label} unpacks to over ${mostRatio} times its size`, {
     hint: "If you trust the file, raise the limit with the option max_unpack_ratio.",
   });
@@ -52,6 +54,26 @@ export async function* chunksOf(file: StoredFile, options: FileOptions, signal: 
     }
   } catch (error) {
     throw cannotUnpack(error, file, file.packing);
+  }
+}
+
+/**
+ * The same for a reader that keeps none of the bytes. A gzip file of its own only gets a warning then, unless the options
+ * set a limit: gzip can't pack much better than the usual one, and neither memory nor the disk fills.
+ */
+export async function* streamedChunksOf(
+  file: StoredFile,
+  options: FileOptions,
+  { signal, warn }: Pick<ConnectOptions, "signal" | "warn">,
+): AsyncGenerator<Buffer> {
+  if (file.packing !== "gzip" || file.spooled || options.maxUnpackRatio !== undefined)
+    return yield* chunksOf(file, options, signal);
+  let left = allowedBytes(file.size, MOST_PACKED);
+  for await (const chunk of chunksOf(file, { maxUnpackRatio: Number.MAX_SAFE_INTEGER }, signal)) {
+    if (left >= 0 && chunk.length > left)
+      warn(`${file.label} unpacks to over ${MOST_PACKED} times its size. The option max_unpack_ratio sets a limit.`);
+    left -= chunk.length;
+    yield chunk;
   }
 }
 

@@ -31,6 +31,8 @@ export interface SourceOptions extends ConnectOptions {
   visibleRowsOnly?: boolean;
   /** The tables are described to verify them as a job's target, so the login may have only a target's rights. */
   isTarget?: boolean;
+  /** All that the source holds goes into one table, so it may list as one what it would list as several. */
+  intoOneTable?: boolean;
 }
 
 /** How to open a sink. */

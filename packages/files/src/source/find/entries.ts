@@ -30,7 +30,9 @@ export function entryAt(path: string, label: string): Entry | undefined {
 
 /** A folder's entries in the natural order of their names, without hidden ones and temporary files. */
 export function entriesOf({ path, label }: Entry): Entry[] {
-  const names = readdirSync(path).filter(isListedFolder).sort(naturally);
+  const all = readdirSync(path).sort(naturally);
+  // Beside other data, `_old=1` is more likely something set aside than a partition.
+  const names = all.filter(all.some(isListed) ? isDataName : isListedFolder);
   return names.flatMap((name) => {
     const entry = entryAt(join(path, name), join(label, name));
     return entry && (entry.kind === "folder" || isListed(name)) ? entry : [];

@@ -1,6 +1,6 @@
 import { basename, dirname, join, relative, sep } from "node:path";
 import { isChangelogFormat } from "@tableferry/changelog/internal";
-import { type ConnectOptions, TableferryError } from "@tableferry/sdk";
+import { type SourceOptions, TableferryError } from "@tableferry/sdk";
 import { archiveOfName, formatOfName, withoutExtension } from "../../file-names.js";
 import { type Manifest, readManifest } from "../../manifest.js";
 import type { FileOptions } from "../../options.js";
@@ -9,7 +9,7 @@ import type { FileUrl } from "../../url.js";
 import type { StoredFile } from "../stored-file.js";
 import { membersOf } from "./archives.js";
 import { dataFiles, isPlainlyData, warnOfUnread } from "./choose-files.js";
-import { type Entry, entriesBelow, entryAt } from "./entries.js";
+import { type Entry, entriesBelow, entriesOf, entryAt } from "./entries.js";
 import { standardInput } from "./standard-input.js";
 
 /** The files of one table, in order. */
@@ -22,7 +22,7 @@ export interface FoundTable {
   isFile?: boolean;
 }
 
-type Context = Pick<ConnectOptions, "warn" | "signal">;
+type Context = Pick<SourceOptions, "warn" | "signal" | "intoOneTable">;
 
 const WILDCARD = /[*?[{]/;
 
@@ -112,9 +112,9 @@ class TableFinder {
       const files = entriesBelow(root, () => true).filter(({ kind }) => kind === "file");
       return this.ofAll(root, files);
     }
-    const entries = this.#entriesOf(root);
-    if (isWritten || isChangelogFormat(format)) return this.#ofFolder(root, entries);
-    this.#warnOfJoinedFolders(root, entries);
+    const joined = this.#entriesOf(root);
+    if (isWritten || isChangelogFormat(format)) return this.#ofFolder(root, joined);
+    const entries = this.#mayBeTables(root, joined) ? entriesOf(root) : joined;
     const folders = entries.filter(({ kind, path }) => kind === "folder" && dirname(path) === root.path);
     const written = entries.filter(
       ({ kind, path }) => kind === "file" && dirname(path) === root.path && readManifest(path),
@@ -135,13 +135,12 @@ class TableFinder {
     return plain;
   }
 
-  /** Folders of files right below the URL's own are tables unless their names have =, which the user may not intend. */
-  #warnOfJoinedFolders(root: Entry, entries: Entry[]): void {
-    if (this.options.partitions !== undefined) return;
-    const file = entries.find(({ kind, path }) => kind === "file" && relative(root.path, path).split(sep).length === 2);
-    if (!file) return;
-    this.context.warn(
-      `Folders such as ${dirname(file.label)} are read as partitions of one table. If each is a table, add ?partitions=false. If not, ?partitions=true says so.`,
+  /** A folder of files right below the URL's own is a table, even if it is named `kind=a`, unless the job says otherwise. */
+  #mayBeTables(root: Entry, entries: Entry[]): boolean {
+    const { partitions, tableName } = this.options;
+    if (partitions !== undefined || tableName !== undefined || this.context.intoOneTable) return false;
+    return entries.some(
+      ({ kind, path }) => kind === "file" && dirname(dirname(path)) === root.path && dirname(path) !== root.path,
     );
   }
 
