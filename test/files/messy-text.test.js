@@ -203,6 +203,16 @@ describe("JSON", () => {
 describe("Hive's text", () => {
   const text = (content, options) => saved({ "t.txt": content }, { format: "text", ...options });
 
+  test.each([
+    ['1|"a"\n', '"a"', /line 1 has a field in quotes.*as csv/],
+    ["1| a\n", " a", /spaces after its delimiters.*as csv/],
+    ['1|"a" b\n', '"a" b', /^$/],
+  ])("keeps %j as it is, with a warning if it looks like CSV", async (content, s, warning) => {
+    const { tables, warnings } = await contents(text(content, { delimiter: "|", schema: { n: "int", s: "string" } }));
+    expect(tables.t).toEqual([{ n: 1, s }]);
+    expect(warnings).toMatch(warning);
+  });
+
   test("has no quotes, and a separator for each level of nesting", async () => {
     const schema = {
       s: "string",

@@ -116,8 +116,20 @@ async function textLayout(input: InputFile): Promise<CsvLayout> {
   const syntax = { delimiter, quote: "", escape: input.options.escape, skipLines };
   const [[first, ...rest] = []] = (await sample(input, [syntax])).map((all) => all.filter(({ filled }) => filled > 0));
   let names = namesWithoutRows(input) ?? ["content"];
-  if (first && delimiter) names = header ? namesOf({ first, rest, titles: [] }, input) : numberedNames(first, input);
+  if (first && delimiter) {
+    names = header ? namesOf({ first, rest, titles: [] }, input) : numberedNames(first, input);
+    warnOfCsvHabits([first, ...rest], input);
+  }
   return { ...syntax, header, names, width: names.length, ambiguousPoints: false };
+}
+
+/** Text keeps what CSV would drop, so a CSV file that is read as text would gain quotes and spaces. */
+function warnOfCsvHabits(records: SampledRecord[], { file, warn }: InputFile): void {
+  const quoted = records.find(({ fields }) => fields.some((field) => field.length > 1 && field.startsWith('"') && field.endsWith('"')));
+  const hint = "If they aren't part of the values, read the file as csv.";
+  if (quoted) warn(`${file.label}: line ${quoted.line} has a field in quotes, which the format text keeps. ${hint}`);
+  if (records.every(({ padded }) => padded))
+    warn(`${file.label} has spaces after its delimiters, which the format text keeps. ${hint}`);
 }
 
 function namesWithoutRows({ file, options }: InputFile): string[] | undefined {
