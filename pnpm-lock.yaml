@@ -256,6 +256,9 @@ importers:
       '@tableferry/files':
         specifier: workspace:*
         version: link:../files
+      '@tableferry/kafka':
+        specifier: workspace:*
+        version: link:../../dialects/kafka
       '@tableferry/knex':
         specifier: workspace:*
         version: link:../knex

@@ -11,7 +11,7 @@ export { isRefusedRead } from "./errors/refusal.js";
 export { spellOptionsAsFlags } from "./errors/spell-option.js";
 export { formatFlatPath, parseFlatPath } from "./flat-path.js";
 export { moment } from "./moment.js";
-export { NO_KEY_STATEMENTS } from "./no-keys.js";
 export { officialPackage, packagesForScheme } from "./official-packages.js";
 export { withoutPasswords } from "./server-url.js";
 export { encodingOfStart } from "./text-encoding.js";
+export { fixedSnapshot, NO_KEY_STATEMENTS } from "./without-sql.js";

@@ -4,7 +4,7 @@ import type { Message } from "../client/messages.js";
 import type { Format, SourceSettings } from "../url.js";
 
 /** What reading any of a source's topics needs. */
-export interface Reading extends SourceSettings {
+export interface ReadSettings extends SourceSettings {
   format: Format;
   warn(message: string): void;
 }
@@ -17,7 +17,7 @@ export class MessageDecoder {
 
   constructor(
     private readonly topic: string,
-    { format, values, warn }: Reading,
+    { format, values, warn }: ReadSettings,
   ) {
     this.#place = { label: topic, holdsMessages: true };
     this.envelope = envelopeOf(format, { file: this.#place, options: values, warn });

@@ -12,11 +12,11 @@ import {
   type TableId,
   type TableSchema,
 } from "@tableferry/sdk";
-import { didYouMean } from "@tableferry/sdk/internal";
+import { didYouMean, fixedSnapshot } from "@tableferry/sdk/internal";
 import { Cluster } from "../client/cluster.js";
 import { EARLIEST, findTopics, LATEST, offsetsAt, sum } from "../client/topics.js";
 import { formatOf, parseKafkaUrl, requiredFormat, sourceSettings } from "../url.js";
-import type { Reading } from "./decoder.js";
+import type { ReadSettings } from "./decoder.js";
 import { describeTopic } from "./sample.js";
 import { TopicStream } from "./stream.js";
 import { positionOf } from "./transactions.js";
@@ -26,8 +26,8 @@ const UNDECODED: Column = { name: "message", type: { kind: "bytes" }, nativeType
 /** Presents each topic as the log of a table that starts empty. Nothing is written to the cluster. */
 export async function openSource(endpoint: Endpoint, options: SourceOptions): Promise<Source> {
   const url = parseKafkaUrl(endpoint, options.isTarget ? "target" : "source", options.warn);
-  const settings = sourceSettings(url);
-  const reading = (): Reading => ({ ...settings, format: requiredFormat(url), warn: options.warn });
+  const given = sourceSettings(url);
+  const settings = (): ReadSettings => ({ ...given, format: requiredFormat(url), warn: options.warn });
   const cluster = await Cluster.open(url, endpoint, options);
 
   async function describe(ids: readonly TableId[]): Promise<(LoggedTable | undefined)[]> {
@@ -38,7 +38,7 @@ export async function openSource(endpoint: Endpoint, options: SourceOptions): Pr
     const tables = [];
     for (const { name } of ids) {
       const topic = topics.get(name);
-      tables.push(topic && (await describeTopic(cluster, topic, reading())));
+      tables.push(topic && (await describeTopic(cluster, topic, settings())));
     }
     return tables;
   }
@@ -51,7 +51,7 @@ export async function openSource(endpoint: Endpoint, options: SourceOptions): Pr
     position: async () => positionOf(0),
     async open(_, tables, streamOptions) {
       const own = await cluster.another();
-      const opening = TopicStream.open(own, tables, { ...reading(), ...streamOptions });
+      const opening = TopicStream.open(own, tables, { ...settings(), ...streamOptions });
       return opening.catch((error) => own.close().then(() => Promise.reject(error)));
     },
     retainedBytes: async () => undefined,
@@ -60,7 +60,7 @@ export async function openSource(endpoint: Endpoint, options: SourceOptions): Pr
 
   return {
     location: { label: url.label, server: url.label },
-    listTables: () => listTopics(cluster, settings.values.schema !== undefined),
+    listTables: () => listTopics(cluster, given.values.schema !== undefined),
     async describeTables(ids) {
       // Only a listing comes this far without a format.
       if (!formatOf(url)) return ids.map((id) => ({ id, columns: [UNDECODED] }));
@@ -71,10 +71,7 @@ export async function openSource(endpoint: Endpoint, options: SourceOptions): Pr
     hasOnlyTables: true,
     parts: async () => ({ splits: [{ kind: "all" }], size: { rows: 0, bytes: 0 } }),
     async *read() {},
-    snapshot: {
-      open: async () => ({ token: "", position: positionOf(0), staysOpen: true, seal: async () => {} }),
-      join: async () => {},
-    },
+    snapshot: fixedSnapshot(positionOf(0)),
     changes,
     close: cluster.close,
   };

@@ -5,7 +5,7 @@ import { type Column, type LoggedTable, TableferryError } from "@tableferry/sdk"
 import type { Cluster } from "../client/cluster.js";
 import { type Cursor, fetchFrom } from "../client/fetch.js";
 import { EARLIEST, LATEST, partitionsOf, type Topic, topicOffsets } from "../client/topics.js";
-import { MessageDecoder, type Reading } from "./decoder.js";
+import { MessageDecoder, type ReadSettings } from "./decoder.js";
 
 const MOST_MESSAGES = 100_000;
 const MOST_BYTES = 32 << 20;
@@ -23,16 +23,16 @@ interface Sample {
 
 /** A job opens its source many times. */
 const samples = new Map<string, Sample>();
-const sampleKey = ({ id, name }: Topic, { format, values, onlySchema }: Reading) =>
+const sampleKey = ({ id, name }: Topic, { format, values, onlySchema }: ReadSettings) =>
   JSON.stringify([id, name, format, values, onlySchema]);
 
 /** It has no columns if the topic has no changes, and the URL declares none. */
-export async function describeTopic(cluster: Cluster, topic: Topic, reading: Reading): Promise<LoggedTable> {
+export async function describeTopic(cluster: Cluster, topic: Topic, settings: ReadSettings): Promise<LoggedTable> {
   const ends = await topicOffsets(cluster, topic, LATEST);
-  const key = sampleKey(topic, reading);
+  const key = sampleKey(topic, settings);
   let sample = samples.get(key);
   if (!sample || (sample.ends !== undefined && sample.ends !== ends.join() && Date.now() > sample.steadyUntil)) {
-    sample = await takeSample(cluster, topic, ends, reading);
+    sample = await takeSample(cluster, topic, ends, settings);
     if (sample.table.columns.length > 0) samples.set(key, sample);
     if (samples.size > MOST_SAMPLES) samples.delete(samples.keys().next().value as string);
   }
@@ -40,13 +40,13 @@ export async function describeTopic(cluster: Cluster, topic: Topic, reading: Rea
 }
 
 /** To be called once the job has started. */
-export function releaseSample(topic: Topic, reading: Reading): void {
-  const sample = samples.get(sampleKey(topic, reading));
+export function releaseSample(topic: Topic, settings: ReadSettings): void {
+  const sample = samples.get(sampleKey(topic, settings));
   if (sample) sample.steadyUntil = 0;
 }
 
-async function takeSample(cluster: Cluster, topic: Topic, ends: number[], reading: Reading): Promise<Sample> {
-  const decoder = new MessageDecoder(topic.name, reading);
+async function takeSample(cluster: Cluster, topic: Topic, ends: number[], settings: ReadSettings): Promise<Sample> {
+  const decoder = new MessageDecoder(topic.name, settings);
   const found = new ChangelogColumns();
   const starts = await topicOffsets(cluster, topic, EARLIEST);
   const isUnread = ({ partition, offset }: Cursor) => offset < (ends[partition] as number);
@@ -71,11 +71,11 @@ async function takeSample(cluster: Cluster, topic: Topic, ends: number[], readin
         }
       }
     }
-    const isDeclared = count >= MOST_KEYS && (reading.onlySchema || Boolean(decoder.envelope.fields?.size));
+    const isDeclared = count >= MOST_KEYS && (settings.onlySchema || Boolean(decoder.envelope.fields?.size));
     isEnough = isDeclared || count >= MOST_MESSAGES || bytes >= MOST_BYTES;
     cursors = [...cursors.slice(1), ...cursors.slice(0, 1)];
   }
-  const columns = columnsOf(found, topic, reading);
+  const columns = columnsOf(found, topic, settings);
   if (firstError && (columns.length === 0 || TableferryError.from(firstError).code !== "BAD_VALUE")) throw firstError;
   const key = found.key?.every((name) => columns.some((column) => column.name === name)) ? found.key : undefined;
   const options = found.table === undefined ? undefined : { table: found.table };
@@ -83,13 +83,13 @@ async function takeSample(cluster: Cluster, topic: Topic, ends: number[], readin
     id: { name: topic.name },
     columns,
     key,
-    onlyInserts: reading.format === "jsonl" || undefined,
+    onlyInserts: settings.format === "jsonl" || undefined,
     options,
   };
   return { table, ends: isEnough ? undefined : ends.join(), steadyUntil: Date.now() + STEADY_MILLISECONDS };
 }
 
-function columnsOf(found: ChangelogColumns, topic: Topic, { values, onlySchema }: Reading): Column[] {
+function columnsOf(found: ChangelogColumns, topic: Topic, { values, onlySchema }: ReadSettings): Column[] {
   const { columns } = found;
   // Later messages may not fit a type that was inferred from these.
   const checked = columns.map((column) => ({ ...column, unchecked: true }));

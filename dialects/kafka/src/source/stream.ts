@@ -4,7 +4,7 @@ import type { Cluster } from "../client/cluster.js";
 import { fetchFrom, positionLost } from "../client/fetch.js";
 import { findTopics, LATEST, offsetsAt, type Topic, topicOffsets } from "../client/topics.js";
 import type { Start } from "../url.js";
-import type { Reading } from "./decoder.js";
+import type { ReadSettings } from "./decoder.js";
 import { expectDeclared } from "./new-columns.js";
 import { Progress } from "./progress.js";
 import { releaseSample } from "./sample.js";
@@ -23,12 +23,12 @@ export class TopicStream implements ChangeStream {
   #round = 0;
 
   /** It takes the cluster's connections over. */
-  static async open(cluster: Cluster, tables: readonly FollowedTable[], reading: Reading & StreamOptions) {
+  static async open(cluster: Cluster, tables: readonly FollowedTable[], settings: ReadSettings & StreamOptions) {
     const topics = await topicsOf(
       cluster,
       tables.map(({ table }) => table.id.name),
     );
-    checkStart(reading.start, topics);
+    checkStart(settings.start, topics);
     const ends = await offsetsAt(cluster, topics, LATEST);
     const out = new Transactions(
       tables
@@ -39,18 +39,18 @@ export class TopicStream implements ChangeStream {
     const readers: TopicReader[] = [];
     for (const [at, { table, offsets, skipsUnreadable, joinedLater }] of tables.entries()) {
       const topic = topics[at] as Topic;
-      if (offsets) expectDeclared(table, reading);
+      if (offsets) expectDeclared(table, settings);
       // A pattern finds a topic only once it has messages, and those came after the job's start.
-      const start: Start = joinedLater && reading.start.at === "latest" ? { at: "earliest" } : reading.start;
+      const start: Start = joinedLater && settings.start.at === "latest" ? { at: "earliest" } : settings.start;
       const progress = offsets
         ? Progress.restore(topic, offsets)
         : new Progress(topic.id, await startingOffsets(cluster, topic, start));
       await checkWithin(cluster, topic, progress.next, ends.get(topic.name) as number[]);
-      const reader = new TopicReader(topic, table, progress, out, { ...reading, skipsUnreadable });
+      const reader = new TopicReader(topic, table, progress, out, { ...settings, skipsUnreadable });
       reader.ends = ends.get(topic.name);
       reader.announce(!offsets, reader.ends as number[]);
       readers.push(reader);
-      releaseSample(topic, reading);
+      releaseSample(topic, settings);
     }
     return new TopicStream(cluster, readers, out);
   }

@@ -3,7 +3,7 @@ import { type LoggedTable, type StreamOptions, spellOption, TableferryError } fr
 import type { Cursor, Fetched } from "../client/fetch.js";
 import type { Message } from "../client/messages.js";
 import { partitionsOf, type Topic } from "../client/topics.js";
-import { MessageDecoder, type Reading } from "./decoder.js";
+import { MessageDecoder, type ReadSettings } from "./decoder.js";
 import { changesFor, withChanges } from "./new-columns.js";
 import type { Progress } from "./progress.js";
 import type { Transactions } from "./transactions.js";
@@ -31,9 +31,9 @@ export class TopicReader {
     table: LoggedTable,
     private readonly progress: Progress,
     private readonly out: Transactions,
-    private readonly reading: Reading & StreamOptions & { skipsUnreadable?: boolean },
+    private readonly settings: ReadSettings & StreamOptions & { skipsUnreadable?: boolean },
   ) {
-    this.#decoder = new MessageDecoder(topic.name, reading);
+    this.#decoder = new MessageDecoder(topic.name, settings);
     this.#table = table;
     this.#rows = this.#newRows();
   }
@@ -90,7 +90,7 @@ export class TopicReader {
 
   /** A misspelt `table` would otherwise look like a topic without changes. */
   warnIfNoneMatched(): void {
-    const { values, warn } = this.reading;
+    const { values, warn } = this.settings;
     const hasMatched = this.#hasChanges || this.#table.options?.table !== undefined;
     if (values.table !== undefined && this.#hasMessages && !hasMatched)
       warn(`None of the messages read from ${this.topic.name} is a change to the table ${values.table}.`);
@@ -128,7 +128,7 @@ export class TopicReader {
   }
 
   #skip(partition: number, { offset, time, value }: Message, error: TableferryError): void {
-    const { skipsUnreadable, skipsBadMessages, wholeRows, warn } = this.reading;
+    const { skipsUnreadable, skipsBadMessages, wholeRows, warn } = this.settings;
     if (skipsUnreadable) {
       const unreadable = { place: { partition, offset }, reason: error.message, message: Buffer.from(value ?? "") };
       this.out.begin(time, partition);
@@ -155,7 +155,7 @@ export class TopicReader {
     const origin = envelope.origin();
     expectTable(envelope, origin.table, this.#table.options?.table);
     const time = origin.time ?? message.time;
-    if (this.reading.exactTimes && time !== (this.out.openTime ?? time)) this.#commit();
+    if (this.settings.exactTimes && time !== (this.out.openTime ?? time)) this.#commit();
     if (op === "t") return this.#truncate(partition, origin, time);
     if (this.progress.isRepeat(partition, origin.sequence, message.key !== null)) return true;
     this.#change(partition, op, time);
@@ -165,7 +165,7 @@ export class TopicReader {
 
   #change(partition: number, op: Exclude<Op, "t">, time: number): void {
     const { fields } = this.#decoder.envelope;
-    const mayAlter = !this.reading.onlySchema;
+    const mayAlter = !this.settings.onlySchema;
     if (mayAlter && fields !== this.#fields) this.#alter(partition, op, time);
     this.#fields = fields;
     this.#addRows(partition, op, time);
@@ -201,8 +201,8 @@ export class TopicReader {
 
   #newRows(): ChangeRows {
     const { id: table, columns, key } = this.#table;
-    const schema = { table, columns, key: this.reading.wholeRows ? undefined : key };
-    return new ChangeRows(this.#decoder.envelope, schema, this.out.buffer, this.reading.keepsInserts);
+    const schema = { table, columns, key: this.settings.wholeRows ? undefined : key };
+    return new ChangeRows(this.#decoder.envelope, schema, this.out.buffer, this.settings.keepsInserts);
   }
 
   #truncate(partition: number, origin: Origin, time: number): boolean {
@@ -224,7 +224,7 @@ export class TopicReader {
 
   /** A truncation in one partition doesn't say which changes in the others came before it. */
   #appliesUnordered(): boolean {
-    const { truncations, warn } = this.reading;
+    const { truncations, warn } = this.settings;
     if (truncations === "skip") warn(`A truncation in ${this.topic.name} was skipped.`);
     if (truncations || this.topic.leaders.length === 1) return truncations !== "skip";
     const what = "the table was truncated, and the other partitions don't tell which of their changes came before that";

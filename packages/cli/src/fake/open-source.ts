@@ -14,6 +14,7 @@ import {
   type TableSchema,
   tableKey,
 } from "@tableferry/sdk";
+import { fixedSnapshot } from "@tableferry/sdk/internal";
 import { logicalType, typeText } from "../job-file/schema/field-type.js";
 import { type Catalog, changeSupport, START } from "./changes.js";
 import type { FakeColumn, FakeTable } from "./fake-table.js";
@@ -56,10 +57,7 @@ export function openSource({ url, properties = {} }: Endpoint, { signal }: Sourc
       if (!isChangelog) yield* readSplit(tableOf(request), request, split, signal);
     },
     // The rows never change, so every reader sees the same ones.
-    snapshot: {
-      open: async () => ({ token: "", position: START, staysOpen: true, seal: async () => {} }),
-      join: async () => {},
-    },
+    snapshot: fixedSnapshot(START),
     changes: isChangelog ? changeSupport(catalog) : undefined,
     close: async () => {},
   };

@@ -8,6 +8,7 @@ import { readTableId } from "./schema/read-schema.js";
 import { readTablesConfigs } from "./schema/tables-configs.js";
 import { readShapeRules } from "./shape-rules.js";
 import type { Entry, Node } from "./tree.js";
+import { formatName, schemaProperty, urlProperties } from "./url-properties.js";
 
 type TableOptions = OptionsOf<typeof FILE_TABLE>;
 type FileOptions = Pick<TableOptions, "format" | "delimiter" | "encoding" | "compression">;
@@ -16,19 +17,9 @@ const urlOf = (path: string) => `file:${path.replace(/^file:(\/\/)?/, "")}`;
 
 const CSV_NAME = /\.[ct]sv(\.gz|\.zst)?$/i;
 const OTHER_NAME = /\.(jsonl|ndjson|parquet)(\.gz|\.zst)?$/i;
-const FORMAT_NAMES: Record<string, string> = { json: "jsonl", excel: "xlsx" };
 
 function propertiesOf({ format, delimiter, encoding, compression }: FileOptions, more: Record<string, unknown>) {
-  const all = {
-    format: format && (FORMAT_NAMES[format] ?? format.replace("_", "-")),
-    delimiter,
-    encoding,
-    compression,
-    ...more,
-  };
-  return Object.fromEntries(
-    Object.entries(all).flatMap(([name, value]) => (value === undefined ? [] : [[name, String(value)]])),
-  );
+  return urlProperties({ format: format && formatName(format), delimiter, encoding, compression, ...more });
 }
 
 /** One source for each of `tables_configs`, or else just one. */
@@ -71,8 +62,7 @@ function sourceConfig(
     century_start: options.centuryStart,
     decimal_separator: options.decimalSeparator,
     sheet: options.sheet ?? (format === "excel" ? "[1]" : undefined),
-    // Written as text, since an object would put numeric keys first.
-    schema: fields && `{${fields.map((pair) => pair.map((text) => JSON.stringify(text)).join(":"))}}`,
+    schema: fields && schemaProperty(fields),
     columns: mayHavePartitions && selected ? JSON.stringify(selected) : undefined,
     table_name: tableNameOf(options, at, context),
     partitions: partitionsOf(options, isOneTable, at, context),

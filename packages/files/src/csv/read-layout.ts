@@ -125,7 +125,9 @@ async function textLayout(input: InputFile): Promise<CsvLayout> {
 
 /** Text keeps what CSV would drop, so a CSV file that is read as text would gain quotes and spaces. */
 function warnOfCsvHabits(records: SampledRecord[], { file, warn }: InputFile): void {
-  const quoted = records.find(({ fields }) => fields.some((field) => field.length > 1 && field.startsWith('"') && field.endsWith('"')));
+  const quoted = records.find(({ fields }) =>
+    fields.some((field) => field.length > 1 && field.startsWith('"') && field.endsWith('"')),
+  );
   const hint = "If they aren't part of the values, read the file as csv.";
   if (quoted) warn(`${file.label}: line ${quoted.line} has a field in quotes, which the format text keeps. ${hint}`);
   if (records.every(({ padded }) => padded))

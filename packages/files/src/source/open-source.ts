@@ -10,6 +10,7 @@ import {
   spellOption,
   TableferryError,
 } from "@tableferry/sdk";
+import { fixedSnapshot } from "@tableferry/sdk/internal";
 import { changelogSupport } from "../changelog/changes.js";
 import { positionAfter } from "../changelog/stream.js";
 import { unlessMissing } from "../errors.js";
@@ -86,10 +87,7 @@ export async function openSource(endpoint: Endpoint, options: SourceOptions): Pr
         yield batch;
       }
     },
-    snapshot: {
-      open: async () => ({ token: "", position: positionAfter(0, 0), staysOpen: true, seal: async () => {} }),
-      join: async () => {},
-    },
+    snapshot: fixedSnapshot(positionAfter(0, 0)),
     changes: isChangelogFormat(url.options.format) ? changelogSupport(changelog) : undefined,
     close: async () => releaseArchives(),
   };

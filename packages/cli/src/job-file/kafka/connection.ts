@@ -1,5 +1,6 @@
 import type { KAFKA, KAFKA_SOURCE } from "../options/kafka.js";
 import { type OptionsOf, type ParseContext, required } from "../read-options.js";
+import { formatName, urlProperties } from "../url-properties.js";
 
 type KafkaOptions = Pick<OptionsOf<typeof KAFKA_SOURCE>, keyof typeof KAFKA>;
 
@@ -13,8 +14,8 @@ export function kafkaConnection(
   const { format = "json", protocol = "plaintext", clientId, sslrootcert, sslcert, sslkey } = options;
   const servers = required(options.servers?.join(), "bootstrap.servers", at, context).replace(/\w+:\/\//g, "");
   const { sasl, ...login } = loginOf(options, at, context) ?? {};
-  const parameters = {
-    format: format === "json" ? "jsonl" : format.replace("_", "-"),
+  const properties = urlProperties({
+    format: formatName(format),
     ssl: protocol.endsWith("ssl") || undefined,
     sslrootcert,
     sslcert,
@@ -22,13 +23,8 @@ export function kafkaConnection(
     sasl,
     client_id: clientId,
     ...more,
-  };
-  const given = Object.entries(parameters).filter(([, value]) => value !== undefined);
-  return {
-    url: `kafka://${servers}`,
-    ...login,
-    properties: Object.fromEntries(given.map(([name, value]) => [name, String(value)])),
-  };
+  });
+  return { url: `kafka://${servers}`, ...login, properties };
 }
 
 function loginOf({ protocol, mechanism, login }: KafkaOptions, at: number, context: ParseContext) {

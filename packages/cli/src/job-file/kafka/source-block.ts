@@ -6,6 +6,7 @@ import { type DeclaredSchema, readSchema } from "../schema/read-schema.js";
 import { readShapeRules } from "../shape-rules.js";
 import { nestedTypesOf } from "../transforms/nested-types.js";
 import type { Entry } from "../tree.js";
+import { schemaProperty } from "../url-properties.js";
 import { kafkaConnection } from "./connection.js";
 
 const DEFAULT_GROUP = "SeaTunnel-Consumer-Group";
@@ -68,17 +69,16 @@ function startOf(options: OptionsOf<typeof KAFKA_SOURCE>, at: number, context: P
   }
 }
 
-/** Written as text, since an object would put numeric keys first. */
 function schemaParameter({ at, id, indexes, columns }: DeclaredSchema, { source }: ParseContext): string {
   const refuse = (place: number, what: string, hint: string) =>
     source.error(place, `${what} is not supported in a Kafka source`, hint, "NOT_SUPPORTED");
   if (id) throw refuse(at, "schema.table", "A table is named after its topic. Name the target with the sink's table.");
   if (indexes.length > 0) throw refuse(at, "schema.constraintKeys", "Create the target table first.");
-  const members = columns.map(({ at: place, name, type, nullable, length, scale, defaultValue }) => {
+  const fields = columns.map(({ at: place, name, type, nullable, length, scale, defaultValue }) => {
     if (nullable === false || length || scale || defaultValue)
       throw refuse(place, "a column's nullable, length, scale or default", "Create the target table first.");
     const plain = { json: "json", text: "string" }[logicalType(type).kind as string];
-    return `${JSON.stringify(name)}:${JSON.stringify(plain ?? typeText(type))}`;
+    return [name, plain ?? typeText(type)] as const;
   });
-  return `{${members}}`;
+  return schemaProperty(fields);
 }

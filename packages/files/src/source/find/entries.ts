@@ -32,7 +32,8 @@ export function entryAt(path: string, label: string): Entry | undefined {
 export function entriesOf({ path, label }: Entry): Entry[] {
   const all = readdirSync(path).sort(naturally);
   // Beside other data, `_old=1` is more likely something set aside than a partition.
-  const names = all.filter(all.some(isListed) ? isDataName : isListedFolder);
+  const hasOtherData = all.some(isListed);
+  const names = all.filter(hasOtherData ? isDataName : isListedFolder);
   return names.flatMap((name) => {
     const entry = entryAt(join(path, name), join(label, name));
     return entry && (entry.kind === "folder" || isListed(name)) ? entry : [];

@@ -139,9 +139,7 @@ class TableFinder {
   #mayBeTables(root: Entry, entries: Entry[]): boolean {
     const { partitions, tableName } = this.options;
     if (partitions !== undefined || tableName !== undefined || this.context.intoOneTable) return false;
-    return entries.some(
-      ({ kind, path }) => kind === "file" && dirname(dirname(path)) === root.path && dirname(path) !== root.path,
-    );
+    return entries.some(({ kind, path }) => kind === "file" && relative(root.path, path).split(sep).length === 2);
   }
 
   /** A folder's entries, with those of its partition folders. */
