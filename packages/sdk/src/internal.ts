@@ -14,3 +14,4 @@ export { moment } from "./moment.js";
 export { officialPackage, packagesForScheme } from "./official-packages.js";
 export { withoutPasswords } from "./server-url.js";
 export { encodingOfStart } from "./text-encoding.js";
+export { fixedSnapshot, NO_KEY_STATEMENTS } from "./without-sql.js";

@@ -8,6 +8,7 @@ import { readTableId } from "./schema/read-schema.js";
 import { readTablesConfigs } from "./schema/tables-configs.js";
 import { readShapeRules } from "./shape-rules.js";
 import type { Entry, Node } from "./tree.js";
+import { formatName, schemaProperty, urlProperties } from "./url-properties.js";
 
 type TableOptions = OptionsOf<typeof FILE_TABLE>;
 type FileOptions = Pick<TableOptions, "format" | "delimiter" | "encoding" | "compression">;
@@ -16,19 +17,9 @@ const urlOf = (path: string) => `file:${path.replace(/^file:(\/\/)?/, "")}`;
 
 const CSV_NAME = /\.[ct]sv(\.gz|\.zst)?$/i;
 const OTHER_NAME = /\.(jsonl|ndjson|parquet)(\.gz|\.zst)?$/i;
-const FORMAT_NAMES: Record<string, string> = { json: "jsonl", excel: "xlsx" };
 
 function propertiesOf({ format, delimiter, encoding, compression }: FileOptions, more: Record<string, unknown>) {
-  const all = {
-    format: format && (FORMAT_NAMES[format] ?? format.replace("_", "-")),
-    delimiter,
-    encoding,
-    compression,
-    ...more,
-  };
-  return Object.fromEntries(
-    Object.entries(all).flatMap(([name, value]) => (value === undefined ? [] : [[name, String(value)]])),
-  );
+  return urlProperties({ format: format && formatName(format), delimiter, encoding, compression, ...more });
 }
 
 /** One source for each of `tables_configs`, or else just one. */
@@ -57,6 +48,7 @@ function sourceConfig(
   // Partition columns follow those. Only the source can add them, since the job doesn't name them.
   const isPlainFile = (CSV_NAME.test(path) || OTHER_NAME.test(path)) && !/[=*]/.test(path);
   const mayHavePartitions = options.partitions !== false && !isPlainFile && !format?.endsWith("_json");
+  const isOneTable = isListed || readsAsOneTable(options);
   const properties = propertiesOf(options, {
     delimiter: delimiterOf(options, fields !== undefined, at, context),
     // In SeaTunnel, the first line names the columns only if the job says so, and the skipped lines are the header.
@@ -70,12 +62,14 @@ function sourceConfig(
     century_start: options.centuryStart,
     decimal_separator: options.decimalSeparator,
     sheet: options.sheet ?? (format === "excel" ? "[1]" : undefined),
-    // Written as text, since an object would put numeric keys first.
-    schema: fields && `{${fields.map((pair) => pair.map((text) => JSON.stringify(text)).join(":"))}}`,
+    schema: fields && schemaProperty(fields),
     columns: mayHavePartitions && selected ? JSON.stringify(selected) : undefined,
     table_name: tableNameOf(options, at, context),
-    partitions: partitionsOf(options, path, at, context),
-    ...whichFiles(options, isListed),
+    partitions: partitionsOf(options, isOneTable, at, context),
+    recursive: isOneTable || undefined,
+    name_pattern: namePatternOf(options),
+    archive: options.archive === "none" ? undefined : options.archive?.slice(0, 3),
+    max_unpack_ratio: options.maxUnpackRatio,
   });
   const columns = options.columns ?? (mayHavePartitions ? undefined : selected);
   return { ...readShapeRules(options, context).shape, url: urlOf(path), properties, columns, excludeColumns };
@@ -88,8 +82,9 @@ function tableNameOf({ table }: TableOptions, at: number, context: ParseContext)
   return name;
 }
 
-/** Which partition folders give columns. Those in the path of one file do only if the job asks for it. */
-function partitionsOf({ format, partitions }: TableOptions, path: string, at: number, context: ParseContext) {
+/** Which partition folders give columns. Those in the path itself do if it is read as in SeaTunnel, or on request. */
+function partitionsOf(options: TableOptions, isOneTable: boolean, at: number, context: ParseContext) {
+  const { format, partitions, path = "" } = options;
   if (partitions === false || format?.endsWith("_json")) return partitions;
   const isFile = CSV_NAME.test(path) || OTHER_NAME.test(path) || /[\\/][^\\/=]*\.\w+$/.test(path);
   const folder = path
@@ -97,33 +92,19 @@ function partitionsOf({ format, partitions }: TableOptions, path: string, at: nu
     .slice(0, isFile ? -1 : undefined)
     .find((name) => name.indexOf("=") > 0);
   if (folder === undefined) return partitions;
-  if (partitions) return "all";
-  if (isFile && !path.includes("*")) {
-    context.warn(
-      at,
-      `the folder ${folder} in this path adds no column. With parse_partition_from_path = true it does.`,
-    );
-    return undefined;
-  }
-  context.warn(
-    at,
-    `the folder ${folder} in this path adds a column. Set parse_partition_from_path to say whether it should.`,
-  );
-  return "all";
+  if (partitions || isOneTable) return "all";
+  context.warn(at, `the folder ${folder} in this path adds no column. With parse_partition_from_path = true it does.`);
+  return undefined;
 }
 
-function whichFiles(options: TableOptions, isListed: boolean) {
-  const { format, table, namePattern, extension, archive = "none" } = options;
+/** In SeaTunnel, all that is below the path is one table. Without these options, a subfolder is a table, as in a URL. */
+function readsAsOneTable({ format, table, namePattern, extension, archive = "none" }: TableOptions): boolean {
+  return Boolean(table || namePattern || extension) || archive !== "none" || format === "text" || format === "excel";
+}
+
+function namePatternOf({ namePattern, extension }: TableOptions): string | undefined {
   const ending = extension && `.*\\.${extension.replace(/^\./, "").replace(/\W/g, "\\$&")}`;
-  const patterns = [namePattern, ending].filter(Boolean);
-  // In SeaTunnel, all that is below the path is one table. Without these options, a subfolder is a table, as in a URL.
-  const isOneTable = isListed || table || patterns.length > 0 || format === "text" || format === "excel";
-  return {
-    recursive: isOneTable ? true : undefined,
-    name_pattern: patterns.length > 1 ? `(?=(?:${namePattern})$)${ending}` : patterns[0],
-    archive: archive === "none" ? undefined : archive.slice(0, 3),
-    max_unpack_ratio: options.maxUnpackRatio,
-  };
+  return namePattern && ending ? `(?=(?:${namePattern})$)${ending}` : namePattern || ending || undefined;
 }
 
 function delimiterOf(
