@@ -1,7 +1,7 @@
 // Rules and merged tables, while changes are followed.
 import { read } from "@tableferry/core";
 import { describe, expect } from "vitest";
-import { database, testEach, testOn } from "../support/databases.js";
+import { database, LONG, testEach, testOn } from "../support/databases.js";
 import { catchUp, expectEqual, soon, startFollowing } from "../support/following.js";
 import { dialectOf, dialects, failure } from "../support/jobs.js";
 
@@ -17,7 +17,7 @@ async function following(engine, sql, rules, more) {
   const target = await database("postgres");
   const step = async (changes, otherRules = rules) => {
     if (changes) await source.query(changes);
-    const options = { schemaChanges: "evolve", ...more, source: { maskKey, ...otherRules }, job: { verify: true } };
+    const options = { schemaChanges: "evolve", job: { verify: true }, ...more, source: { maskKey, ...otherRules } };
     return catchUp(source, target, options);
   };
   await step();
@@ -211,12 +211,12 @@ testOn("postgres")("a key that the log's old rows can't give is refused before t
 describe("merged tables", () => {
   const shard = (name, rows) => `CREATE TABLE ${name} (id int PRIMARY KEY, n int); INSERT INTO ${name} VALUES ${rows}`;
   const SHARDS = `${shard("s1", "(1, 1), (2, 2)")}; ${shard("s2", "(1, 10), (2, 20)")}`;
-  const merged = (engine) =>
+  const merged = (engine, more) =>
     following(
       engine,
       SHARDS,
       { tables: ["s*"], set: { "*.shard": "__table_name__" } },
-      { into: "s", primaryKey: ["shard", "id"] },
+      { into: "s", primaryKey: ["shard", "id"], ...more },
     );
   const rows = async (db, columns = "n") =>
     (await db.query(`SELECT shard, id, ${columns} FROM s ORDER BY 1, 2`)).map((row) => row.join());
@@ -246,7 +246,7 @@ describe("merged tables", () => {
     expect(recopies(result).join()).toMatch(/has given x its own default/);
   });
 
-  for (const kind of ["swapped", "refilled"]) {
+  for (const kind of LONG ? ["swapped", "refilled"] : ["refilled"]) {
     testOn("postgres")(`keep each other's values when one alters a column of both, and are ${kind}`, async () => {
       const { target, step } = await merged("postgres");
       if (kind === "refilled") await target.query("CREATE VIEW keeps_it AS SELECT id FROM s");
@@ -277,6 +277,22 @@ describe("merged tables", () => {
       expect(await rows(target)).toEqual(["s1,7,7", "s3,1,101"]);
     },
   );
+
+  testOn("mariadb")("go on without one that was dropped before the others were copied again", async () => {
+    const { target, step } = await merged("mariadb");
+    await step("ALTER TABLE s2 ADD x int; UPDATE s2 SET x = 1");
+    await step("TRUNCATE s1; INSERT INTO s1 VALUES (7, 7); UPDATE s2 SET x = 2; DROP TABLE s2");
+    expect(await rows(target)).toEqual(["s1,7,7"]);
+  });
+
+  testOn("mariadb")("leave the rows alone that the target keeps of a dropped one", async () => {
+    const { target, step } = await merged("mariadb", { schemaChanges: "lenient", job: {} });
+    await step("DROP TABLE s2");
+    await step("DELETE FROM s1 WHERE id = 1; UPDATE s1 SET n = 3");
+    const error = await failure(step("ALTER TABLE s1 ADD x int DEFAULT (n + 1)"));
+    expect(error.message).toMatch(/would lose what .* has kept/);
+    expect(await rows(target)).toEqual(["s1,2,3", "s2,1,10", "s2,2,20"]);
+  });
 
   testOn("postgres")(
     "go by the target's key, and are refused if a change could reach another table's row",

@@ -185,7 +185,7 @@ async function loadReplicas(
     kept.add(source);
     replicas.push(replica);
   }
-  linkSiblings(replicas);
+  linkSiblings(replicas, retired);
   return { replicas, retired, kept };
 }
 

@@ -5,9 +5,18 @@ import type { Planning } from "../plan/target/planning.js";
 import { routeTables } from "../plan/target/route-tables.js";
 import type { TableReplica } from "./apply/table-replica.js";
 
-export function linkSiblings(replicas: readonly TableReplica[]): void {
-  for (const group of groupBy(replicas, ({ target }) => tableKey(target.id)).values())
-    for (const replica of group) replica.mergedWith = group.filter((other) => other !== replica);
+/** `retired` are the tables that the source has dropped. */
+export function linkSiblings(
+  replicas: readonly TableReplica[],
+  retired: readonly Pick<TableReplica, "target">[],
+): void {
+  const ofRetired = new Set(retired.map(({ target }) => tableKey(target.id)));
+  for (const [key, group] of groupBy(replicas, ({ target }) => tableKey(target.id))) {
+    for (const replica of group) {
+      replica.mergedWith = group.filter((other) => other !== replica);
+      replica.sharesTarget = group.length > 1 || (ofRetired.has(key) && replica.checkpoint.keepsRows === true);
+    }
+  }
 }
 
 /** One for each target table, and always the same one. It stands for the table's foreign keys. */

@@ -6,7 +6,7 @@ import { keysOf, removing } from "../ledger/history.js";
 import { dropStagingTables } from "../ledger/teardown.js";
 import { CascadeGraph } from "./apply/cascade-graph.js";
 import { reachesTarget } from "./apply/evolve.js";
-import { planChange, recopySiblings } from "./apply/plan-change.js";
+import { markSiblings, planChange } from "./apply/plan-change.js";
 import type { TableReplica } from "./apply/table-replica.js";
 import type { FollowState } from "./follow-state.js";
 import { alterTarget, type FollowedPipeline } from "./followed-pipeline.js";
@@ -15,7 +15,10 @@ const DROP = { kind: "drop-table" } as const;
 
 /** Treats each such table as the job's setting for schema changes says. Returns false if there is none. */
 export async function dropVanished(pipeline: FollowedPipeline, state: FollowState): Promise<boolean> {
-  const due = state.replicas.filter(({ checkpoint }) => checkpoint.end && !state.today.has(checkpoint.source));
+  // A new copy of the tables that it is merged with leaves its last changes nothing to apply to.
+  const isOutOfStream = (replica: TableReplica) =>
+    [replica, ...replica.siblings].some(({ checkpoint }) => checkpoint.end);
+  const due = state.replicas.filter((replica) => !state.today.has(replica.checkpoint.source) && isOutOfStream(replica));
   for (const table of state.abandonedCopies) await abandonCopy(table, pipeline, state);
   for (const replica of due) await dropReplica(replica, pipeline, state);
   return due.length + state.abandonedCopies.length > 0;
@@ -47,7 +50,7 @@ async function dropReplica(
   const due = children.filter(({ source, end }) => !end && today.has(source));
   for (const child of due) child.end = { kind: "recopy", reason: `cascades reached it through ${checkpoint.source}` };
   const { steps, outcome } = planChange(DROP, replica, schemaPolicy);
-  due.push(...recopySiblings(replica, { outcome }).map((sibling) => sibling.checkpoint));
+  due.push(...markSiblings(replica, { outcome }).map((sibling) => sibling.checkpoint));
   await alterTarget(pipeline, async (transaction) => {
     for (const step of steps) await transaction.applySchemaChange(target.id, step);
   });

@@ -22,7 +22,7 @@ import type { Interruption } from "./apply/interruption.js";
 import type { KeyEffects } from "./apply/net-changes.js";
 import { PendingCascades } from "./apply/pending-cascades.js";
 import { type BatchLimits, PendingChanges } from "./apply/pending-changes.js";
-import { planChange, recopySiblings } from "./apply/plan-change.js";
+import { markSiblings, planChange } from "./apply/plan-change.js";
 import type { Unreadable } from "./apply/table-rejects.js";
 import type { TableReplica } from "./apply/table-replica.js";
 import { renameInRecordedKeys } from "./suspended-foreign-keys.js";
@@ -226,7 +226,7 @@ export class Writer {
     const planned = planChange(change, replica, schemaPolicy);
     const { end } = planned.outcome;
     if (end?.kind === "recopy") return { ...end, source: replica.checkpoint.source };
-    for (const sibling of recopySiblings(replica, planned)) this.#dirty.add(sibling);
+    for (const sibling of markSiblings(replica, planned)) this.#dirty.add(sibling);
     replica.checkpoint.pending = { ...planned, digest: digest(change) };
     this.#dirty.add(replica);
     // Where DDL commits implicitly, it is recorded as pending before it runs, and as done before any later row.

@@ -9,7 +9,7 @@ import type { TableReplica } from "./table-replica.js";
  */
 export function mergedKey(replica: TableReplica, shape: Shape | undefined, loggedKey: readonly string[] | undefined) {
   const { target, rules, checkpoint } = replica;
-  if (replica.mergedWith.length === 0 || !loggedKey || isAppendOnly(shape)) return undefined;
+  if (!replica.sharesTarget || !loggedKey || isAppendOnly(shape)) return undefined;
   const outputs = shape ? outputsOf(shape) : [];
   const fromKey = outputs.filter(
     ({ sources, isVolatile }) => !isVolatile && sources.every((each) => loggedKey.includes(each)),

@@ -176,9 +176,16 @@ function filledByTarget(change: SourceChange, { target, rules }: EvolvingTable, 
   return present && !present.generated && (present.default ?? present.identity) ? present : undefined;
 }
 
-/** Once a merged table has been dropped, its rows leave the target with a new copy of the others. Returns those. */
-export function recopySiblings(replica: TableReplica, { outcome }: Pick<PlannedChange, "outcome">): TableReplica[] {
-  if (outcome.end?.kind !== "dropped" || outcome.keepsRows) return [];
+/**
+ * Once a merged table has been dropped, its rows leave the target with a new copy of the others. If the target keeps
+ * rows that it has lost, no new copy of the others may remove them. Returns the tables whose checkpoints this changes.
+ */
+export function markSiblings(replica: TableReplica, { outcome }: Pick<PlannedChange, "outcome">): TableReplica[] {
+  if (outcome.keepsRows) {
+    for (const { checkpoint } of replica.siblings) checkpoint.keepsRows = true;
+    return replica.siblings;
+  }
+  if (outcome.end?.kind !== "dropped") return [];
   const reason = `${replica.checkpoint.source} was dropped, and went into the same table`;
   for (const { checkpoint } of replica.siblings) checkpoint.end ??= { kind: "recopy", reason };
   return replica.siblings;

@@ -37,6 +37,8 @@ export class TableReplica {
   readonly pipelines = new ReplicaPipelines(this);
   /** The other tables that go into the same target table. */
   mergedWith: TableReplica[] = [];
+  /** Whether it is merged with others, or the target has kept the rows of one that has been dropped. */
+  sharesTarget = false;
   /** Set if the job may reject its rows, or has done so. */
   rejects: TableRejects | undefined;
   /** The source's columns while the changes of one event are applied. */
