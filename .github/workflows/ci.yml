@@ -32,10 +32,11 @@ jobs:
       # Without Docker, SQL Server's tests would be skipped.
       - run: docker info
       # Tests that restart a server, or give it certificates, start their own from these programs.
-      - name: Install PostgreSQL, MariaDB and PgBouncer
+      - name: Install PostgreSQL, MariaDB, PgBouncer and promtool
         run: |
           sudo apt-get update
-          sudo apt-get install --yes --no-install-recommends postgresql mariadb-server pgbouncer
+          sudo apt-get install --yes --no-install-recommends postgresql mariadb-server pgbouncer prometheus
+          sudo systemctl disable --now prometheus
       # The testkit installs Temporal's server with it, and MySQL's programs.
       - uses: mamba-org/setup-micromamba@v2
       - run: npm run setup

@@ -160,9 +160,12 @@ testOn("mysql", "postgres")(
 const flagsOf = async (name) => (await command([name, "--help"])).stdout.match(/(?<=^ {2}(-\w, )?)--[\w-]+/gm);
 
 test("a command lists only the flags that mean something for it", async () => {
-  for (const name of ["status", "forget"])
+  for (const [name, own] of [
+    ["status", " --check --max-lag"],
+    ["forget", ""],
+  ])
     expect((await flagsOf(name)).join(" ")).toBe(
-      "--name --into --format --variable --dialect --knexfile --json --quiet --verbose --help",
+      `--name --into --format --variable${own} --dialect --knexfile --json --log-format --quiet --verbose --help`,
     );
   const verify = await flagsOf("verify");
   expect(["--mode", "--follow", "--names"].filter((flag) => verify.includes(flag))).toEqual(["--names"]);

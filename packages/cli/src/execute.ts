@@ -2,7 +2,7 @@ import { type ErrorCode, type Job, type JobReference, type Options, TableferryEr
 import { loadDialect } from "@tableferry/core/internal";
 import { spellOptionsAsFlags } from "@tableferry/sdk/internal";
 import type { Flags } from "./flags.js";
-import { refuseFlagsBesideFile, refuseIdleFlags, refuseKnexfile } from "./idle-flags.js";
+import { refuseFlagsBesideFile, refuseIdleFlags, refuseKnexfile, refuseMetrics } from "./idle-flags.js";
 import { endsOf, endsOfFile } from "./job-ends.js";
 import type { JobFile } from "./job-file/read-job-file.js";
 import { isUrl, jobFromFlags, migrationFlags, pairs } from "./job-from-flags.js";
@@ -13,11 +13,14 @@ import { Terminal } from "./output/terminal.js";
 
 const USAGE_ERRORS: ErrorCode[] = ["INVALID_JOB", "INVALID_URL", "NOT_SUPPORTED", "DIALECT_NOT_FOUND"];
 const SIGNALS = ["SIGINT", "SIGTERM"];
+const LONG_JOB_MILLISECONDS = 60_000;
 
 /** Runs a parsed command, and gives its exit code. */
 export async function execute(command: string, args: string[], flags: Flags): Promise<number> {
   spellOptionsAsFlags(OPTION_FLAGS);
-  const terminal = new Terminal(flags);
+  const jsonLog = flags.logFormat === "json" ? await import("./output/json-log.js") : undefined;
+  jsonLog?.captureStandardError();
+  const terminal = new Terminal(flags, jsonLog?.writeJsonLine);
   const interrupt = new AbortController();
   const onSignal = (signal: string) => (interrupt.signal.aborted ? process.exit(130) : interrupt.abort(signal));
   for (const signal of SIGNALS) process.on(signal, onSignal);
@@ -27,7 +30,7 @@ export async function execute(command: string, args: string[], flags: Flags): Pr
       signal: interrupt.signal,
       resolveFrom,
       dialects: await Promise.all((flags.dialect ?? []).map((name) => loadDialect(name, { resolveFrom }))),
-      onEvent: (event) => event.type === "warning" && terminal.warn(event.message),
+      onEvent: (event) => event.type === "warning" && terminal.warn(event.message, { pipeline: event.pipeline }),
     });
     if (typeof exitCode === "number") return exitCode;
     // A job that follows changes returns normally when it is stopped, but Ctrl-C still exits with 130.
@@ -104,7 +107,21 @@ async function withJob(command: string, job: Job, flags: Flags, terminal: Termin
   }
   if (command === "plan" || dryRun || scan)
     return (await import("./commands/plan.js")).showPlan(job, terminal, { ...options, scan });
-  return (await import("./commands/run-job.js")).runJob(job, terminal, options);
+  const { runJob } = await import("./commands/run-job.js");
+  return asService(job, terminal, options, (own) => runJob(job, terminal, own));
+}
+
+/** Runs a job with what an operator watches it by: times on its lines, and metrics if they are asked for. */
+async function asService(
+  { follow, untilCaughtUp }: Pick<Job, "follow" | "untilCaughtUp">,
+  terminal: Terminal,
+  options: Options,
+  work: (options: Options) => Promise<unknown>,
+) {
+  terminal.showTimesAfter(follow && !untilCaughtUp ? 0 : LONG_JOB_MILLISECONDS);
+  const { metrics } = terminal.flags;
+  if (metrics === undefined) return work(options);
+  return (await import("./metrics/serve.js")).withMetrics(metrics, terminal, options, work);
 }
 
 async function withJobFile(command: string, path: string, flags: Flags, terminal: Terminal, given: Options) {
@@ -118,7 +135,10 @@ async function withJobFile(command: string, path: string, flags: Flags, terminal
   if (command === "validate")
     return (await import("./commands/validate.js")).validateFile(path, file, terminal, options);
   const { jobOf, jobToPlan, runFile } = await import("./commands/run-file.js");
-  if (command === "run" && !flags.dryRun && !flags.scan) return runFile(file, terminal, options);
+  if (command === "run" && !flags.dryRun && !flags.scan) {
+    if (file.copies.length === 0) refuseMetrics(flags, "on a job that only prints or checks rows");
+    return asService(file.settings, terminal, options, (own) => runFile(file, terminal, own));
+  }
   const job = await (command === "run" || command === "plan" ? jobToPlan : jobOf)(file, options);
   return withJob(command, job, flags, terminal, options);
 }

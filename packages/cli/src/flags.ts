@@ -42,6 +42,7 @@ export interface Flags {
   restart?: boolean;
   follow?: boolean;
   untilCaughtUp?: boolean;
+  changesOnly?: boolean;
   includeSchemaChanges?: string;
   excludeSchemaChanges?: string;
   verify?: boolean;
@@ -66,6 +67,10 @@ export interface Flags {
   live?: boolean;
   repair?: boolean;
   deleteExtra?: boolean;
+  metrics?: string;
+  check?: boolean;
+  maxLag?: string;
+  logFormat?: "text" | "json";
   json?: boolean;
   quiet?: boolean;
   verbose?: boolean;
@@ -180,6 +185,10 @@ export function addVerifyFlags(command: Command): Command {
     .option("--delete-extra", "with --repair: also delete rows that may only lie outside a filter");
 }
 
+export function metricsFlag(): Option {
+  return new Option("--metrics <[host:]port>", "serve Prometheus's /metrics, and /healthz (default host: 127.0.0.1)");
+}
+
 export function todoFlag(): Option {
   return new Option("--todo <file>", "write an SQL script of what is left behind");
 }
@@ -237,6 +246,7 @@ export function acceptCopyFlags(command: Command): Command {
   const own = new Set(command.options.map(({ long }) => long));
   const { options } = addEngineFlags(addCopyFlags(command.createCommand()))
     .addOption(verifyFlag())
+    .addOption(metricsFlag())
     .addOption(todoFlag())
     .addOption(reportFlag());
   for (const option of options) if (!own.has(option.long)) command.addOption(option.hideHelp());
@@ -289,6 +299,7 @@ export function addCopyFlags(
     .optionsGroup("Changes:")
     .option("--follow", "after the copy, apply the source's changes until stopped")
     .addOption(caughtUpFlag())
+    .option("--changes-only", "with --follow: copy no rows, and apply the changes from now on")
     .addOption(
       choice(
         "--schema-changes <behavior>",
@@ -334,6 +345,7 @@ export function addOutputFlags(command: Command): Command {
     .option("--dialect <package>", "use this dialect package for the URL schemes that it serves (repeatable)", repeated)
     .addOption(knexfileFlag())
     .option("--json", "print the result as one JSON object")
+    .addOption(choice("--log-format <format>", "json makes each line on standard error an object", ["text", "json"]))
     .option("--quiet", "print only data, warnings and errors")
     .option("--verbose", "show the stack trace of an error");
 }

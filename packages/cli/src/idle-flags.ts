@@ -22,12 +22,16 @@ const JOB_FILE_FLAGS = [
   "todo",
   "report",
   "sql",
+  "metrics",
+  "check",
+  "maxLag",
+  "logFormat",
   "json",
   "quiet",
   "verbose",
 ];
 
-const TARGET_FLAGS = ["name", "dialect", "knexfile", "json", "quiet", "verbose"];
+const TARGET_FLAGS = ["name", "dialect", "knexfile", "check", "maxLag", "logFormat", "json", "quiet", "verbose"];
 
 /** Refuses a flag that the command accepts, but that has no effect with these arguments. */
 export function refuseIdleFlags(command: string, [first = "", second]: string[], flags: Flags): void {
@@ -36,6 +40,8 @@ export function refuseIdleFlags(command: string, [first = "", second]: string[],
     if (idle) throw noEffect(idle, where, hint);
   };
   if (flags.engine !== "temporal") refuse(["taskQueue"], "here", "Add --engine temporal.");
+  else refuseMetrics(flags, "with --engine temporal, whose workers do the copying");
+  if (!flags.check) refuse(["maxLag"], "without --check", "Add --check.");
   if (command === "verify" && !flags.repair) refuse(["dryRun"], "without --repair", "Add that, or leave it out.");
   if (flags.json) refuse(["sql"], "with --json", "Leave one out.");
   if (!isUrl(first)) return;
@@ -60,6 +66,10 @@ export function refuseFlagsBesideFile(flags: Flags): void {
 export function refuseKnexfile({ knexfile }: Flags): void {
   if (knexfile !== undefined)
     throw noEffect("knexfile", "without a knex: URL", "Write an end as knex:ENV, or leave it out.");
+}
+
+export function refuseMetrics({ metrics }: Flags, where: string): void {
+  if (metrics !== undefined) throw noEffect("metrics", where, "Leave it out.");
 }
 
 /** These flags are true unless their `--no-` form is given. */

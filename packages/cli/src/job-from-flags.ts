@@ -6,7 +6,7 @@ export function jobFromFlags(source: string, target: string | undefined, tables:
   const { exclude, where, query, visibleRowsOnly, splitSize, partitionColumn, cursor, lookback } = flags;
   const { parallelism, rowsPerSecond, name, restart, snapshot, retries, verify, follow, untilCaughtUp } = flags;
   const { mode, expand, schemaChanges, into, names, indexes, foreignKeys, definitions, strict, schemaOnly } = flags;
-  const { eventTime, maxOutOfOrderness, idleness } = flags;
+  const { eventTime, maxOutOfOrderness, idleness, changesOnly } = flags;
   const [sourceProperties, targetProperties] = formatProperties([source, target], flags.format);
   return {
     parallelism,
@@ -38,6 +38,7 @@ export function jobFromFlags(source: string, target: string | undefined, tables:
       partitionColumn,
       cursor,
       lookback,
+      changesOnly,
       ...shapeOptions(flags),
     },
     target:
@@ -54,7 +55,8 @@ export function jobFromFlags(source: string, target: string | undefined, tables:
             types: flags.type && pairs(flags.type, "--type", "FROM=TO, such as 'tinyint(1)=boolean'"),
             onBadValue: flags.onBadValue && badValuePolicies(flags.onBadValue),
             maxRejects: flags.maxRejects,
-            mode,
+            // No rows are copied, so those that the target has are no obstacle.
+            mode: mode ?? (changesOnly ? "append" : undefined),
             expand,
             schemaChanges,
             into,
@@ -69,7 +71,7 @@ export function jobFromFlags(source: string, target: string | undefined, tables:
 
 /** The flags of the copy that `migrate` stands for. A job that has no rows, or doesn't end, can't be verified. */
 export function migrationFlags(given: Flags): Flags {
-  const canVerify = !given.schemaOnly && (!given.follow || given.untilCaughtUp);
+  const canVerify = !given.schemaOnly && !given.changesOnly && (!given.follow || given.untilCaughtUp);
   return { definitions: "full", targetTriggers: "off", strict: true, verify: canVerify || undefined, ...given };
 }
 

@@ -13,13 +13,13 @@ import {
   caughtUpFlag,
   type Flags,
   hideFlags,
+  metricsFlag,
   reportFlag,
   restartFlag,
   todoFlag,
   variableFlag,
   verifyFlag,
 } from "./flags.js";
-import { hidePasswords } from "./output/text.js";
 
 const EXAMPLES = `
 URLs:
@@ -32,10 +32,12 @@ Examples:
   tableferry copy mysql://app@db1/shop postgres://app@db2/reports orders customers
   tableferry plan postgres://app@db2/shop sqlite:shop.db 'order*' customers`;
 
-const FOLLOWING = ["--follow", "--until-caught-up", "--include-schema-changes", "--exclude-schema-changes"];
-const NOT_FOR_PLAN = [...FOLLOWING, "--rows-per-second", "--retries", "--strict"];
+const STREAMING = ["--until-caught-up", "--include-schema-changes", "--exclude-schema-changes"];
+const NOT_FOR_PLAN = [...STREAMING, "--rows-per-second", "--retries", "--strict"];
 const NOT_FOR_VERIFY = [
-  ...FOLLOWING,
+  ...STREAMING,
+  "--follow",
+  "--changes-only",
   "--schema-changes",
   "--mode",
   "--expand",
@@ -54,11 +56,16 @@ const NOT_FOR_VERIFY = [
 /** Runs the command line, and gives the exit code. */
 export async function main(argv: string[]): Promise<number> {
   let exitCode = 0;
+  let complaint = "";
   const program = new Command("tableferry")
     .description("Copy many tables between PostgreSQL, MySQL, MariaDB, SQL Server and SQLite in one job.")
     .version(createRequire(import.meta.url)("../package.json").version)
     .addHelpText("after", EXAMPLES)
-    .configureOutput({ outputError: (text, write) => write(hidePasswords(text)) })
+    .configureOutput({
+      writeErr(text) {
+        complaint += text;
+      },
+    })
     .showHelpAfterError("Run with --help to see the usage.")
     .exitOverride();
 
@@ -78,10 +85,12 @@ export async function main(argv: string[]): Promise<number> {
     ["migrate", "move a database for its application: copy --definitions full --target-triggers off --verify --strict"],
     ["copy", "copy tables; all of them when none is named"],
   ] as const) {
+    const copy = command(`${name} <source> <target> [tables...]`, description);
+    addEngineFlags(addCopyFlags(copy)).optionsGroup("Options:").addOption(verifyFlag());
+    if (name === "migrate") copy.option("--no-verify", "don't compare, as after a verify --live");
     addOutputFlags(
-      addEngineFlags(addCopyFlags(command(`${name} <source> <target> [tables...]`, description)))
-        .optionsGroup("Options:")
-        .addOption(verifyFlag())
+      copy
+        .addOption(metricsFlag())
         .addOption(todoFlag())
         .addOption(reportFlag())
         .option(...dryRun)
@@ -95,6 +104,7 @@ export async function main(argv: string[]): Promise<number> {
       .addOption(restartFlag())
       .addOption(caughtUpFlag())
       .addOption(verifyFlag())
+      .addOption(metricsFlag())
       .addOption(todoFlag())
       .addOption(reportFlag())
       .option(...dryRun)
@@ -126,7 +136,12 @@ export async function main(argv: string[]): Promise<number> {
     const job = command(`${name} <target-or-source-or-job-file> [name-or-target] [tables...]`, description).usage(
       "TARGET [NAME] | SOURCE TARGET [TABLE...] | JOB_FILE",
     );
-    addOutputFlags(addIdentityFlags(job).optionsGroup("Options:").addOption(variableFlag()));
+    addIdentityFlags(job).optionsGroup("Options:").addOption(variableFlag());
+    if (name === "status") {
+      job.option("--check", "exit with 1 if a job has failed, has no heartbeat, or is too far behind");
+      job.option("--max-lag <time>", "with --check: how far behind a job may be, such as 30s");
+    }
+    addOutputFlags(job);
     acceptCopyFlags(job);
   }
   acceptCopyFlags(plan);
@@ -148,7 +163,8 @@ export async function main(argv: string[]): Promise<number> {
     await program.parseAsync(argv, { from: "user" });
     return exitCode;
   } catch (error) {
-    if (error instanceof CommanderError) return error.exitCode === 0 ? 0 : 2;
-    throw error;
+    if (!(error instanceof CommanderError)) throw error;
+    if (complaint) (await import("./output/usage-error.js")).printUsageError(complaint, argv);
+    return error.exitCode === 0 ? 0 : 2;
   }
 }

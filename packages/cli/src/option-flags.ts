@@ -1,6 +1,7 @@
 /** The flag for each job option that a message may name. */
 export const OPTION_FLAGS = {
   allowExtra: "--allow-extra",
+  changesOnly: "--changes-only",
   cursor: "--cursor",
   definitions: "--definitions",
   deleteExtra: "--delete-extra",

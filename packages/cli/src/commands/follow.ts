@@ -46,7 +46,7 @@ export async function follow(job: Job, terminal: Terminal, options: Options, isC
         const line = `${counted(event.changes, "change")} so far, ${duration(event.lagSeconds)} behind`;
         if (terminal.interactive && !terminal.flags.quiet) terminal.live([line]);
         else if (performance.now() - lastLine.at > LINE_MILLISECONDS && event.changes !== lastLine.changes) {
-          terminal.note(line);
+          terminal.progress(line);
           lastLine = { at: performance.now(), changes: event.changes };
         }
         break;

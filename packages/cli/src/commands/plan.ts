@@ -35,6 +35,7 @@ export async function showPlan(job: Job, terminal: Terminal, options: PlanOption
     escapeControls(`Leaves behind ${describeItem(item)}`),
   );
   if (ofDatabase.length > 0) lines.push(...ofDatabase, "");
+  if (job.follow) lines.push("Nothing was found that would keep the job from following changes.");
   const splits = result.tables.reduce((sum, table) => sum + table.splits.length, 0);
   lines.push(`${counted(result.tables.length, "table")} in ${counted(splits, "split")}. Nothing was changed.`);
   await terminal.report(lines);

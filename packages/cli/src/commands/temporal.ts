@@ -2,7 +2,7 @@ import { type Job, type Options, type RunResult, TableferryError } from "@tablef
 import type { Flags } from "../flags.js";
 import { printResult } from "../output/print-summary.js";
 import { ProgressLines, totalLine } from "../output/progress.js";
-import type { Terminal } from "../output/terminal.js";
+import { type Terminal, withTime } from "../output/terminal.js";
 import { counted } from "../output/text.js";
 
 /** Loads the Temporal package, which is optional. So are its dependencies, in an install from git. */
@@ -31,8 +31,8 @@ export async function serveWorker(flags: Flags, terminal: Terminal, options: Opt
     sourcePassword: process.env.TABLEFERRY_SOURCE_PASSWORD,
     targetPassword: process.env.TABLEFERRY_TARGET_PASSWORD,
     log(line) {
-      const stamped = `${new Date().toISOString()} ${line}`;
-      if (/^(error|warning)/.test(line)) terminal.say(stamped);
+      const stamped = terminal.log ? line : withTime(line);
+      if (/^(error|warning)/.test(line)) terminal.say(stamped, line.startsWith("error") ? "red" : "yellow");
       else terminal.note(stamped);
     },
   });

@@ -13,19 +13,30 @@ export function printError(terminal: Terminal, error: TableferryError): void {
   ];
   for (const [first, ...alike] of causes.slice(0, MOST_SHOWN)) {
     if (!first) continue;
-    terminal.say(`error: ${first.message} [${first.code}]`, "red");
     const others = alike.flatMap(({ table }) => table ?? []);
-    if (others.length > 0) terminal.say(`  The same for ${shortList(others, ", ")}.`, "red");
     // Each table's hint may have the statement that fixes that table.
     const hints = new Set([first, ...alike].flatMap(({ hint }) => hint ?? []));
-    if (hints.size > 0) terminal.say(`  ${shortList([...hints], "\n  ")}`);
-    if (!terminal.flags.verbose) continue;
-    // Print only the stacks, since a driver's error object may also hold its connection's settings.
-    for (const each of [first, first.cause])
-      if (each) terminal.say(each instanceof Error ? `${each.stack}` : inspect(each), "dim");
+    const hint = shortList([...hints], "\n  ") || undefined;
+    const stack = terminal.flags.verbose ? stacksOf(first) : undefined;
+    const { message, code, table, column } = first;
+    if (terminal.log) {
+      const otherTables = others.length > 0 ? others : undefined;
+      terminal.log("error", message, { code, table, column, otherTables, hint, stack });
+      continue;
+    }
+    terminal.say(`error: ${message} [${code}]`, "red");
+    if (others.length > 0) terminal.say(`  The same for ${shortList(others, ", ")}.`, "red");
+    if (hint) terminal.say(`  ${hint}`);
+    if (stack) terminal.say(stack, "dim");
   }
   if (causes.length > MOST_SHOWN)
     terminal.say(`... and ${grouped(causes.length - MOST_SHOWN)} more. --json lists them all.`);
+}
+
+/** Only the stacks, since a driver's error object may also hold its connection's settings. */
+function stacksOf(error: TableferryError): string {
+  const both = [error, error.cause].filter(Boolean);
+  return both.map((each) => (each instanceof Error ? each.stack : inspect(each))).join("\n");
 }
 
 function shortList(items: readonly string[], separator: string): string {

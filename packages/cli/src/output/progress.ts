@@ -16,7 +16,7 @@ export class ProgressLines {
     if (terminal.flags.quiet) return;
     this.#timer = terminal.interactive
       ? setInterval(() => terminal.live(lines()), 100)
-      : setInterval(() => terminal.note(lines().at(-1) ?? ""), 5000);
+      : setInterval(() => terminal.progress(lines().at(-1) ?? ""), 5000);
   }
 
   stop(): void {

@@ -1,17 +1,27 @@
+import { hidePasswords } from "@tableferry/core/internal";
 import type { Flags } from "../flags.js";
-import { escapeControls, hidePasswords, shownName } from "./text.js";
+import type { Level, LogFields, writeJsonLine } from "./json-log.js";
+import { escapeControls, shownName } from "./text.js";
 
 const COLORS = { red: 31, green: 32, yellow: 33, dim: 2 };
+const LEVELS: Record<keyof typeof COLORS, Level> = { red: "error", yellow: "warning", green: "info", dim: "info" };
 
 /** Data goes to standard output and everything else to standard error, where live lines may be redrawn. */
 export class Terminal {
-  readonly interactive = process.stderr.isTTY === true && process.env.TERM !== "dumb";
+  readonly interactive: boolean;
   /** The first warnings, kept for `validate --json`. */
   readonly warnings: string[] = [];
   #live: string[] = [];
   #printedJson = false;
+  /** From this moment on, lines start with the time where there is no terminal. */
+  #timesFrom = Infinity;
 
-  constructor(readonly flags: Flags) {
+  /** With `log`, all that would go to standard error goes there. */
+  constructor(
+    readonly flags: Flags,
+    readonly log?: typeof writeJsonLine,
+  ) {
+    this.interactive = !log && process.stderr.isTTY === true && process.env.TERM !== "dumb";
     // Ignore error events: a failed write also reaches its callback, and a closed standard error must not stop a copy.
     for (const stream of [process.stdout, process.stderr]) stream.on("error", () => {});
   }
@@ -42,14 +52,32 @@ export class Terminal {
     if (!this.flags.quiet) this.say(text, color);
   }
 
-  warn(message: string): void {
-    if (this.warnings.length < 100) this.warnings.push(hidePasswords(message));
-    this.say(`warning: ${shownName(message)}`, "yellow");
+  /** A line that repeats while a job works, and so always has a time where there is no terminal. */
+  progress(text: string): void {
+    if (!this.flags.quiet) this.say(this.log || this.#showsTimes ? text : withTime(text));
   }
 
-  /** Prints to standard error, even under `--quiet`. */
-  say(text: string, color?: keyof typeof COLORS): void {
-    const safe = escapeControls(hidePasswords(text), "\n");
+  showTimesAfter(milliseconds: number): void {
+    if (!this.interactive) this.#timesFrom = Math.min(this.#timesFrom, performance.now() + milliseconds);
+  }
+
+  get #showsTimes(): boolean {
+    return performance.now() >= this.#timesFrom;
+  }
+
+  warn(message: string, fields?: LogFields): void {
+    if (this.warnings.length < 100) this.warnings.push(hidePasswords(message));
+    this.say(`warning: ${shownName(message)}`, "yellow", fields);
+  }
+
+  /** Prints to standard error, even under `--quiet`. Only a JSON log shows `fields`. */
+  say(text: string, color?: keyof typeof COLORS, fields?: LogFields): void {
+    if (this.log) {
+      this.log(LEVELS[color ?? "dim"], text, fields);
+      return;
+    }
+    const safe = escapeControls(hidePasswords(this.#showsTimes ? withTime(text) : text), "\n");
+    if (safe === "" && this.#showsTimes) return;
     const painted = color && this.interactive && !process.env.NO_COLOR ? `\x1b[${COLORS[color]}m${safe}\x1b[0m` : safe;
     this.#draw(`${painted}\n`, this.#live);
   }
@@ -69,4 +97,11 @@ export class Terminal {
     const text = erase + lasting + live.map((line) => `${line}\n`).join("");
     if (text) process.stderr.write(text);
   }
+}
+
+/** Puts the time before each line, and leaves out the empty ones. */
+export function withTime(text: string): string {
+  const time = new Date().toISOString();
+  const lines = text.split("\n").filter((line) => line !== "");
+  return lines.map((line) => `${time} ${line}`).join("\n");
 }

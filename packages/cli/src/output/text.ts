@@ -1,8 +1,3 @@
-/** Blanks the password of any URL in the text. */
-export function hidePasswords(text: string): string {
-  return text.replace(/(:\/\/[^\s:/@]*:)\S*@/g, "$1***@").replace(/\b(password|pwd)=[^\s&;']+/gi, "$1=***");
-}
-
 /** Escapes control characters, since names and values from a database must not control the terminal. */
 export function escapeControls(text: string, keep = ""): string {
   const escaped = (char: string) => `\\u${char.charCodeAt(0).toString(16).padStart(4, "0")}`;

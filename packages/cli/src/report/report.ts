@@ -1,10 +1,11 @@
 // One page about a plan, a run or a comparison, to hand to a team.
 
 import type { Plan, RunResult, TableComparison, VerifyResult } from "@tableferry/core";
+import { hidePasswords } from "@tableferry/core/internal";
 import { groupBy } from "@tableferry/sdk";
 import { type PlacedItem, placedItems } from "../output/left-behind.js";
 import { describeRow } from "../output/print-differences.js";
-import { counted, duration, grouped, hidePasswords, shownName } from "../output/text.js";
+import { counted, duration, grouped, shownName } from "../output/text.js";
 import { bar, type Content, html, page, section } from "./html.js";
 
 /** What a command has found. A run has its plan too, unless it follows changes or runs elsewhere. */

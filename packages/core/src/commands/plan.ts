@@ -1,11 +1,13 @@
 import { withContext } from "../job/call.js";
 import { followingChangelogs } from "../job/changelog-job.js";
+import type { Context } from "../job/context.js";
 import type { Options } from "../job/events.js";
 import type { Job } from "../job/job.js";
 import type { PipelinePlan, Plan } from "../job/plan-format.js";
-import { validateJob } from "../job/validate-job.js";
+import { type ValidJob, validateJob } from "../job/validate-job.js";
 import { readHistory } from "../ledger/find-jobs.js";
 import { JobPlanner, type OpenedPipeline } from "../plan/job-planner.js";
+import { readsChangelog } from "../source/connect.js";
 
 /** The options of `plan`. */
 export interface PlanOptions extends Options {
@@ -16,13 +18,20 @@ export interface PlanOptions extends Options {
 /** Works out what a job would do, and changes nothing. It rejects with everything that would stop the job. */
 export async function plan(job: Job, options: PlanOptions = {}): Promise<Plan> {
   const valid = validateJob(await followingChangelogs(job, options));
-  return withContext(options, (context) => planWith(new JobPlanner(valid, context, { scan: options.scan })));
+  return withContext(options, (context) => planJob(valid, context, options.scan));
 }
 
-async function planWith(planner: JobPlanner): Promise<Plan> {
+async function planJob(job: ValidJob, context: Context, scan: boolean | undefined): Promise<Plan> {
+  const planner = new JobPlanner(job, context, { scan });
   const planned = await planner.eachPipeline(async (opened) => {
     const { ledger, identity } = opened;
-    const targets = await planner.add(opened, ledger && (await readHistory(ledger, identity.id)));
+    const history = ledger && (await readHistory(ledger, identity.id));
+    const targets = await planner.add(opened, history);
+    if (job.follow && !readsChangelog(opened.from)) {
+      const { checkFollowing } = await import("./plan-follow.js");
+      const tables = targets && planner.plan.tables.filter(({ pipeline }) => pipeline === opened.at);
+      await checkFollowing(job, opened, history, tables, context);
+    }
     await presentSubset(planner.plan, opened);
     if (targets?.planning?.config.definitions !== "full") return;
     const { previewFinish } = await import("../finish/preview.js");

@@ -1,3 +1,4 @@
+import type { TableferryError } from "@tableferry/sdk";
 import type { Context } from "../job/context.js";
 import type { RunResult, SnapshotOutcome } from "../job/events.js";
 import { failureOf, type ItemsByTable, strictFailure, withItems, withVerified } from "../job/run-result.js";
@@ -20,14 +21,34 @@ export async function copyJob(job: ValidJob, context: Context, additions: CopyAd
     job.pipelines.map(async (each) => ({ ...(await endsOf(each, context.options)), limit })),
   );
   const preparation = new Preparation(setups, context, { submission: distribution?.submission });
+  /** By pipeline. The errors after a first one may be only its consequences. */
+  const firstErrors = new Map<number, TableferryError>();
+  const recording: Promise<void>[] = [];
+  async function record(at: number, error: unknown): Promise<void> {
+    const { recordError } = await import("../ledger/last-error.js");
+    await recordError(preparation.leases[at], error, job.pipelines[at]);
+  }
   try {
     const { plan, resumeActions } = await preparation.prepare(job);
     const { leases, alreadyFinished } = preparation;
     if (alreadyFinished) for (const step of plan.steps) step.done ??= { rows: 0, at: 0 };
     context.emit({ type: "planned", plan });
 
-    const progress = new RunProgress(plan, context, startedAt);
-    const runs = setups.map((setup, at) => ({ job, plan, pipeline: at, setup, lease: leases[at], progress, context }));
+    const progress = new RunProgress(plan, context, startedAt, (at, error) => {
+      if (firstErrors.has(at)) return;
+      firstErrors.set(at, error);
+      // With a single writer, the lease's connection would block behind a running split.
+      if (plan.pipelines[at]?.maxWriters !== 1) recording.push(record(at, error));
+    });
+    const runs = setups.map((setup, at) => ({
+      job,
+      plan,
+      pipeline: at,
+      setup,
+      lease: leases[at],
+      progress,
+      context: context.forPipeline(at),
+    }));
     const ends: PipelineEnd[] = [];
     for (const run of runs) {
       if (context.signal.aborted) break;
@@ -62,6 +83,11 @@ export async function copyJob(job: ValidJob, context: Context, additions: CopyAd
     if (result.ok) return result;
     context.throwIfAborted();
     throw failureOf(result, progress.errors);
+  } catch (error) {
+    await Promise.all(recording);
+    const errors = firstErrors.size > 0 ? [...firstErrors] : setups.map((_, at) => [at, error] as const);
+    if (!context.signal.aborted) for (const [at, each] of errors) await record(at, each);
+    throw error;
   } finally {
     await preparation.close();
   }

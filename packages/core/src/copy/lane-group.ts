@@ -44,9 +44,8 @@ export class LaneGroup {
 
   /** Opens the snapshot. Call it before any task. */
   async start(): Promise<void> {
-    const { signal, warn } = this.context;
     const runOnEach = (lanes: Lane[], task: Task) => Promise.allSettled(lanes.map((lane) => lane.run(task)));
-    await withRetries({ retries: this.#retries, signal, warn }, () =>
+    await withRetries({ ...this.context, retries: this.#retries }, () =>
       this.snapshot.open({
         connect: async () => {
           const lanes = [...this.#active];
@@ -70,8 +69,7 @@ export class LaneGroup {
 
   /** `onRows` gets a negative count for rolled-back rows. With `needsSnapshot`, the task fails if there is none. */
   run(task: Task, onRows: OnRows = () => {}, needsSnapshot = false): Promise<TaskResult> {
-    const { signal, warn } = this.context;
-    return withRetries({ retries: this.#retries, signal, warn }, async () => {
+    return withRetries({ ...this.context, retries: this.#retries }, async () => {
       for (;;) {
         const lane = await this.#acquire();
         const snapshot = readsSource(task) ? this.snapshot.ticket : undefined;

@@ -1,4 +1,4 @@
-import type { Claim, ConnectOptions, Sink, SinkTransaction, Source } from "@tableferry/sdk";
+import type { Claim, ConnectOptions, RowBatch, Sink, SinkTransaction, Source } from "@tableferry/sdk";
 import { TableferryError } from "@tableferry/sdk";
 import { moment } from "@tableferry/sdk/internal";
 import type { StepOutcome } from "../job/plan-format.js";
@@ -132,7 +132,11 @@ export class LocalLane implements Lane {
     // A query on either side, or a rate limit, needs the rows as cells.
     const opaque = pipeline.passesUntouched && work.read.query === undefined && !work.query && !limit;
     const reading = () => withoutOriginals(source.read({ ...work.read, opaque }, split), isMasked(work.shape));
-    const batches = work.skipsRows ? [] : paced(reading(), limit, this.options.signal);
+    let bytes = 0;
+    const onRead = (batch: RowBatch) => {
+      bytes += batch.byteLength;
+    };
+    const batches = work.skipsRows ? [] : paced(reading(), limit, this.options.signal, onRead);
     let rows = 0;
     for await (const read of batches) {
       const batch = pipeline.apply(read);
@@ -143,7 +147,7 @@ export class LocalLane implements Lane {
       moment("after-batch");
     }
     await rejects?.writeTo(into);
-    return { rows, at: Date.now(), notes: pipeline.notes, rejected: rejects?.count || undefined };
+    return { rows, bytes, at: Date.now(), notes: pipeline.notes, rejected: rejects?.count || undefined };
   }
 
   /** The result of an earlier attempt at the step, if that committed and this run still holds the job. */

@@ -78,7 +78,7 @@ export class Preparation {
   async #takeOver({ at, to, sink, ledger, identity }: OpenedPipeline, job: ValidJob): Promise<History | undefined> {
     if (!to || !ledger) return undefined;
     const { submission } = this.options;
-    const options = { ...this.context, retries: job.retries, submission };
+    const options = { ...this.context.forPipeline(at), retries: job.retries, submission };
     const lease = this.leases[at] ?? new JobLease(identity, (given) => openSink(to, given), options);
     this.leases[at] = lease;
     // Connecting would create a missing database, and planning may yet refuse the job.

@@ -2,7 +2,7 @@ import { TableferryError } from "@tableferry/sdk";
 import type { Context } from "../job/context.js";
 import type { RunResult, SnapshotOutcome, TableResult } from "../job/events.js";
 import { itemOfNote } from "../job/left-behind.js";
-import { type Plan, type Step, type StepOutcome, sqlOf, type TablePlan } from "../job/plan-format.js";
+import { type Plan, type Step, type StepOutcome, sqlOf, type TablePlan, tableOf } from "../job/plan-format.js";
 import { runResult, secondsSince } from "../job/run-result.js";
 import { tooManyRejects } from "../mapping/rows/rejected-rows.js";
 import { addNotes, badValuesOf, noNotes } from "../mapping/rows/value-notes.js";
@@ -13,6 +13,8 @@ class TableState {
   rejected = 0;
   /** Rows written, including those of splits that haven't committed yet. */
   written = 0;
+  /** What `committed` events have told of. */
+  readonly reported = { rows: 0, bytes: 0, rejected: 0 };
   startedAt: number | undefined;
   error: TableferryError | undefined;
   result: TableResult | undefined;
@@ -28,6 +30,8 @@ export class RunProgress {
     private readonly plan: Plan,
     private readonly context: Context,
     private readonly startedAt: number,
+    /** Called with each table's first error. */
+    private readonly onFailure?: (pipeline: number, error: TableferryError) => void,
   ) {
     this.#states = plan.tables.map(({ resumedRows = 0 }) => Object.assign(new TableState(), { written: resumedRows }));
     for (const step of plan.steps) for (const state of this.#statesOf(step)) state.openSteps++;
@@ -44,7 +48,10 @@ export class RunProgress {
   /** A table keeps its first error. */
   failTable(table: number, error: TableferryError): void {
     const state = this.#states[table] as TableState;
-    state.error ??= error.about((this.plan.tables[table] as TablePlan).source);
+    if (state.error) return;
+    const { source, pipeline } = this.plan.tables[table] as TablePlan;
+    state.error = error.about(source);
+    this.onFailure?.(pipeline, state.error);
   }
 
   started(step: Step): void {
@@ -58,7 +65,7 @@ export class RunProgress {
       state.startedAt ??= performance.now();
       state.written += rows;
       const phase = step.kind === "split" ? "rows" : "keys";
-      this.context.emit({ type: "progress", table, rows: state.written, phase });
+      this.context.emit({ type: "progress", pipeline: step.pipeline, table, rows: state.written, phase });
     }
   }
 
@@ -71,6 +78,7 @@ export class RunProgress {
       if (outcome.notes) addNotes(state.notes, outcome.notes);
       if (outcome.leftBehind) state.leftBehind.push(outcome.leftBehind);
     }
+    if (step.kind === "split" && !step.done) this.#reportCommit(step, outcome);
     if (outcome.rejected) this.#checkRejects(step.tables[0] as number);
     this.#endStep(step);
   }
@@ -106,6 +114,18 @@ export class RunProgress {
     return { ...runResult(tables, snapshot, this.startedAt, this.context), leftBehindItems };
   }
 
+  /** A reload replaces the table's rows, so only what it has beyond those that were reported is new. */
+  #reportCommit(step: Step, outcome: StepOutcome & { whole?: boolean }): void {
+    const { reported } = this.#statesOf(step)[0] as TableState;
+    const added = { rows: 0, inserts: 0, updates: 0, deletes: 0, bytes: 0, rejected: 0 };
+    for (const figure of ["rows", "bytes", "rejected"] as const) {
+      added[figure] = Math.max(0, (outcome[figure] ?? 0) - (outcome.whole ? reported[figure] : 0));
+      reported[figure] += added[figure];
+    }
+    const { source, pipeline } = tableOf(this.plan, step);
+    this.context.emit({ type: "committed", pipeline, source, ...added });
+  }
+
   /** A split knows only of its own rejects. */
   #checkRejects(table: number): void {
     const { source, rejects } = this.plan.tables[table] as TablePlan;
@@ -123,7 +143,7 @@ export class RunProgress {
       state.openSteps--;
       if (state.openSteps > 0) continue;
       state.result = this.#tableResult(table);
-      this.context.emit({ type: "table-ended", table, result: state.result });
+      this.context.emit({ type: "table-ended", pipeline: step.pipeline, table, result: state.result });
     }
   }
 

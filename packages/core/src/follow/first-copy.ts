@@ -184,7 +184,11 @@ async function handOver(lease: JobLease, plan: Plan, joinedLater: boolean): Prom
 }
 
 /** Refuses tables that can be copied but not followed. */
-function checkPlan({ tables }: Plan, { today, replicas }: FollowState, labels: readonly string[]): void {
+export function checkPlan(
+  { tables }: Pick<Plan, "tables">,
+  { today, replicas }: FollowState,
+  labels: readonly string[],
+): void {
   const planned = new Set(tables.map(({ source }) => source));
   const dropped = labels.find((label) => !planned.has(label));
   if (dropped) throw sourceChanged(`${dropped} has just been dropped`);

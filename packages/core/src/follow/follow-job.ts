@@ -40,7 +40,7 @@ export async function followJob(
   const failed = new AbortController();
   const context = new Context({ ...outer.options, signal: AbortSignal.any([outer.signal, failed.signal]) });
   const limit = rateLimit(job);
-  const runs = job.pipelines.map((_, at) => followPipeline(job, at, limit, context, finish));
+  const runs = job.pipelines.map((_, at) => followPipeline(job, at, limit, context.forPipeline(at), finish));
   for (const run of runs) run.catch((error) => failed.abort(error));
   const ends = await Promise.allSettled(runs);
   if (failed.signal.aborted && !outer.signal.aborted) throw failed.signal.reason;
@@ -65,7 +65,7 @@ export async function followJob(
   return result;
 }
 
-function checkSettings({ snapshot, verify, untilCaughtUp }: ValidJob): void {
+export function checkSettings({ snapshot, verify, untilCaughtUp }: ValidJob): void {
   if (snapshot === "none") {
     const hint = `Leave out ${spellOption("snapshot", "none")}.`;
     throw invalidJob(`${spellOption("follow")} takes changes from a snapshot's position, and so needs one`, hint);
@@ -90,7 +90,7 @@ async function followPipeline(
   const leaseAbort = new AbortController();
   const abortLeaseSoon = () => setTimeout(() => leaseAbort.abort(), 15_000).unref();
   context.signal.addEventListener("abort", abortLeaseSoon);
-  const options = { signal: leaseAbort.signal, warn: context.warn, retries: whole.retries };
+  const options = { signal: leaseAbort.signal, warn: context.warn, onRetry: context.onRetry, retries: whole.retries };
   const lease = new JobLease(identity, (given) => openSink(target, given), options);
   const job = { ...whole, pipelines: [pipeline] };
   const follower = new Follower({ job, source, target, limit, lease, context });
@@ -103,6 +103,9 @@ async function followPipeline(
     const shared = lease.history.checkpoints.filter(({ origin }) => origin === "shared");
     await lease.leave(caughtUp ? "finished" : undefined);
     return { caughtUp, tables, items, shared: new Set(shared.map(({ label }) => label)) };
+  } catch (error) {
+    if (!context.signal.aborted) await follower.recordError(error);
+    throw error;
   } finally {
     context.signal.removeEventListener("abort", abortLeaseSoon);
     await lease.close();

@@ -1,7 +1,8 @@
 import { randomBytes } from "node:crypto";
-import type { ChangeSupport, Ddl, LoggedTable, TableId } from "@tableferry/sdk";
+import type { ChangeSupport, Ddl, Dialect, LoggedTable, Sink, TableId } from "@tableferry/sdk";
 import { spellOption, TableferryError, tableKey } from "@tableferry/sdk";
 import type { Context } from "../job/context.js";
+import { notSupported } from "../job/errors.js";
 import type { SourceConfig } from "../job/job.js";
 import { pathMatcher } from "../job/patterns.js";
 import { Problems } from "../job/problems.js";
@@ -56,6 +57,12 @@ export interface FollowState {
 export const LEFT_THE_JOB = "the job has moved on";
 
 export const selectionOf = ({ tables, exclude }: SourceConfig) => digest([tables, exclude]);
+
+/** Refuses a target that can't be kept current. */
+export function ddlForChanges({ ddl, ledger, changes }: Sink, dialect: Dialect): Ddl {
+  if (ddl && ledger && changes) return ddl;
+  throw notSupported(`the ${dialect.name} dialect can't take changes`, `Use read with ${spellOption("follow")}.`);
+}
 
 /** Inspects both ends, and throws if anything would keep the job from following. It only reads. */
 export async function loadFollowState(

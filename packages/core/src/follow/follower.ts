@@ -1,5 +1,4 @@
-import { type ErrorCode, spellOption, TableferryError } from "@tableferry/sdk";
-import { notSupported } from "../job/errors.js";
+import { type ErrorCode, TableferryError } from "@tableferry/sdk";
 import type { TableResult } from "../job/events.js";
 import type { ValueNotes } from "../job/plan-format.js";
 import { Problems } from "../job/problems.js";
@@ -15,13 +14,15 @@ import {
 import { encode, KEYS } from "../ledger/format.js";
 import { endHold } from "../ledger/granted-hold.js";
 import { markingStale, removing } from "../ledger/history.js";
+import { recordError } from "../ledger/last-error.js";
 import { addNotes, badValuesOf, noNotes } from "../mapping/rows/value-notes.js";
 import { startPlanning } from "../plan/target/planning.js";
 import { readsChangelog, withEnds } from "../source/connect.js";
 import { changesOf, missesName, wasOvertakenByDdl, withLog } from "../source/source-log.js";
+import { reportLanded } from "./apply/change-counts.js";
 import { advanceCounters, checkBypassedKeys, undoCutOver } from "./cut-over.js";
 import { firstCopy } from "./first-copy.js";
-import { type FollowState, LEFT_THE_JOB, loadFollowState, selectionOf } from "./follow-state.js";
+import { ddlForChanges, type FollowState, LEFT_THE_JOB, loadFollowState, selectionOf } from "./follow-state.js";
 import type { FollowedPipeline } from "./followed-pipeline.js";
 import { keyWarnings } from "./foreign-key-handling.js";
 import { type KeyChange, KeyMirror } from "./foreign-key-mirror.js";
@@ -47,7 +48,12 @@ const DDL_PAUSE_MILLISECONDS = 1000;
 export class Follower {
   readonly #copied = new Map<string, TableResult>();
   readonly #notes = new Map<string, ValueNotes>();
-  readonly #hints: RetryHints = { batchLimits: new Map(), refusedChanges: new Map(), lookedUp: new Set() };
+  readonly #hints: RetryHints = {
+    batchLimits: new Map(),
+    refusedChanges: new Map(),
+    lookedUp: new Set(),
+    unanswered: new Map(),
+  };
   /** The `restart` option applies once to the followed tables, and once to an unfinished copy. */
   #restartsStream: boolean;
   #restartsCopy: boolean;
@@ -120,15 +126,12 @@ export class Follower {
     const { source: from, target, lease, context } = this.pipeline;
     return withEnds(this.pipeline, context, async (source, sink) => {
       const changes = changesOf(source, from.dialect);
-      const { ddl } = sink;
-      if (!ddl || !sink.ledger || !sink.changes) {
-        const hint = `Use read with ${spellOption("follow")}.`;
-        throw notSupported(`the ${target.dialect.name} dialect can't take changes`, hint);
-      }
+      const ddl = ddlForChanges(sink, target.dialect);
       // Connecting would create a missing database, and the job may yet be refused.
       if (!lease.isInLedger && !ddl.missingDatabase) await lease.takeOver();
       const history = lease.isInLedger ? await lease.refresh() : lease.history;
       await endHold(lease, "reached", "lost");
+      reportLanded(this.#hints.unanswered, history, context);
       const opened = { ...from, source, wanted: () => true };
       const planning = await startPlanning({ ...target, from: opened, sink, ddl, context, problems: new Problems() });
       const state = await loadFollowState(planning, changes, history, lease);
@@ -241,10 +244,17 @@ export class Follower {
     await this.#pauseAfter(error);
   }
 
-  async #pauseAfter({ message }: TableferryError, longest = Infinity): Promise<void> {
+  async #pauseAfter(error: TableferryError, longest = Infinity): Promise<void> {
     const { context } = this.pipeline;
-    context.emit({ type: "warning", message: `Trying again: ${message}` });
-    await pause(Math.min(pauseBefore(this.#failures++), longest), context.signal).catch(() => {});
+    context.emit({ type: "warning", message: `Trying again: ${error.message}` });
+    context.onRetry(error);
+    const waiting = pause(Math.min(pauseBefore(this.#failures++), longest), context.signal).catch(() => {});
+    await Promise.all([waiting, this.recordError(error)]);
+  }
+
+  recordError(error: unknown): Promise<void> {
+    const { lease, job } = this.pipeline;
+    return recordError(lease, error, job.pipelines[0]);
   }
 
   /** Adds to the error's hint how much log the source retains for the stopped job. */

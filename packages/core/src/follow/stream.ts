@@ -148,7 +148,8 @@ export class Stream {
       const sink = keep(await openSink(target, options)).changes as ChangeSink;
       this.#writers.push(new Writer(share, { ...writing, sink, onTaken: () => this.#wakeProducer() }));
     }
-    context.emit({ type: "following", tables: replicas.length });
+    const sources = replicas.map(({ checkpoint }) => checkpoint.source);
+    context.emit({ type: "following", tables: sources.length, sources });
     return { log, watcher, goal };
   }
 

@@ -16,6 +16,7 @@ import { isTransient } from "../job/retry.js";
 import { type PendingChange, storingCheckpoints } from "../ledger/checkpoint.js";
 import { digest } from "../ledger/format.js";
 import { appendChanges } from "./apply/append-changes.js";
+import { ChangeCounts, type Unanswered } from "./apply/change-counts.js";
 import { refusedByTarget, type SchemaPolicy, type SourceChange } from "./apply/evolve.js";
 import { IncomingRows } from "./apply/incoming-rows.js";
 import type { Interruption } from "./apply/interruption.js";
@@ -57,6 +58,7 @@ export interface RetryHints {
   refusedChanges: Map<string, string>;
   /** The added columns for which the catalog has been read again, named in the same way. */
   lookedUp: Set<string>;
+  unanswered: Unanswered;
 }
 
 export interface Writing {
@@ -89,6 +91,7 @@ export class Writer {
   #altered = false;
   readonly #changes: PendingChanges;
   readonly #cascades: PendingCascades;
+  readonly #counts: ChangeCounts;
   readonly #incoming: Map<TableReplica, IncomingRows>;
 
   constructor(
@@ -96,6 +99,7 @@ export class Writer {
     private readonly writing: Writing,
   ) {
     this.#incoming = new Map(replicas.map((replica) => [replica, new IncomingRows(replica)]));
+    this.#counts = new ChangeCounts(writing.hints.unanswered, writing.context);
     this.#cascades = new PendingCascades(replicas);
     this.#changes = new PendingChanges(() => this.#begin(), writing.keys, writing.hints.batchLimits, this.#cascades);
   }
@@ -189,6 +193,7 @@ export class Writer {
     if (task.unreadable) replica.rejects?.addUnreadable(task.unreadable);
     const rows = item && this.#incoming.get(replica)?.take(item, transaction.time);
     if (!rows || "kind" in rows) return rows && Promise.resolve(rows);
+    this.#counts.addRows(source, item, rows);
     if (this.writing.sink.isLog) return appendChanges(this.#begin(), replica, rows, transaction.time);
     return this.#changes.add(replica, rows);
   }
@@ -305,9 +310,15 @@ export class Writer {
         (replica) => [replica, replica.current(this.writing.claim.run)] as const,
       );
       const transaction = await this.#begin();
-      for (const { rejects } of this.#dirty) await rejects?.writeTo(transaction);
+      for (const { rejects, checkpoint } of this.#dirty) {
+        this.#counts.addRejected(checkpoint.source, rejects?.unwritten ?? 0);
+        await rejects?.writeTo(transaction);
+      }
+      const stored = checkpoints.map(([, checkpoint]) => checkpoint);
+      this.#counts.beforeCommit(stored);
       moment("before-checkpoint");
-      await transaction.commit(storingCheckpoints(checkpoints.map(([, checkpoint]) => checkpoint)));
+      await transaction.commit(storingCheckpoints(stored));
+      this.#counts.afterCommit();
       moment("after-checkpoint");
       for (const [replica, checkpoint] of checkpoints) replica.checkpoint = checkpoint;
     }

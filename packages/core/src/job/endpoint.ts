@@ -7,3 +7,8 @@ export function endpointOf(config: Connection): Endpoint {
   const password = typeof config.password === "function" ? undefined : config.password;
   return { url, user, password, fallbackPassword, properties, connectTimeoutSeconds, silenceSeconds };
 }
+
+/** Blanks the password of any URL in the text. */
+export function hidePasswords(text: string): string {
+  return text.replace(/(:\/\/[^\s:/@]*:)\S*@/g, "$1***@").replace(/\b(password|pwd)=[^\s&;']+/gi, "$1=***");
+}

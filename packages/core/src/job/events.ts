@@ -15,24 +15,46 @@ export interface Options {
   resolveFrom?: string;
 }
 
-/** The events that `onEvent` receives. */
+/** The events that `onEvent` receives. `pipeline` is an index into the job's pipelines, and is absent for all of them. */
 export type JobEvent =
-  | { type: "warning"; message: string }
-  | { type: "planned"; plan: Plan }
+  | { type: "warning"; pipeline?: number; message: string }
+  | { type: "planned"; pipeline?: number; plan: Plan }
   /** `table` is an index into the plan's tables, and `rows` is its row count so far. */
-  | { type: "progress"; table: number; rows: number; phase: "rows" | "keys" }
-  | { type: "table-ended"; table: number; result: TableResult }
-  | { type: "verifying" }
+  | { type: "progress"; pipeline?: number; table: number; rows: number; phase: "rows" | "keys" }
+  | { type: "table-ended"; pipeline?: number; table: number; result: TableResult }
+  /** What one commit has added to a table. `source` is the source table's label. */
+  | ({ type: "committed"; pipeline: number; source: string } & Committed)
+  /** Work is about to be tried again after this error. */
+  | { type: "retry"; pipeline?: number; error: ErrorData }
+  | { type: "verifying"; pipeline?: number }
   /** The rows are there, and what comes after them is being made: constraints, views, triggers and the like. */
-  | { type: "finishing" }
+  | { type: "finishing"; pipeline?: number }
   /** When following: `copied` comes after a copy of some tables, `following` when the stream opens. Both may repeat. */
-  | { type: "copied"; result: RunResult }
-  | { type: "following"; tables: number }
-  | { type: "schema-change"; table: string; description: string }
+  | { type: "copied"; pipeline?: number; result: RunResult }
+  | { type: "following"; pipeline?: number; tables: number; sources?: string[] }
+  | { type: "schema-change"; pipeline?: number; table: string; description: string }
   /** About once a second. `changes` counts the change records that the job's tables have had since their copies. */
-  | { type: "checkpoint"; position?: string; lagSeconds: number; retainedBytes?: number; changes: number }
+  | {
+      type: "checkpoint";
+      pipeline?: number;
+      position?: string;
+      lagSeconds: number;
+      retainedBytes?: number;
+      changes: number;
+    }
   /** Emitted by every run that got past planning, even one that then rejects. */
   | { type: "ended"; result: RunResult };
+
+export interface Committed {
+  /** The rows that were copied. The next three count followed changes. */
+  rows: number;
+  inserts: number;
+  updates: number;
+  deletes: number;
+  /** About how much was read for them. */
+  bytes: number;
+  rejected: number;
+}
 
 /** How a run ended. It is what `--json` prints. */
 export interface RunResult {

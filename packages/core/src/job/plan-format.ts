@@ -179,6 +179,8 @@ export interface StepOutcome {
   /** When the step ended, in epoch milliseconds. */
   at: number;
   notes?: ValueNotes;
+  /** About how much a split has read. */
+  bytes?: number;
   /** How many rows were set aside. */
   rejected?: number;
   /** For an optional step that failed: what is missing, and why. */

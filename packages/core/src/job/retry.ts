@@ -27,9 +27,14 @@ export function pause(milliseconds: number, signal: AbortSignal): Promise<void> 
   return sleep(milliseconds, undefined, { signal }).catch(() => Promise.reject(abortedError()));
 }
 
+export interface RetryOptions extends ConnectOptions {
+  retries: number;
+  onRetry?(error: TableferryError): void;
+}
+
 /** Runs `work`, and retries it with backoff while its error is transient and `shouldRetry` agrees. */
 export async function withRetries<Result>(
-  { retries, signal, warn }: ConnectOptions & { retries: number },
+  { retries, signal, warn, onRetry }: RetryOptions,
   work: (retried: boolean) => Promise<Result>,
   shouldRetry: (error: TableferryError, attempt: number) => boolean = () => true,
 ): Promise<Result> {
@@ -41,6 +46,7 @@ export async function withRetries<Result>(
       if (signal.aborted) throw abortedError();
       if (attempt >= retries || !isTransient(error) || !shouldRetry(error, attempt)) throw error;
       warn(`Trying again: ${error.message}`);
+      onRetry?.(error);
       await pause(pauseBefore(attempt), signal);
     }
   }

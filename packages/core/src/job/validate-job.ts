@@ -225,7 +225,11 @@ function checkPipeline({ source, target }: Pipeline, { follow, verify, schemaOnl
       `${spellOption("links")} has no effect without ${spellOption("subset")} or ${spellOption("mask")}`,
       "Leave it out.",
     );
-  if (source.changesOnly && !follow) throw invalidJob("changesOnly has no effect without follow", "Add follow.");
+  if (source.changesOnly && !follow)
+    throw invalidJob(
+      `${spellOption("changesOnly")} has no effect without ${spellOption("follow")}`,
+      `Add ${spellOption("follow")}.`,
+    );
   if (source.changesOnly && verify)
     throw invalidJob("a job that copies no rows can't be verified", `Leave out ${spellOption("verify")}.`);
   if (!target || isSink(target) || target.query === undefined) return;

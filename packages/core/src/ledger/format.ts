@@ -15,6 +15,7 @@ export const digest = (value: unknown, length = 20) =>
 /** The keys of ledger entries. `source` is a source table's label. */
 export const KEYS = {
   job: "job",
+  lastError: "last-error",
   table: (id: TableId) => `table:${digest(tableKey(id))}`,
   foreignKeys: (id: TableId) => `foreign-keys:${digest(tableKey(id))}`,
   step: (id: string) => `step:${digest(id)}`,
@@ -57,6 +58,11 @@ export interface JobEntry {
   heartbeat?: number;
   /** For a distributed job: the engine's attempt that holds it. */
   submission?: { id: string; attempt: number };
+}
+
+/** The last error that a run met. It stays until another replaces it, or a copy finishes. */
+export interface ErrorEntry extends Pick<ErrorData, "code" | "message" | "table"> {
+  at: number;
 }
 
 /** The plan for one target table. */

@@ -3,7 +3,7 @@ import { setTimeout as sleep } from "node:timers/promises";
 import type { Claim, ConnectOptions, Ddl, Ledger, LedgerChanges, Sink } from "@tableferry/sdk";
 import { spellOption, TableferryError, takenOverError } from "@tableferry/sdk";
 import { moment } from "@tableferry/sdk/internal";
-import { withRetries } from "../job/retry.js";
+import { type RetryOptions, withRetries } from "../job/retry.js";
 import type { Submission } from "../job/submission.js";
 import { holdsJob, readJobEntry } from "./find-jobs.js";
 import { checkFormat, encode, type JobEntry, KEYS, LEDGER_FORMAT } from "./format.js";
@@ -36,7 +36,7 @@ export class JobLease {
   constructor(
     readonly identity: Identity,
     private readonly connect: (options: ConnectOptions) => Promise<Sink>,
-    private options: ConnectOptions & { retries: number; submission?: Submission },
+    private options: RetryOptions & { submission?: Submission },
   ) {
     this.claim = { job: identity.id, run: randomUUID() };
   }

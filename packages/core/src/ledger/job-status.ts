@@ -1,5 +1,6 @@
+import type { ErrorCode } from "@tableferry/sdk";
 import type { StreamEntry } from "./checkpoint.js";
-import { type CursorEntry, type JobEntry, KEYS } from "./format.js";
+import { type CursorEntry, type ErrorEntry, type JobEntry, KEYS } from "./format.js";
 import type { History } from "./history.js";
 import { LEASE_MILLISECONDS } from "./job-lease.js";
 
@@ -19,6 +20,8 @@ export interface JobStatus {
   lagSeconds?: number;
   /** The size of the source's log after `position`. Measured now if the source is given, and else by the last run. */
   retainedBytes?: number;
+  /** The last error that a run met, which the job may since have got past. `time` is in ISO 8601. */
+  lastError?: { time: string; code: ErrorCode; message: string; table?: string };
   tables: TableStatus[];
 }
 
@@ -54,6 +57,7 @@ export function jobStatus(history: History, id: string, target: string, isLocked
     position: stream?.position,
     lagSeconds: stream && lagOf(stream, running),
     retainedBytes: stream?.retainedBytes,
+    lastError: lastErrorOf(history),
     tables: tableStatuses(history).sort((a, b) => (a.source < b.source ? -1 : 1)),
   };
 }
@@ -61,6 +65,13 @@ export function jobStatus(history: History, id: string, target: string, isLocked
 /** `isLocked` is unknown where the target has no locks. */
 export function isRunning(entry: JobEntry | undefined, isLocked: boolean | undefined): boolean {
   return isLocked ?? (entry?.heartbeat !== undefined && Date.now() - entry.heartbeat < LEASE_MILLISECONDS);
+}
+
+function lastErrorOf(history: History): JobStatus["lastError"] {
+  const entry = history.get<ErrorEntry>(KEYS.lastError);
+  if (!entry) return undefined;
+  const { at, code, message, table } = entry;
+  return { time: new Date(at).toISOString(), code, message, table };
 }
 
 /** The stored lag, which a run writes every second, plus the time since then if the job has stopped or is stuck. */

@@ -18,10 +18,16 @@ export async function* paced(
   batches: AsyncIterable<RowBatch>,
   limit: RateLimit | undefined,
   signal: AbortSignal,
+  /** Sees each batch whole. Its slices all share its bytes. */
+  onRead?: (batch: RowBatch) => void,
 ): AsyncGenerator<RowBatch> {
-  if (!limit) return yield* batches;
-  const { rowsPerSecond = Infinity, bytesPerSecond = Infinity } = limit;
+  const { rowsPerSecond = Infinity, bytesPerSecond = Infinity } = limit ?? {};
   for await (const batch of batches) {
+    onRead?.(batch);
+    if (!limit) {
+      yield batch;
+      continue;
+    }
     const { rowCount, byteLength } = batch;
     const secondsPerRow = Math.max(1 / rowsPerSecond, byteLength / rowCount / bytesPerSecond);
     const step = Math.ceil(0.25 / secondsPerRow);

@@ -71,6 +71,11 @@ export class TableRejects {
     this.#ids.clear();
   }
 
+  /** How many rejects the next `writeTo` will add. */
+  get unwritten(): number {
+    return this.#added.size;
+  }
+
   /** Call it in the transaction that commits the table's checkpoint. */
   async writeTo(transaction: ChangeTransaction): Promise<void> {
     if (this.#removed.length + this.#added.size === 0) return;
