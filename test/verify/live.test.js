@@ -46,7 +46,7 @@ for (const [from, to, seed] of [
   const times = LONG ? 100 : 5;
   testOn(from, to)(
     `${from} to ${to}: under random changes, it passes ${times} times in a row`,
-    { timeout: 900_000 },
+    { timeout: times * 60_000 },
     async () => {
       const source = await database(from);
       const target = await database(to, to === "sqlite" ? "PRAGMA journal_mode = WAL" : undefined);
