@@ -11,7 +11,7 @@ import { isAppendOnly } from "../job/shape/format.js";
 import type { ValidJob } from "../job/validate-job.js";
 import { type Checkpoint, storingCheckpoints } from "../ledger/checkpoint.js";
 import { encode, KEYS, type StoredTable } from "../ledger/format.js";
-import { pauseDuringCopy } from "../ledger/granted-hold.js";
+import { pauseDuringCopy } from "../ledger/hold-entries.js";
 import { keysOf, markingStale, removing } from "../ledger/history.js";
 import type { JobLease } from "../ledger/job-lease.js";
 import { dropStagingTables } from "../ledger/teardown.js";
@@ -79,7 +79,7 @@ async function copyRound(pipeline: FollowedPipeline, state: FollowState, round: 
   const onSnapshot = async (position: Position, tables: readonly TablePlan[]) => {
     const entryOf = (label: string) => [KEYS.position(label), encode({ position, table: state.today.get(label) })];
     await lease.update(Object.fromEntries(tables.map((table) => entryOf(table.source))));
-    if (!isWholeJob && !readsChangelog(source) && !state.targetIsLog) await pauseDuringCopy(lease);
+    if (!isWholeJob && state.canBeHeld) await pauseDuringCopy(lease);
   };
   const run = { job, plan, pipeline: 0, setup: pipeline, lease, progress, context };
   const { stopped } = await runPipeline(run, { log: { tables: state.today, onSnapshot } });
@@ -144,7 +144,7 @@ async function handOver(lease: JobLease, plan: Plan, joinedLater: boolean): Prom
       source,
       label,
       target: id,
-      producer: lease.claim.run,
+      producer: lease.run,
       print: "",
       ...snapshot,
       copiedAt: snapshot.position,

@@ -51,6 +51,8 @@ export interface FollowState {
   keys: KeyHandling;
   maxWriters?: number;
   targetIsLog?: boolean;
+  /** A live verify may ask the job to hold still. */
+  canBeHeld: boolean;
 }
 
 /** Why a copy that was still unfinished when the stream opened must start over, if its table joins the job again. */
@@ -69,7 +71,7 @@ export async function loadFollowState(
   planning: Planning,
   changes: ChangeSupport,
   history: History,
-  { identity, claim }: Pick<JobLease, "identity" | "claim">,
+  { identity, run }: Pick<JobLease, "identity" | "run">,
 ): Promise<FollowState> {
   const { from, config, ddl, sameDialect, sink, context, problems } = planning;
   const { checkpoints } = history;
@@ -101,7 +103,7 @@ export async function loadFollowState(
     // A rule for a table that has left the source is no typing mistake, and the log may still have its rows.
     for (const { source, table } of inJob) if (!today.has(source)) shapesOf(source, table).fits(table);
     // The first copy checks this too. Later in a run, a rule's column may have been dropped.
-    const isResuming = checkpoints.length > 0 && checkpoints.every(({ producer }) => producer !== claim.run);
+    const isResuming = checkpoints.length > 0 && checkpoints.every(({ producer }) => producer !== run);
     if (isResuming && problems.count === 0) shapeRules.checkUsed([...today.values()], problems);
   }
   for (const replica of replicas.filter(({ checkpoint }) => !checkpoint.end))
@@ -109,7 +111,7 @@ export async function loadFollowState(
   const isChangelog = readsChangelog(from);
   const keys = await chooseKeyHandling(isChangelog ? undefined : sink.changes, changes, [...replicas, ...retired]);
 
-  const fromEarlierRuns = replicas.filter(({ checkpoint }) => checkpoint.producer !== claim.run && !checkpoint.end);
+  const fromEarlierRuns = replicas.filter(({ checkpoint }) => checkpoint.producer !== run && !checkpoint.end);
   // A changelog may repeat an insert, which makes the count too high. A target that takes only changes may be drained.
   if (!isChangelog && !from.config.changesOnly)
     for (const { checkpoint } of await findEmptied(fromEarlierRuns, changes.logsCascades, ddl)) markEmptied(checkpoint);
@@ -151,6 +153,7 @@ export async function loadFollowState(
     keys,
     maxWriters,
     targetIsLog: sink.changes?.isLog,
+    canBeHeld: !isChangelog && !sink.changes?.isLog,
   };
 }
 

@@ -12,7 +12,7 @@ import {
   storingCheckpoints,
 } from "../ledger/checkpoint.js";
 import { encode, KEYS } from "../ledger/format.js";
-import { endHold } from "../ledger/granted-hold.js";
+import { endHold } from "../ledger/hold-entries.js";
 import { markingStale, removing } from "../ledger/history.js";
 import { recordError } from "../ledger/last-error.js";
 import { addNotes, badValuesOf, noNotes } from "../mapping/rows/value-notes.js";
@@ -180,7 +180,7 @@ export class Follower {
     const justCopied = state.replicas.filter(({ checkpoint }) => checkpoint.print === "");
     for (const replica of justCopied) {
       const madeKeys = replica.checkpoint.madeKeys ?? replica.targetKeys.map(asMadeKey);
-      replica.checkpoint = { ...replica.current(lease.claim.run), madeKeys };
+      replica.checkpoint = { ...replica.current(lease.run), madeKeys };
     }
     await lease.begin({
       // The stream is about to pass the position of any copy that was left unfinished.

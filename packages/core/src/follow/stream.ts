@@ -73,8 +73,8 @@ export class Stream {
       signal.addEventListener("abort", end);
       const producer = new Producer(this.#writers);
       // A hold outlasts the stream that granted it.
-      const isHoldLost = this.#canBeHeld && !(await this.#hold.poll(() => ({ isCommitted: false })));
-      if (isHoldLost) return { kind: "replay" };
+      const hold = this.state.canBeHeld && (await this.#hold.poll(() => ({ isCommitted: false })));
+      if (hold === "lost") return { kind: "replay" };
       const halt = (problem: StreamProblem) => {
         if (!this.#connectionAbort.signal.aborted) this.#firstProblem ??= problem;
         end();
@@ -132,6 +132,7 @@ export class Stream {
     const streamOptions = { serverId: source.config.serverId, cascades, keepsInserts: this.state.targetIsLog };
     const log = keep(await changes.open({ name }, tables, streamOptions));
     const writing = {
+      run: lease.run,
       claim: lease.claim,
       schemaPolicy,
       keys: {
@@ -198,14 +199,14 @@ export class Stream {
 
   /** Holds the stream still for a live verify, when one asks. */
   async #serveHolds(producer: Producer, halt: (problem: StreamProblem) => void): Promise<void> {
-    if (!this.#canBeHeld) return;
+    if (!this.state.canBeHeld) return;
     const { signal } = this.#ending;
     const progress = () => ({
       position: producer.position,
       isCommitted: this.#writers.every((writer) => !writer.pending),
     });
     const poll = async () => {
-      if (signal.aborted || (await this.#hold.poll(progress))) return;
+      if (signal.aborted || (await this.#hold.poll(progress)) !== "lost") return;
       this.pipeline.context.emit({ type: "warning", message: "A live verify has lost its hold, and the job goes on." });
       halt({ kind: "replay" });
     };
@@ -214,10 +215,6 @@ export class Stream {
       await sleep(pause, undefined, { signal }).catch(() => {});
       await this.#useLease(poll);
     }
-  }
-
-  get #canBeHeld(): boolean {
-    return !readsChangelog(this.pipeline.source) && !this.state.targetIsLog;
   }
 
   get #tickMilliseconds(): number {

@@ -63,6 +63,7 @@ export interface RetryHints {
 
 export interface Writing {
   sink: ChangeSink;
+  run: string;
   claim: Claim;
   schemaPolicy: SchemaPolicy;
   keys: KeyEffects;
@@ -307,7 +308,7 @@ export class Writer {
     if (failed) return failed;
     if (this.#dirty.size > 0) {
       const checkpoints = [...this.#dirty].map(
-        (replica) => [replica, replica.current(this.writing.claim.run)] as const,
+        (replica) => [replica, replica.current(this.writing.run)] as const,
       );
       const transaction = await this.#begin();
       for (const { rejects, checkpoint } of this.#dirty) {

@@ -1,7 +1,6 @@
 import type { Position } from "@tableferry/sdk";
-import { encode, KEYS } from "./format.js";
-import { History, removing } from "./history.js";
-import { type HoldAnswer, type HoldRequest, holdLocks } from "./hold.js";
+import type { HoldAnswer, HoldRequest } from "./hold.js";
+import { answer, readRequest } from "./hold-entries.js";
 import { type JobLease, LEASE_MILLISECONDS } from "./job-lease.js";
 
 /** How far a stream has got. */
@@ -42,14 +41,14 @@ export class GrantedHold {
     });
   }
 
-  /** Reads the request, and answers it. Returns false if the hold is lost, and `endHold` must end it. */
-  async poll(progress: () => StreamProgress): Promise<boolean> {
+  /** Reads the request, and answers it. A hold that is `lost` must be ended with `endHold`. */
+  async poll(progress: () => StreamProgress): Promise<HoldAnswer["state"] | undefined> {
     const request = await this.#takeRequest();
-    if (!request) return true;
+    if (!request) return undefined;
     const state = this.#stateOf(request, progress());
     if (state !== this.#answered) await answer(this.lease, { id: request.id, state });
     this.#answered = state;
-    return state !== "lost";
+    return state;
   }
 
   async #takeRequest(): Promise<HoldRequest | undefined> {
@@ -78,34 +77,4 @@ export class GrantedHold {
     if (goal <= this.#admitted || goal < this.furthest) return "lost";
     return isCommitted && (this.#waiting !== undefined || position >= goal) ? "reached" : "paused";
   }
-}
-
-/**
- * Call it once a copy has its snapshot. A verify then takes its own right away, which leaves little room in between
- * for a change that needs yet another copy.
- */
-export async function pauseDuringCopy(lease: JobLease): Promise<void> {
-  const request = await readRequest(lease);
-  if (request) await answer(lease, { id: request.id, state: "paused" });
-}
-
-/** Ends a hold that is in one of these states, so that the job may write again. Its verify then asks afresh. */
-export async function endHold(lease: JobLease, ...states: HoldAnswer["state"][]): Promise<void> {
-  const request = lease.history.get<HoldRequest>(KEYS.hold);
-  const answered = lease.history.get<HoldAnswer>(KEYS.holdAnswer);
-  if (!request || answered?.id !== request.id || !states.includes(answered.state)) return;
-  for (const name of Object.values(holdLocks(request.id))) {
-    // Without the right to end another login's connection, the renewal waits for it.
-    await lease.use(async ({ ledger }) => ledger.seize?.(name), 0).catch(() => {});
-  }
-  await lease.renew();
-  await lease.update(removing([KEYS.hold, KEYS.holdAnswer]));
-}
-
-async function readRequest(lease: JobLease): Promise<HoldRequest | undefined> {
-  return new History(await lease.use(({ ledger }) => ledger.entries(lease.claim.job, [KEYS.hold]))).get(KEYS.hold);
-}
-
-function answer(lease: JobLease, answered: HoldAnswer): Promise<void> {
-  return lease.update({ [KEYS.holdAnswer]: encode(answered) });
 }

@@ -4,10 +4,10 @@
 // 1. The verify asks. The job starts no more of the source's transactions, and answers `paused`.
 // 2. The verify takes a snapshot of the source, and adds its position to the request.
 // 3. The job applies all before that position, and answers `reached`.
-// 4. The verify takes a snapshot of the target, and removes both entries.
+// 4. The verify takes a snapshot of the target, and removes its request.
 //
 // A job ends a hold itself if the verify falls silent, if a table is or will be past the position, and before it
-// writes again after `reached`. It first renews its claim. So a verify whose last write succeeds knows that the hold
+// writes again after `reached`. It first changes its claim. So a verify whose last write succeeds knows that the hold
 // lasted, and a repair can't write once the job has gone on.
 
 import type { Position } from "@tableferry/sdk";

@@ -20,6 +20,8 @@ type LedgerSink = Sink & { ledger: Ledger; ddl: Ddl };
 
 /** One run's exclusive hold on a job: its own connection to the target, which has the lock and sends heartbeats. */
 export class JobLease {
+  /** The id of this run. Its first claim has the same, and a later one doesn't. */
+  readonly run = randomUUID();
   claim: Claim;
   history = new History();
   #sink: LedgerSink | undefined;
@@ -30,15 +32,15 @@ export class JobLease {
   #timer: NodeJS.Timeout | undefined;
   #everLocked = false;
   #hasLock = false;
-  /** The claim that a renewal is changing to. It is kept, since a renewal that fails may have been stored. */
-  #renewed: Claim | undefined;
+  /** The claim that is being changed to. It is kept, since a change that fails may have been stored. */
+  #nextClaim: Claim | undefined;
 
   constructor(
     readonly identity: Identity,
     private readonly connect: (options: ConnectOptions) => Promise<Sink>,
     private options: RetryOptions & { submission?: Submission },
   ) {
-    this.claim = { job: identity.id, run: randomUUID() };
+    this.claim = { job: identity.id, run: this.run };
   }
 
   get isInLedger(): boolean {
@@ -61,14 +63,14 @@ export class JobLease {
   }
 
   /** Changes the claim, once all transactions under the old one have ended. Whoever has the old one is fenced out. */
-  async renew(): Promise<void> {
+  async changeClaim(): Promise<void> {
     await this.use(async ({ ledger }) => {
-      this.#renewed ??= { job: this.claim.job, run: randomUUID() };
-      const isOwn = (await holdsJob(ledger, this.claim)) || (await holdsJob(ledger, this.#renewed));
+      this.#nextClaim ??= { job: this.claim.job, run: randomUUID() };
+      const isOwn = (await holdsJob(ledger, this.claim)) || (await holdsJob(ledger, this.#nextClaim));
       if (!isOwn) throw takenOverError();
-      await ledger.takeOver({ ...this.#renewed, format: LEDGER_FORMAT });
-      this.claim = this.#renewed;
-      this.#renewed = undefined;
+      await ledger.takeOver({ ...this.#nextClaim, format: LEDGER_FORMAT });
+      this.claim = this.#nextClaim;
+      this.#nextClaim = undefined;
     });
   }
 

@@ -1,5 +1,5 @@
 import { randomUUID } from "node:crypto";
-import type { Claim, Ddl, Ledger, Position } from "@tableferry/sdk";
+import type { Claim, Ddl, Ledger, LedgerChanges, Position } from "@tableferry/sdk";
 import { TableferryError } from "@tableferry/sdk";
 import type { Context } from "../job/context.js";
 import { pause } from "../job/retry.js";
@@ -17,16 +17,17 @@ export class RequestedHold {
   #request: HoldRequest = { id: randomUUID(), heartbeat: 0 };
   #queue: Promise<unknown> = Promise.resolve();
   #isRequested = false;
+  #failure: TableferryError | undefined;
   #heartbeat: NodeJS.Timeout | undefined;
   /** When the job was last seen to be busy with something that it must finish first. */
   #busyAt = performance.now();
 
   constructor(
-    private readonly sink: { ledger: Ledger; ddl: Ddl },
+    private readonly sink: { ledger: Ledger; ddl: Ddl; close(): Promise<void> },
     private readonly claim: Claim,
     private readonly context: Context,
-    /** Rejects if the job has stopped. */
-    private readonly lookAtJob: () => Promise<{ isCopying: boolean }>,
+    /** Reads the job's entries, and rejects if the job has stopped. */
+    private readonly readRunningJob: () => Promise<History>,
   ) {}
 
   /** What keeps a repair's transactions from committing after the job has gone on. */
@@ -56,18 +57,22 @@ export class RequestedHold {
     await this.#waitForAnswer("reached");
   }
 
+  history(): Promise<History> {
+    return this.#inTurn(this.readRunningJob);
+  }
+
   /** Lets the job go on. If this resolves, the job has been held until now. */
   async release(): Promise<void> {
     if (!this.#isRequested) return;
     this.#isRequested = false;
     clearInterval(this.#heartbeat);
-    await this.#inTurn(() => this.sink.ledger.update(this.claim, removing([KEYS.hold, KEYS.holdAnswer])));
+    await this.#write(removing([KEYS.hold]));
   }
 
   #waitForAnswer(state: HoldAnswer["state"], onWait?: () => void): Promise<void> {
     const { id } = this.#request;
     return this.#waitUntil((entries) => {
-      if (entries.get<HoldRequest>(KEYS.hold)?.id !== id) throw holdEnded();
+      if (entries.get<HoldRequest>(KEYS.hold)?.id !== id) throw holdLost();
       const answer = entries.get<HoldAnswer>(KEYS.holdAnswer);
       return answer?.id === id && answer.state === state;
     }, onWait);
@@ -79,7 +84,7 @@ export class RequestedHold {
     let lookedAt = startedAt;
     while (!isDone(new History(await this.#inTurn(read)))) {
       if (performance.now() - lookedAt > HEARTBEAT_MILLISECONDS) {
-        const { isCopying } = await this.#inTurn(this.lookAtJob);
+        const isCopying = (await this.history()).tables.some(({ stale }) => !stale);
         lookedAt = performance.now();
         if (isCopying) this.#busyAt = lookedAt;
       }
@@ -91,23 +96,35 @@ export class RequestedHold {
 
   #send(): Promise<void> {
     this.#request = { ...this.#request, heartbeat: this.#request.heartbeat + 1 };
-    const changes = { [KEYS.hold]: encode(this.#request) };
-    return this.#inTurn(() => this.sink.ledger.update(this.claim, changes));
+    return this.#write({ [KEYS.hold]: encode(this.#request) });
+  }
+
+  /** A write that fails may leave its transaction open, and the job waiting for that. So the connection is closed. */
+  #write(changes: LedgerChanges): Promise<void> {
+    return this.#inTurn(() =>
+      this.sink.ledger.update(this.claim, changes).catch(async (error) => {
+        this.#failure = TableferryError.from(error);
+        await this.sink.close();
+        throw error;
+      }),
+    );
   }
 
   /** The connection runs one call at a time. A job that ends the hold also ends the connection. */
   #inTurn<Result>(work: () => Promise<Result>): Promise<Result> {
-    const result = this.#queue.then(work).catch((error) => {
-      throw TableferryError.from(error).code === "CONNECTION_LOST" ? holdEnded(error) : error;
-    });
+    const result = this.#queue
+      .then(() => (this.#failure ? Promise.reject(this.#failure) : work()))
+      .catch((error) => {
+        throw TableferryError.from(error).code === "CONNECTION_LOST" ? holdLost(error) : error;
+      });
     this.#queue = result.catch(() => {});
     return result;
   }
 }
 
-export function holdEnded(cause?: unknown): TableferryError {
-  return new TableferryError("JOB_RUNNING", "the job went on while it was to be held", {
-    hint: "It does that when it reconnects or copies a table again. Run the command again.",
+export function holdLost(cause?: unknown): TableferryError {
+  return new TableferryError("JOB_RUNNING", "the hold on the job was lost", {
+    hint: "The job ends a hold when it reconnects, restarts or copies a table again. Run the command again.",
     cause,
   });
 }

@@ -13,6 +13,8 @@ export interface VerifyPlan {
 
 /** One target table and its sources. */
 export interface TableCheck {
+  /** The source tables' labels, and the same with commas between them. */
+  sources: string[];
   source: string;
   target: string;
   /** The key's columns come first. */

@@ -11,11 +11,12 @@ export async function findFollowingJob(ledger: Ledger, plan: VerifyPlan, source:
   for (const { job, run } of await ledger.jobs()) {
     const history = await readHistory(ledger, job);
     if (history.checkpoints.length === 0) continue;
-    jobs.push({ claim: { job, run }, entry: history.job, unfollowed: unfollowedTables(plan, history) });
+    const isStopped = !isRunning(history.job, await ledger.isLocked?.(job));
+    jobs.push({ claim: { job, run }, entry: history.job, isStopped, unfollowed: unfollowedTables(plan, history) });
   }
   const isOfSource = (label = "") => withoutUser(label) === withoutUser(source);
   const ofSource = jobs.filter(({ entry }) => isOfSource(entry?.source));
-  const [best] = (ofSource.length > 0 ? ofSource : jobs).sort((a, b) => a.unfollowed.length - b.unfollowed.length);
+  const [best] = (ofSource.length > 0 ? ofSource : jobs).sort((a, b) => a.unfollowed.length - b.unfollowed.length || Number(a.isStopped) - Number(b.isStopped));
   if (!best) {
     const hint = `Start one with ${spellOption("follow")}, and let its first copy end. ${withoutLive()}`;
     throw notFollowing("no job follows changes into the target", hint);
@@ -30,26 +31,23 @@ export async function findFollowingJob(ledger: Ledger, plan: VerifyPlan, source:
     const hint = "Name only the tables of one job. If a table is new to the job, wait until it has been copied.";
     throw notFollowing(`the job ${best.entry?.name ?? best.claim.job} doesn't follow ${tables}`, hint);
   }
-  await lookAtJob(ledger, best.claim);
+  await readRunningJob(ledger, best.claim);
   return best.claim;
 }
 
-/** Rejects if the job isn't running. */
-export async function lookAtJob(ledger: Ledger, { job }: Claim): Promise<{ isCopying: boolean }> {
+/** The job's entries. It rejects if the job isn't running. */
+export async function readRunningJob(ledger: Ledger, { job }: Claim): Promise<History> {
   const history = await readHistory(ledger, job);
-  if (!isRunning(history.job, await ledger.isLocked?.(job))) {
-    throw notFollowing(`the job ${history.job?.name ?? job} isn't running`, `Start it again. ${withoutLive()}`);
-  }
-  return { isCopying: history.tables.some(({ stale }) => !stale) };
+  if (isRunning(history.job, await ledger.isLocked?.(job))) return history;
+  throw notFollowing(`the job ${history.job?.name ?? job} isn't running`, `Start it again. ${withoutLive()}`);
 }
 
 /** The labels of the plan's source tables whose changes the job doesn't apply to the same target table. */
 function unfollowedTables({ tables }: VerifyPlan, history: History): string[] {
-  const targets = new Map(
-    history.checkpoints.flatMap(({ source, label, end }) => (end?.kind === "dropped" ? [] : [[source, label]])),
-  );
-  return tables.flatMap(({ target, reads }) =>
-    reads.flatMap(({ side, label }) => (side === "source" && targets.get(label) !== target ? label : [])),
+  const followed = history.checkpoints.filter(({ end }) => end?.kind !== "dropped");
+  const targets = new Map(followed.map(({ source, label }) => [source, label]));
+  return tables.flatMap(({ sources, target, existing }) =>
+    sources.filter((source) => (existing ? targets.get(source) !== target : !targets.has(source))),
   );
 }
 

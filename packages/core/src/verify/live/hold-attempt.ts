@@ -5,7 +5,7 @@ import { RequestedHold } from "../../ledger/requested-hold.js";
 import { type End, openSink } from "../../source/connect.js";
 import type { Scanner } from "../scanner.js";
 import type { PlannedPipeline } from "../sides.js";
-import { findFollowingJob, lookAtJob } from "./following-job.js";
+import { findFollowingJob, readRunningJob } from "./following-job.js";
 import { SideSnapshot, scannerOf } from "./side-snapshot.js";
 
 const RELEASE_MILLISECONDS = 2000;
@@ -18,7 +18,8 @@ export interface Held {
 
 /** One try at holding the job and taking both snapshots. */
 export class HoldAttempt {
-  step: "source" | "target" | "work" = "source";
+  /** What it has got to. */
+  step: "job" | "source" | "target" = "job";
   readonly #snapshots: { source: SideSnapshot; target: SideSnapshot };
   #closeHold = async () => {};
 
@@ -35,6 +36,7 @@ export class HoldAttempt {
   async hold(sourceLabel: string, seconds: number): Promise<Held> {
     const { source, target } = this.#snapshots;
     const hold = await this.#findJob(sourceLabel);
+    this.step = "source";
     await hold.pause();
     moment("job-paused");
     await source.open(seconds);
@@ -53,11 +55,16 @@ export class HoldAttempt {
     const closeSoon = () => setTimeout(() => closing.abort(), RELEASE_MILLISECONDS).unref();
     context.signal.addEventListener("abort", closeSoon);
     const sink = await openSink(target, { signal: closing.signal, warn: context.warn });
+    let closed: Promise<void> | undefined;
+    const close = async () => {
+      closed ??= sink.close?.();
+      await closed;
+    };
     let hold: RequestedHold | undefined;
     this.#closeHold = async () => {
       // If this fails, the job ends the hold itself.
       await hold?.release().catch(() => {});
-      await sink.close?.();
+      await close();
       context.signal.removeEventListener("abort", closeSoon);
     };
     const { ledger, ddl, changes } = sink;
@@ -66,7 +73,7 @@ export class HoldAttempt {
       throw notSupported(`the ${target.dialect.name} dialect can't take changes, so no job follows into it`, hint);
     }
     const claim = await findFollowingJob(ledger, plan, sourceLabel);
-    hold = new RequestedHold({ ledger, ddl }, claim, context, () => lookAtJob(ledger, claim));
+    hold = new RequestedHold({ ledger, ddl, close }, claim, context, () => readRunningJob(ledger, claim));
     return hold;
   }
 

@@ -1,71 +1,109 @@
 // A source that is written to, and a target that a job keeps current, read as of one position in the source's log.
 import { TableferryError } from "@tableferry/sdk";
 import { isTransient, pause, pauseBefore, snapshotWasBlocked } from "../../job/retry.js";
-import { holdEnded } from "../../ledger/requested-hold.js";
+import { holdLost } from "../../ledger/requested-hold.js";
 import { withSource } from "../../source/connect.js";
-import type { PlannedPipeline, WithSides } from "../sides.js";
+import type { Scanner } from "../scanner.js";
+import type { PlannedPipeline, Sides, WriteGuard } from "../sides.js";
 import type { VerifySettings } from "../verify-job.js";
 import { type Held, HoldAttempt } from "./hold-attempt.js";
 import { planLive } from "./plan-live.js";
+import { expectPlannedColumns, findUnseenChanges } from "./schema-checks.js";
 
 /** How long the job is held for a snapshot, at first and at most. Each try doubles it. */
 const FIRST_WAIT_SECONDS = 5;
 const LONGEST_WAIT_SECONDS = 60;
 /** A job that copies a table again ends the hold. That is no failure, so it isn't counted among the retries. */
 const MOST_LOST_HOLDS = 50;
+/** A stream that has caught up looks at the catalog once a second. */
+const CATALOG_MILLISECONDS = 3000;
 
-/** Each call takes a new pair of snapshots. */
-const withLiveSides: WithSides = async (planned, use) => {
-  const source = await withSource(planned.setup.source, planned.context, async ({ location }) => location.label);
-  return use({
-    isLive: true,
-    read: (work) => withSnapshots(planned, source, { keepsHeld: false }, ({ scanner }) => work(scanner)),
-    write: (work) =>
-      withSnapshots(planned, source, { keepsHeld: true }, ({ scanner, hold }) => work(scanner, hold.guard)),
-  });
+export const LIVE: VerifySettings = {
+  planner: planLive,
+  async withSides(planned, use) {
+    const label = await withSource(planned.setup.source, planned.context, async ({ location }) => location.label);
+    return use(new LiveSides(planned, label));
+  },
 };
 
-export const LIVE: VerifySettings = { withSides: withLiveSides, planner: planLive };
+/** Each call takes a new pair of snapshots. */
+class LiveSides implements Sides {
+  readonly isLive = true;
+  #targetLanes: number;
+  #hasFoundJob = false;
+  /** The differences between a checkpoint and the catalog that the job has had time to see. They are harmless. */
+  readonly #waitedFor = new Set<string>();
 
-/** Tries for the snapshots until it has them, and then runs `work` once. */
-async function withSnapshots<Result>(
-  planned: PlannedPipeline,
-  source: string,
-  { keepsHeld }: { keepsHeld: boolean },
-  work: (held: Held) => Promise<Result>,
-): Promise<Result> {
-  const { job, context } = planned;
-  let targetLanes = job.parallelism;
-  let failures = 0;
-  let lostHolds = 0;
-  for (;;) {
-    const attempt = new HoldAttempt(planned, targetLanes);
-    let wait = 0;
-    try {
-      const held = await attempt.hold(source, Math.min(FIRST_WAIT_SECONDS * 2 ** failures, LONGEST_WAIT_SECONDS));
-      if (!keepsHeld) await held.hold.release();
-      attempt.step = "work";
-      return await work(held);
-    } catch (thrown) {
-      context.throwIfAborted();
-      const cause = TableferryError.from(thrown);
-      const isHoldLost = cause.code === "JOB_RUNNING";
-      const error = isHoldLost ? holdEnded(cause) : cause;
-      if (attempt.step === "work") throw error;
-      // A single reader needs no lock, and so no right to take one.
-      if (attempt.step === "target" && error.code === "NO_SNAPSHOT" && targetLanes > 1) targetLanes = 1;
-      else if (isHoldLost && ++lostHolds < MOST_LOST_HOLDS) context.warn(`Trying again: ${error.message}`);
-      else if (mayPass(error) && failures < job.retries) {
+  constructor(
+    private readonly planned: PlannedPipeline,
+    private readonly sourceLabel: string,
+  ) {
+    this.#targetLanes = planned.job.parallelism;
+  }
+
+  async read<Result>(work: (scanner: Scanner) => Promise<Result>): Promise<Result> {
+    const { attempt, scanner } = await this.#takeSnapshots(({ hold }) => hold.release());
+    return work(scanner).finally(() => attempt.close());
+  }
+
+  async write<Result>(work: (scanner: Scanner, guard: WriteGuard) => Promise<Result>): Promise<Result> {
+    const { attempt, scanner, hold } = await this.#takeSnapshots(() => expectPlannedColumns(this.planned));
+    return work(scanner, hold.guard)
+      .catch((error) => Promise.reject(asLostHold(error)))
+      .finally(() => attempt.close());
+  }
+
+  /** Tries until it has both snapshots, and `lastStep` has succeeded. */
+  async #takeSnapshots(lastStep: (held: Held) => Promise<void>): Promise<Held & { attempt: HoldAttempt }> {
+    const { job, context } = this.planned;
+    let failures = 0;
+    let lostHolds = 0;
+    for (;;) {
+      const attempt = new HoldAttempt(this.planned, this.#targetLanes);
+      try {
+        const seconds = Math.min(FIRST_WAIT_SECONDS * 2 ** failures, LONGEST_WAIT_SECONDS);
+        const held = await attempt.hold(this.sourceLabel, seconds);
+        await this.#expectNoUnseenChange(held);
+        await lastStep(held);
+        this.#hasFoundJob = true;
+        return { ...held, attempt };
+      } catch (thrown) {
+        await attempt.close();
+        context.throwIfAborted();
+        const error = asLostHold(thrown);
+        this.#hasFoundJob ||= attempt.step !== "job";
+        // A single reader needs no lock, and so no right to take one.
+        if (attempt.step === "target" && error.code === "NO_SNAPSHOT" && this.#targetLanes > 1) {
+          this.#targetLanes = 1;
+          continue;
+        }
+        const isLost = error.code === "JOB_RUNNING";
+        if (isLost ? ++lostHolds > MOST_LOST_HOLDS : !this.#isRetryable(error) || ++failures > job.retries) throw error;
         context.warn(`Trying again: ${error.message}`);
-        wait = pauseBefore(failures++);
-      } else throw error;
-    } finally {
-      await attempt.close();
+        if (!isLost) await pause(error.code === "SOURCE_CHANGED" ? CATALOG_MILLISECONDS : pauseBefore(failures - 1), context.signal);
+      }
     }
-    await pause(wait, context.signal);
+  }
+
+  async #expectNoUnseenChange({ hold }: Held): Promise<void> {
+    const changes = await findUnseenChanges(this.planned, await hold.history());
+    const [unseen] = changes.filter(({ print }) => !this.#waitedFor.has(print));
+    for (const { print } of changes) this.#waitedFor.add(print);
+    if (!unseen) return;
+    throw new TableferryError("SOURCE_CHANGED", `${unseen.source} has just been altered`, {
+      hint: "Run the command again when the source is quieter.",
+    });
+  }
+
+  #isRetryable(error: TableferryError): boolean {
+    // A job that was running a moment ago is probably being restarted.
+    if (error.code === "NOT_FOLLOWING") return this.#hasFoundJob;
+    return snapshotWasBlocked(error) || isTransient(error, ["LOCK_TIMEOUT", "SOURCE_CHANGED"]);
   }
 }
 
-function mayPass(error: TableferryError): boolean {
-  return snapshotWasBlocked(error) || isTransient(error, ["LOCK_TIMEOUT"]);
+/** A write under the job's earlier claim fails as if another run had taken over. */
+function asLostHold(thrown: unknown): TableferryError {
+  const error = TableferryError.from(thrown);
+  return error.code === "JOB_RUNNING" ? holdLost(error) : error;
 }
