@@ -65,6 +65,27 @@ testEach(["postgres", "mysql"], "it doesn't undo what the source has done since 
   expect(await pair.target.column("SELECT id FROM items WHERE note = 'newer' ORDER BY id")).toEqual(["41", "98"]);
 });
 
+testOn("postgres")("it writes nothing if a column has been added since the comparison", async () => {
+  const pair = await damaged("postgres", "postgres");
+  let altering;
+  atMoment("after-comparing", () => {
+    altering = pair.source.query("ALTER TABLE items ADD more int; UPDATE items SET more = id WHERE id < 40");
+  });
+  const { tables } = await repairLive(pair.source, pair.target);
+  await altering;
+  expect(tables).toMatchObject([{ status: "failed", error: { code: "SCHEMA_CHANGED" } }]);
+  expect(await pair.target.count("items")).toBe(50);
+  expect((await repairLive(pair.source, pair.target)).ok).toBe(true);
+  await expectEqualInTheEnd(pair);
+});
+
+testOn("postgres")("it is refused while a second job writes to the table", async () => {
+  const { source, target } = await damaged("postgres", "postgres");
+  const other = await database("postgres", "CREATE TABLE items (id int PRIMARY KEY, n int, note varchar(20))");
+  await startFollowing(other, target, { mode: "append", job: { name: "second" } });
+  await expect(repairLive(source, target)).rejects.toMatchObject({ code: "JOB_RUNNING" });
+});
+
 testOn("postgres")("killed before it commits, it lets the job go on, and can be run again", async () => {
   const pair = await damaged("postgres", "postgres");
   const args = ["verify", pair.source.url, pair.target.url, "--live", "--repair"];

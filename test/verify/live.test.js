@@ -58,6 +58,7 @@ for (const [from, to, seed] of [
       const verifyAll = async () => {
         for (let time = 1; time <= times; time++) {
           const result = await verifyLive(source, target);
+          expect(result.warnings.filter((each) => /altered/.test(each))).toEqual([]);
           expect(verdicts(result), `time ${time}`).toEqual([]);
           expect(result.tables).toHaveLength(Object.keys(workload.tables).length);
           sizes.add(String(result.tables.map(({ sourceRows }) => sourceRows)));
@@ -217,6 +218,52 @@ testOn("postgres")("a column that the job has yet to add is no difference", asyn
   await sleep(1000);
   await blocker.query("COMMIT");
   expect(verdicts(await comparing)).toEqual([]);
+});
+
+testOn("postgres")("values that DDL has rewritten, which the log doesn't carry, are no difference", async () => {
+  const { source, target } = await followed("postgres", "postgres");
+  await source.query("ALTER TABLE items ALTER n TYPE int USING n + 100");
+  expect(verdicts(await verifyLive(source, target))).toEqual([]);
+  expect(await target.column("SELECT DISTINCT n FROM items")).toEqual(["100"]);
+});
+
+testOn("postgres")("a table that the job has yet to copy is no difference", async () => {
+  const { source, target } = await followed("postgres", "postgres");
+  await source.query("CREATE TABLE late (id int PRIMARY KEY)");
+  const outcome = await verifyLive(source, target).then(verdicts, ({ code }) => code);
+  expect([[], "NOT_FOLLOWING"]).toContainEqual(outcome);
+});
+
+testOn("mariadb", "postgres")("it starts over if the job is restarted during the hold", async () => {
+  const { source, target, job } = await followed("mariadb", "postgres");
+  const blocker = await connect(source.url);
+  onTestFinished(() => blocker.close());
+  await blocker.query("BEGIN; UPDATE items SET n = 1 WHERE id = 1");
+  const isPaused = new Promise((resolve) => atMoment("job-paused", resolve));
+  const comparing = verifyLive(source, target);
+  await Promise.race([isPaused, comparing]);
+  await job.stop();
+  await blocker.query("COMMIT");
+  await startFollowing(source, target, QUICK);
+  const result = await comparing;
+  expect(verdicts(result)).toEqual([]);
+  expect(result.warnings).toContainEqual(expect.stringMatching(/^Trying again/));
+});
+
+testOn("postgres")("a lost hold doesn't make the job miss a masked column that has been dropped", async () => {
+  const source = await database("postgres", ITEMS);
+  const target = await database("postgres");
+  const options = {
+    ...QUICK,
+    schemaChanges: "evolve",
+    source: { mask: { "items.note": "null" }, maskKey: "a key for this test alone" },
+  };
+  const job = await startFollowing(source, target, options);
+  await source.query("ALTER TABLE items DROP note");
+  await soon(async () => expect(Object.keys(await target.columns("items"))).toEqual(["id", "n"]));
+  await killAt(["verify", source.url, target.url, "--live"], "job-held", 1);
+  await source.query("INSERT INTO items VALUES (51, 0)");
+  await Promise.race([job.ended, soon(async () => expect(await target.count("items")).toBe(51))]);
 });
 
 testOn("postgres")("without a running job of these tables, it says what to do", async () => {

@@ -29,7 +29,7 @@ async function compare(sides, keyLength, rowsPerRound) {
     splits: [0, 1],
   }));
   const columns = COLUMNS.map((target) => ({ target }));
-  const table = { source: "s", target: "t", columns, keyLength, reads, buckets: 8, schemaDifferences: [] };
+  const table = { sources: ["s"], target: "t", columns, keyLength, reads, buckets: 8, schemaDifferences: [] };
   async function scan(task) {
     const read = (_, half) => [batchOf(sides[task.side].filter((_, at) => at % 2 === half))];
     return structuredClone(await scanRows({ read }, structuredClone(task)));

@@ -27,7 +27,6 @@ export async function checkFollowing(
   const ddl = ddlForChanges(sink, to.dialect);
   const everyTable = { ...from, wanted: () => true };
   const planning = await startPlanning({ ...to, from: everyTable, sink, ddl, context, problems: new Problems() });
-  const claim = { job: identity.id, run: "" };
-  const state = await loadFollowState(planning, changes, history ?? new History(), { identity, claim });
+  const state = await loadFollowState(planning, changes, history ?? new History(), { identity, run: "" });
   if (tables) checkPlan({ tables }, state, state.fresh);
 }

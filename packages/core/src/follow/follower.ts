@@ -12,8 +12,8 @@ import {
   storingCheckpoints,
 } from "../ledger/checkpoint.js";
 import { encode, KEYS } from "../ledger/format.js";
-import { endHold } from "../ledger/hold-entries.js";
 import { markingStale, removing } from "../ledger/history.js";
+import { endHold } from "../ledger/hold-entries.js";
 import { recordError } from "../ledger/last-error.js";
 import { addNotes, badValuesOf, noNotes } from "../mapping/rows/value-notes.js";
 import { startPlanning } from "../plan/target/planning.js";

@@ -307,9 +307,7 @@ export class Writer {
     const failed = await this.#changes.flush();
     if (failed) return failed;
     if (this.#dirty.size > 0) {
-      const checkpoints = [...this.#dirty].map(
-        (replica) => [replica, replica.current(this.writing.run)] as const,
-      );
+      const checkpoints = [...this.#dirty].map((replica) => [replica, replica.current(this.writing.run)] as const);
       const transaction = await this.#begin();
       for (const { rejects, checkpoint } of this.#dirty) {
         this.#counts.addRejected(checkpoint.source, rejects?.unwritten ?? 0);

@@ -21,7 +21,7 @@ type LedgerSink = Sink & { ledger: Ledger; ddl: Ddl };
 /** One run's exclusive hold on a job: its own connection to the target, which has the lock and sends heartbeats. */
 export class JobLease {
   /** The id of this run. Its first claim has the same, and a later one doesn't. */
-  readonly run = randomUUID();
+  readonly run: string = randomUUID();
   claim: Claim;
   history = new History();
   #sink: LedgerSink | undefined;

@@ -79,7 +79,8 @@ function* digestScans(all: readonly Progress[], scanner: Scanner): Generator<[Ta
   }
 }
 
-function emptyComparison({ source, target, columns, keyLength, schemaDifferences }: TableCheck): TableComparison {
+function emptyComparison({ sources, target, columns, keyLength, schemaDifferences }: TableCheck): TableComparison {
+  const source = sources.join(", ");
   const key = columns.slice(0, keyLength).map((column) => column.target.name);
   const none = { missing: 0, extra: 0, changed: 0, examples: [] };
   return { source, target, status: "same", sourceRows: 0, targetRows: 0, key, ...none, schemaDifferences };

@@ -157,9 +157,8 @@ function tableCheck(pair: Pair, plans: ReadonlyMap<SourceTable, SplitPlan>, allo
   });
   const rows = tables.reduce((sum, table) => sum + (plans.get(table)?.size?.rows ?? Infinity), 0);
   const buckets = Math.min(MOST_BUCKETS, Math.max(FEWEST_BUCKETS, 2 ** Math.ceil(Math.log2(rows / 16))));
-  const source = sources.map((table) => table.label).join(", ");
   return {
-    source,
+    sources: sources.map((table) => table.label),
     target,
     columns,
     keyLength,

@@ -17,6 +17,8 @@ const MOST_TRIES = 10;
 export interface VerifySettings {
   /** The default is for sides that nobody writes to. */
   withSides?: WithSides;
+  /** Whether `withSides` holds a running job. */
+  isLive?: boolean;
   planner?: typeof planVerify;
 }
 

@@ -13,9 +13,8 @@ export interface VerifyPlan {
 
 /** One target table and its sources. */
 export interface TableCheck {
-  /** The source tables' labels, and the same with commas between them. */
+  /** Labels, as is `target`. */
   sources: string[];
-  source: string;
   target: string;
   /** The key's columns come first. */
   columns: ComparedColumn[];

@@ -16,7 +16,9 @@ export async function findFollowingJob(ledger: Ledger, plan: VerifyPlan, source:
   }
   const isOfSource = (label = "") => withoutUser(label) === withoutUser(source);
   const ofSource = jobs.filter(({ entry }) => isOfSource(entry?.source));
-  const [best] = (ofSource.length > 0 ? ofSource : jobs).sort((a, b) => a.unfollowed.length - b.unfollowed.length || Number(a.isStopped) - Number(b.isStopped));
+  const [best] = (ofSource.length > 0 ? ofSource : jobs).sort(
+    (a, b) => a.unfollowed.length - b.unfollowed.length || Number(a.isStopped) - Number(b.isStopped),
+  );
   if (!best) {
     const hint = `Start one with ${spellOption("follow")}, and let its first copy end. ${withoutLive()}`;
     throw notFollowing("no job follows changes into the target", hint);

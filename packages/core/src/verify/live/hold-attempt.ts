@@ -36,8 +36,8 @@ export class HoldAttempt {
   async hold(sourceLabel: string, seconds: number): Promise<Held> {
     const { source, target } = this.#snapshots;
     const hold = await this.#findJob(sourceLabel);
-    this.step = "source";
     await hold.pause();
+    this.step = "source";
     moment("job-paused");
     await source.open(seconds);
     await hold.reach(source.lanes.snapshot.position as Position);

@@ -19,6 +19,7 @@ const MOST_LOST_HOLDS = 50;
 const CATALOG_MILLISECONDS = 3000;
 
 export const LIVE: VerifySettings = {
+  isLive: true,
   planner: planLive,
   async withSides(planned, use) {
     const label = await withSource(planned.setup.source, planned.context, async ({ location }) => location.label);
@@ -30,7 +31,7 @@ export const LIVE: VerifySettings = {
 class LiveSides implements Sides {
   readonly isLive = true;
   #targetLanes: number;
-  #hasFoundJob = false;
+  #hasJobAnswered = false;
   /** The differences between a checkpoint and the catalog that the job has had time to see. They are harmless. */
   readonly #waitedFor = new Set<string>();
 
@@ -65,13 +66,13 @@ class LiveSides implements Sides {
         const held = await attempt.hold(this.sourceLabel, seconds);
         await this.#expectNoUnseenChange(held);
         await lastStep(held);
-        this.#hasFoundJob = true;
+        this.#hasJobAnswered = true;
         return { ...held, attempt };
       } catch (thrown) {
         await attempt.close();
         context.throwIfAborted();
         const error = asLostHold(thrown);
-        this.#hasFoundJob ||= attempt.step !== "job";
+        this.#hasJobAnswered ||= attempt.step !== "job";
         // A single reader needs no lock, and so no right to take one.
         if (attempt.step === "target" && error.code === "NO_SNAPSHOT" && this.#targetLanes > 1) {
           this.#targetLanes = 1;
@@ -80,7 +81,11 @@ class LiveSides implements Sides {
         const isLost = error.code === "JOB_RUNNING";
         if (isLost ? ++lostHolds > MOST_LOST_HOLDS : !this.#isRetryable(error) || ++failures > job.retries) throw error;
         context.warn(`Trying again: ${error.message}`);
-        if (!isLost) await pause(error.code === "SOURCE_CHANGED" ? CATALOG_MILLISECONDS : pauseBefore(failures - 1), context.signal);
+        if (!isLost)
+          await pause(
+            error.code === "SOURCE_CHANGED" ? CATALOG_MILLISECONDS : pauseBefore(failures - 1),
+            context.signal,
+          );
       }
     }
   }
@@ -97,7 +102,7 @@ class LiveSides implements Sides {
 
   #isRetryable(error: TableferryError): boolean {
     // A job that was running a moment ago is probably being restarted.
-    if (error.code === "NOT_FOLLOWING") return this.#hasFoundJob;
+    if (error.code === "NOT_FOLLOWING") return this.#hasJobAnswered;
     return snapshotWasBlocked(error) || isTransient(error, ["LOCK_TIMEOUT", "SOURCE_CHANGED"]);
   }
 }

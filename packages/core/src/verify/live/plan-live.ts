@@ -17,7 +17,10 @@ export const planLive: typeof planVerify = async (pipeline, parallelism, allowsE
   let waitedFor = "";
   for (let waits = 0; ; waits++) {
     const plan = await planVerify(pipeline, parallelism, allowsExtra, context, forWriting);
-    const differences = plan.tables.flatMap(({ target, schemaDifferences }) => schemaDifferences.map((each) => `${target}: ${each}`)).sort().join();
+    const differences = plan.tables
+      .flatMap(({ target, schemaDifferences }) => schemaDifferences.map((each) => `${target}: ${each}`))
+      .sort()
+      .join();
     if (differences === "" || differences === waitedFor || waits === MOST_WAITS) return plan;
     waitedFor = differences;
     await waitForJob(pipeline, plan, context);

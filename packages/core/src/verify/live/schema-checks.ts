@@ -14,7 +14,9 @@ export interface UnseenChange {
 
 /** A log may not carry DDL. The job then learns of it from the catalog, a moment after it has passed its position. */
 export async function findUnseenChanges({ plan, setup, context }: PlannedPipeline, history: History) {
-  const labels = new Set(plan.tables.flatMap(({ reads }) => reads.filter(({ side }) => side === "source").map(({ label }) => label)));
+  const labels = new Set(
+    plan.tables.flatMap(({ reads }) => reads.filter(({ side }) => side === "source").map(({ label }) => label)),
+  );
   const checkpoints = history.checkpoints.filter(({ source }) => labels.has(source));
   const ids = checkpoints.map(({ table }) => table.id);
   const now = await withLog(setup.source, context, (changes) => changes.describe(ids));
@@ -32,7 +34,11 @@ export async function expectPlannedColumns({ plan, setup, context }: PlannedPipe
     JSON.stringify(table?.columns.map(({ name, nativeType }) => [name, nativeType]));
   const altered = checks.find(({ existing }, at) => print(existing) !== print(now?.[at]));
   if (!altered) return;
-  throw new TableferryError("SCHEMA_CHANGED", `the columns of ${altered.label} have changed since the comparison began`, {
-    hint: "Run the command again.",
-  });
+  throw new TableferryError(
+    "SCHEMA_CHANGED",
+    `the columns of ${altered.label} have changed since the comparison began`,
+    {
+      hint: "Run the command again.",
+    },
+  );
 }

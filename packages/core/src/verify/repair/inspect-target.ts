@@ -112,13 +112,16 @@ function whyPartial({ reads }: TableCheck, source: SourceConfig, target: TargetC
   return jobs[0]?.keepsRows ? `the job ${jobs[0].name} keeps other rows in it` : undefined;
 }
 
-/** Throws if a running job writes to one of the tables, since a repair could undo its newer changes. */
-export function refuseRunningJobs({ jobs }: InspectedTarget): void {
+/** Throws if a running job writes to one of the tables, since a repair could undo its newer changes. A live repair holds one. */
+export function refuseRunningJobs({ jobs }: InspectedTarget, isLive: boolean): void {
   for (const [{ target }, own] of jobs) {
-    const running = own.find(({ isRunning }) => isRunning);
+    const all = own.filter(({ isRunning }) => isRunning);
+    const held = isLive ? all.find(({ follows }) => follows) : undefined;
+    const running = all.find((job) => job !== held);
     if (!running) continue;
     const message = `the job ${running.name} is running, and a repair of ${target} could undo what it writes`;
-    const hint = running.follows ? `Add ${spellOption("live", true)}.` : "Wait for it to end.";
+    const ifFollowing = isLive ? "Only one job can be held, so stop that one." : `Add ${spellOption("live", true)}.`;
+    const hint = running.follows ? ifFollowing : "Wait for it to end.";
     throw new TableferryError("JOB_RUNNING", message, { table: target, hint });
   }
 }

@@ -6,16 +6,16 @@ import { planPipelines, type VerifySettings } from "../verify-job.js";
 import { type InspectedTarget, inspectTargets, refuseRunningJobs } from "./inspect-target.js";
 import { PipelineRepair, type RepairChoices } from "./repair-pipeline.js";
 
-/** Like `verifyJob`, and writes the rows that differ. Without `withSides`, no running job may write to the tables. */
+/** Like `verifyJob`, and writes the rows that differ. No running job may write to the tables, but one that is held. */
 export async function repairJob(
   job: ValidJob,
   context: Context,
   allowsExtraRows: AllowsExtraRows,
-  { withSides = withStillSides, planner, ...choices }: VerifySettings & RepairChoices,
+  { withSides = withStillSides, planner, isLive = false, ...choices }: VerifySettings & RepairChoices,
 ): Promise<TableComparison[]> {
   const pipelines = await planPipelines(job, context, allowsExtraRows, { planner, forWriting: true });
   const targets = await inspectTargets(pipelines);
-  if (withSides === withStillSides) for (const target of targets) refuseRunningJobs(target);
+  for (const target of targets) refuseRunningJobs(target, isLive);
 
   const comparisons: TableComparison[][] = [];
   for (const [at, planned] of pipelines.entries()) {

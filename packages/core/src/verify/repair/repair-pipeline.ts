@@ -206,7 +206,9 @@ export class PipelineRepair {
     // A trigger may have written to any table.
     const triggersFired = written.some((check) => this.#firesTriggers(check));
     const toCheck = triggersFired ? plan.tables.filter((check) => !this.#result(check).error) : written;
-    const byKey = triggersFired ? [] : written.filter((check) => this.#suspects.get(check)?.areKnownByKey);
+    // On a live target, a wrong row may have got another key since the comparison.
+    const byKey =
+      triggersFired || this.sides.isLive ? [] : written.filter((check) => this.#suspects.get(check)?.areKnownByKey);
     const tables = toCheck.filter((check) => !byKey.includes(check));
     for (const [at, result] of (await compareTables({ ...plan, tables }, scanner, this.#context)).entries()) {
       const check = tables[at] as TableCheck;
