@@ -3,6 +3,7 @@ import { cpus, totalmem } from "node:os";
 import { resolve } from "node:path";
 import { parseArgs } from "node:util";
 import { comparisons } from "./comparisons.js";
+import { cutOvers } from "./cut-over.js";
 import { following } from "./following.js";
 import { kafka } from "./kafka.js";
 import { Lab } from "./lab.js";
@@ -101,6 +102,7 @@ try {
     ...subsets(rows),
     ...repairs(rows),
     ...following(rows),
+    ...cutOvers(rows),
     ...kafka(rows),
     ...temporal(rows),
   ]) {

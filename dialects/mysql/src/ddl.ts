@@ -114,9 +114,10 @@ export function statements(facts: ServerFacts): Partial<DdlStatements> {
     dropForeignKeys: (keys) =>
       keys.map((key) => `${alter({ id: key.table })} DROP FOREIGN KEY ${quote.name(key.name)}`),
 
-    advanceIdentities(table) {
+    advanceIdentities(table, known) {
       // Loading already moves the counter past the data. In a table that existed before, setting it could lower it.
-      const next = table.options?.engine ? undefined : table.columns.find((column) => column.identity)?.identity?.next;
+      const mayLower = table.options?.engine && !known?.isAhead;
+      const next = mayLower ? undefined : table.columns.find((column) => column.identity)?.identity?.next;
       return next && BigInt(next) > 1n ? [`${alter(table)} AUTO_INCREMENT = ${BigInt(next)}`] : [];
     },
 

@@ -1,4 +1,4 @@
-import type { ChangeSink, Ddl, ForeignKey, Statement } from "@tableferry/sdk";
+import { type ChangeSink, type ForeignKey, type Statement, TableferryError, type TableSchema } from "@tableferry/sdk";
 import type { FinishRequest } from "../finish/request.js";
 import { KEYS } from "../ledger/format.js";
 import { removing } from "../ledger/history.js";
@@ -52,8 +52,28 @@ export async function advanceCounters(
       sources[at]?.columns.find(({ name }) => replica.targetColumn(name) === column),
     ),
   );
-  const statements = (ddl: Ddl) => tables.flatMap((table) => ddl.advanceIdentities(table));
-  await lease.use(({ ddl }) => ddl.execute(statements(ddl), lease.claim));
+  const ahead = tables.filter((table, at) => isAhead(table, (counted[at] as TableReplica).target));
+  const advance = (known: readonly TableSchema[]) =>
+    lease.use(({ ddl }) => {
+      const statements = tables.flatMap((table) => ddl.advanceIdentities(table, { isAhead: known.includes(table) }));
+      return ddl.execute(statements, lease.claim);
+    });
+  try {
+    await advance(ahead);
+  } catch (thrown) {
+    const { code, message } = TableferryError.from(thrown);
+    if (code !== "PERMISSION_DENIED" || ahead.length === 0) throw thrown;
+    await advance([]);
+    context.warn(`The target may give out ids that the source has used, since its counters can't be set: ${message}`);
+  }
+}
+
+/** Whether the source has used up ids that the target never saw, as for a row that was inserted and deleted again. */
+function isAhead(wanted: TableSchema, target: TableSchema): boolean {
+  return wanted.columns.every(({ identity }, at) => {
+    const own = target.columns[at]?.identity?.next;
+    return !identity || (identity.next !== undefined && own !== undefined && BigInt(identity.next) > BigInt(own));
+  });
 }
 
 /** The followed tables, and how the job made each. */

@@ -48,8 +48,11 @@ export interface DdlStatements {
   dropForeignKeys(keys: readonly ForeignKey[]): Statement[];
   /** For a database that needs the whole table to add and drop its foreign keys. It doesn't check the rows. */
   alterForeignKeys?(table: TableSchema, add: readonly ForeignKey[], drop: readonly ForeignKey[]): Statement[];
-  /** Moves each identity column's counter past the data, and at least to its `next`. */
-  advanceIdentities(table: TableSchema): Statement[];
+  /**
+   * Moves each identity column's counter past the data, and at least to its `next`. With `isAhead`, that is known to be
+   * past the counter as it is now, which matters to a database that can only set one.
+   */
+  advanceIdentities(table: TableSchema, known?: { isAhead: boolean }): Statement[];
   alterTable(table: TableSchema, changes: readonly ColumnChange[]): Statement[];
   /** Does nothing if the table is missing. */
   dropTable(id: TableId): Statement[];
