@@ -42,7 +42,9 @@ async function cutOver(source, target, rows) {
   }
   const lastWrite = performance.now();
   await exited;
-  await measure(tableferry(source, target, `${FOLLOW} --until-caught-up --no-verify`, "migrate"));
+  const finish = tableferry(source, target, `${FOLLOW} --until-caught-up --no-verify`, "migrate");
+  // Between engines, it exits with 4 for the source's case-insensitive collation.
+  await measure(source.engine === target.engine ? finish : `${finish} || [ $? = 4 ]`);
   return (performance.now() - lastWrite) / 1000;
 }
 

@@ -148,21 +148,27 @@ for (const [from, to] of PAIRS) {
   );
 }
 
-testOn("postgres", "mariadb")("a MySQL counter is never lowered, and a login that can't raise it is warned", async () => {
-  const source = await database("postgres", "CREATE TABLE t (id serial PRIMARY KEY); SELECT setval('t_id_seq', 100)");
-  const target = await database("mariadb", "CREATE TABLE t (id int AUTO_INCREMENT PRIMARY KEY) AUTO_INCREMENT = 500");
-  async function nextId() {
-    await target.query("INSERT INTO t VALUES ()");
-    const id = await target.value("SELECT LAST_INSERT_ID()");
-    await target.query("DELETE FROM t");
-    return id;
-  }
-  await catchUp(source, target);
-  expect(await nextId()).toBe("500");
+testOn("postgres", "mariadb")(
+  "a MySQL counter is never lowered, and a login that can't raise it is warned",
+  async () => {
+    const source = await database("postgres", "CREATE TABLE t (id serial PRIMARY KEY); SELECT setval('t_id_seq', 100)");
+    const target = await database("mariadb", "CREATE TABLE t (id int AUTO_INCREMENT PRIMARY KEY) AUTO_INCREMENT = 500");
+    async function nextId() {
+      await target.query("INSERT INTO t VALUES ()");
+      const id = await target.value("SELECT LAST_INSERT_ID()");
+      await target.query("DELETE FROM t");
+      return id;
+    }
+    await catchUp(source, target);
+    expect(await nextId()).toBe("500");
 
-  await source.query("SELECT setval('t_id_seq', 900)");
-  const { warnings } = await catchUp(source, await withRights(target, "SELECT, INSERT, UPDATE, DELETE, CREATE, DROP"));
-  expect([warnings, await nextId()]).toEqual([[expect.stringContaining("its counters can't be set")], "501"]);
-  await catchUp(source, target);
-  expect(await nextId()).toBe("901");
-});
+    await source.query("SELECT setval('t_id_seq', 900)");
+    const { warnings } = await catchUp(
+      source,
+      await withRights(target, "SELECT, INSERT, UPDATE, DELETE, CREATE, DROP"),
+    );
+    expect([warnings, await nextId()]).toEqual([[expect.stringContaining("its counters can't be set")], "501"]);
+    await catchUp(source, target);
+    expect(await nextId()).toBe("901");
+  },
+);
