@@ -226,10 +226,10 @@ export class GroupWriter {
   }
 
   #explained(error: TableferryError): TableferryError {
-    const writer = this.#current?.writer;
+    const { writer, mayClash } = this.#current ?? {};
     let { hint } = error;
     if (isTransient(error)) hint = "Run the repair again.";
-    else if (error.code === "CONSTRAINT_VIOLATION" && !hint?.includes("Repair ")) {
+    else if (error.code === "CONSTRAINT_VIOLATION" && mayClash) {
       const kept = writer?.wrong.table.check.allowExtra ? "An extra row may hold a value that is needed. " : "";
       const linked = writer && writer.keys.own.length + writer.keys.incoming.length > 0;
       const copy = `Correct the rows that the target refuses, or copy the table again with ${spellOption("mode", "replace")}.`;

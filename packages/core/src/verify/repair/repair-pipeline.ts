@@ -15,7 +15,7 @@ import { GroupWriter, rulesInForce } from "./group-writer.js";
 import type { InspectedTarget } from "./inspect-target.js";
 import { repairedTable } from "./repaired-table.js";
 import { Suspects } from "./suspects.js";
-import type { WrongRows } from "./wrong-rows.js";
+import { WrongRows } from "./wrong-rows.js";
 
 export interface RepairChoices {
   dryRun?: boolean;
@@ -97,7 +97,7 @@ export class PipelineRepair {
         await this.sides.write(async (scanner, guard) => {
           if (this.sides.isLive) {
             wrong = [];
-            for (const each of suspects) wrong.push(await each.readAgain(scanner));
+            for (const each of suspects) wrong.push(await this.#readLive(each, scanner));
             for (const rows of wrong) this.#checkRows(rows);
           }
           const toWrite = wrong.filter(({ isEmpty }) => !isEmpty);
@@ -112,6 +112,17 @@ export class PipelineRepair {
       this.#fail(group, TableferryError.from(thrown));
       return false;
     }
+  }
+
+  /** What differs now. A row without a key gets another hash whenever it changes, so its table is compared afresh. */
+  async #readLive(suspects: Suspects, scanner: Scanner): Promise<WrongRows> {
+    const { table } = suspects.rows;
+    if (table.key.length > 0) return suspects.readAgain(scanner);
+    const plan = { ...this.planned.plan, tables: [table.check] };
+    const [result] = await compareTables(plan, scanner, this.#context, this.#finder(scanner));
+    if (result?.error) throw TableferryError.fromJSON(result.error);
+    const found = this.#suspects.get(table.check) as Suspects;
+    return found === suspects ? WrongRows.gather(table, [], scanner, this.#context) : found.rows;
   }
 
   #repairOf(wrong: WrongRows): TableRepair {

@@ -22,6 +22,8 @@ const MOST_HASHED_KEYS = 250_000;
 /** Past this many keys, reading the table is about as quick as looking them up. */
 const MOST_LOOKUPS = 20_000;
 const KEYS_PER_LOOKUP = 1000;
+/** If this share of the buckets is uneven, any number of rows may differ. */
+const NEARLY_ALL = 0.99;
 
 interface Key {
   hash: Hash;
@@ -46,7 +48,7 @@ export class Suspects {
     const { check } = table;
     const keeping = inRounds(check, uneven, rowsPerRound);
     // Where the uneven buckets are large and most of their rows are right, a pass for hashes saves keeping them all.
-    const isMostlyRight = keeping.rounds > 1 && (uneven.length < check.buckets || check.allowExtra);
+    const isMostlyRight = keeping.rounds > 1 && (uneven.length < NEARLY_ALL * check.buckets || check.allowExtra);
     const narrowed = isMostlyRight ? await wrongKeys(table, keeping, scanner, context) : undefined;
     const goal = { kind: "keep" as const, ...keeping, keys: narrowed?.keys, spill, withValues: true };
     const rows = await WrongRows.gather(table, goal.keys?.length === 0 ? [] : scanTasks(check, goal), scanner, context);
