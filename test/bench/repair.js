@@ -2,15 +2,9 @@ import { strict as assert } from "node:assert";
 import { digest } from "./lab.js";
 import { measure, tableferry } from "./measure.js";
 
-/** The rows that PostgreSQL has read from the table by any path, once its sessions have reported them. */
-async function rowsRead(target) {
-  const others =
-    "SELECT count(*) FROM pg_stat_activity WHERE datname = current_database() AND backend_type = 'client backend'";
-  while ((await target.query(others))[0][0] !== "1") await target.query("SELECT pg_sleep(0.05)");
-  await target.query("SELECT pg_stat_force_next_flush()");
-  const [[rows]] = await target.query(
-    "SELECT seq_tup_read + idx_tup_fetch FROM pg_stat_user_tables WHERE relname = 'lineitem'",
-  );
+/** How many rows the MariaDB server has sent to all its clients. */
+async function rowsSent(source) {
+  const [[, rows]] = await source.query("SHOW GLOBAL STATUS LIKE 'Rows_sent'");
   return Number(rows);
 }
 
@@ -55,16 +49,16 @@ export function repairs(rows) {
     const [source, target] = await ends(lab);
     await target.query("UPDATE lineitem SET tax = 9");
     await target.query("VACUUM ANALYZE lineitem");
-    const before = await rowsRead(target);
+    const before = await rowsSent(source);
     const counts = `${rows.toLocaleString("en")} changed`;
     const counted = await measure(`(${tableferry(source, target, "", "verify")}; test $? = 3) | grep -F '${counts}'`);
-    const passes = ((await rowsRead(target)) - before) / rows;
+    const passes = ((await rowsSent(source)) - before) / rows;
     const repaired = await measure(tableferry(source, target, "--repair", "verify"));
     assert.equal(await digest(target), source.digest, "the repair left the table different");
     await end();
     const figures = ({ seconds, megabytes }) => `${seconds.toFixed(1)} s, peak ${megabytes.toFixed(0)} MB`;
     return [
-      `verify: ${figures(counted)}, ${passes.toFixed(1)} passes over the target`,
+      `verify: ${figures(counted)}, ${passes.toFixed(1)} passes over the source`,
       `verify --repair: ${figures(repaired)}`,
     ];
   }

@@ -192,7 +192,8 @@ export class PipelineRepair {
     const stopped = this.sides.isLive ? undefined : this.target.jobs.get(check)?.find(({ follows }) => follows);
     if (!stopped) return;
     const risk = "Unless it had caught up, running it again repeats changes that a repair has already made";
-    warn(`The stopped job ${stopped.name} follows ${target}. ${risk}.`);
+    const safer = `To avoid that, start it and repair with ${spellOption("live", true)}`;
+    warn(`The stopped job ${stopped.name} follows ${target}. ${risk}. ${safer}.`);
   }
 
   /** The rows that were missing may have the highest numbers. A following job does this when it ends. */
