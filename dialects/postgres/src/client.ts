@@ -14,9 +14,10 @@ import {
   TableferryError,
   type TextRow,
 } from "@tableferry/sdk";
-import pg from "pg";
+import type pg from "pg";
 import type { ServerFacts } from "./catalog/server-facts.js";
 import { sharedBufferSocket } from "./copy/socket.js";
+import { Client, DatabaseError } from "./driver.js";
 import { translate } from "./errors.js";
 import { serverSession } from "./session.js";
 import { collationName, quote } from "./syntax.js";
@@ -127,7 +128,7 @@ export class PostgresClient implements SqlClient {
       .join("");
 
     const asText = { getTypeParser: () => (text: string) => text } as pg.CustomTypesConfig;
-    this.#driver = new pg.Client({ ...address.config, ...config, types: asText });
+    this.#driver = new Client({ ...address.config, ...config, types: asText });
     this.#driver.on("error", (error) => this.#life.cut(error));
     closeOnAbort(this, options.signal);
   }
@@ -287,7 +288,7 @@ export class PostgresClient implements SqlClient {
   ): Promise<Copy> {
     const copy = make(await this.#withDeferred(sql));
     copy.ended.catch((error) => {
-      if (!recovers || !(error instanceof pg.DatabaseError)) this.#life.cut(error);
+      if (!recovers || !(error instanceof DatabaseError)) this.#life.cut(error);
     });
     return this.#life.reason ? copy : this.#driver.query(copy);
   }

@@ -1,6 +1,7 @@
 import { driverError, type ErrorCode, messageOf, spellOption, TableferryError, takenOverError } from "@tableferry/sdk";
-import pg from "pg";
+import type pg from "pg";
 import { TYPE_CHANGED } from "./copy/binary-types.js";
+import { DatabaseError } from "./driver.js";
 
 /** Our codes by SQLSTATE, or by its two-character class. */
 const CODES: Record<string, ErrorCode> = {
@@ -32,7 +33,7 @@ export function translate(
   otherwise: "CONNECTION_FAILED" | "CONNECTION_LOST",
 ): TableferryError {
   if (cause instanceof TableferryError) return cause;
-  if (!(cause instanceof pg.DatabaseError)) return driverError(otherwise, label, messageOf(cause), { cause });
+  if (!(cause instanceof DatabaseError)) return driverError(otherwise, label, messageOf(cause), { cause });
 
   const state = cause.code ?? "";
   let code = CODES[state] ?? CODES[state.slice(0, 2)] ?? "QUERY_FAILED";

@@ -137,7 +137,7 @@ test.each([
   ['{ "source": [{ "url": "x:" }] }', "1:14: this source has no plugin_name"],
   ['{ "transform": [{ "plugin_name": "Sql" }] }', "1:17: this block has no query"],
   ["env { shade.identifier = base64 }", "1:7: the option shade.identifier is not supported"],
-  [`env { parallelism = 5000 }\n${inSource("")}`, "1:7: parallelism: Too big"],
+  [`env { parallelism = 5000 }\n${inSource("")}`, "1:7: parallelism: Number must be less than or equal to 1024"],
   [inSource('mask = ["a.b=hash", "a.c=emial"]'), "3:23: in mask 'a.c=emial': there is no rule emial"],
   [inSource("mask { a.b = null }"), "3:16: this rule of mask has no value"],
   [inSource('filter = "id>=5"'), "3:12: filter 'id>=5' doesn't have the form TABLE=CONDITION"],

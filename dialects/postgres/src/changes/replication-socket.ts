@@ -1,7 +1,7 @@
 import type { Socket } from "node:net";
 import { abortedError, type Position, type TableferryError } from "@tableferry/sdk";
-import pg from "pg";
 import type { PostgresClient } from "../client.js";
+import { DatabaseError } from "../driver.js";
 import { translate } from "../errors.js";
 import { quote } from "../syntax.js";
 import { toLsn } from "./position.js";
@@ -132,7 +132,7 @@ export class ReplicationSocket {
     if (type !== "E") return;
     const fields = frame.toString("utf8", 5).split("\0");
     const field = (letter: string) => fields.find((text) => text[0] === letter)?.slice(1);
-    const error = Object.assign(new pg.DatabaseError(field("M") ?? "", frame.length, "error"), {
+    const error = Object.assign(new DatabaseError(field("M") ?? "", frame.length, "error"), {
       code: field("C"),
       detail: field("D"),
       hint: field("H"),

@@ -1,5 +1,4 @@
 import { TableferryError } from "@tableferry/sdk";
-import { restoreSuspendedKeys } from "../follow/suspended-foreign-keys.js";
 import { withContext } from "../job/call.js";
 import type { Context } from "../job/context.js";
 import type { Options } from "../job/events.js";
@@ -58,6 +57,7 @@ async function forgetOne(lookup: Lookup, id: string, context: Context): Promise<
     if (stream)
       await releaseLog(stream, source ?? { url: history.job?.source ?? "", password: sourcePassword }, context);
     await restoreForeignKeys(lease, history.all("foreign-keys"), warn);
+    const { restoreSuspendedKeys } = await import("../follow/suspended-foreign-keys.js");
     await restoreSuspendedKeys(lease, history.checkpoints, warn);
     await dropStagingTables(lease, history.tables);
     const partial = history.tables.filter(

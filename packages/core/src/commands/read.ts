@@ -6,15 +6,10 @@ import { invalidJob } from "../job/errors.js";
 import type { Options } from "../job/events.js";
 import type { Job } from "../job/job.js";
 import { validateJob } from "../job/validate-job.js";
-import { EventTime } from "../read/event-time.js";
 import { jsonLines } from "../read/json-lines.js";
 import type { Piece } from "../read/pieces.js";
-import { readChanges } from "../read/read-changes.js";
-import { readOnce } from "../read/read-once.js";
 import { type AnyRecord, type ReadRecord, type RowRecord, recordsOf } from "../read/records.js";
-import { Subscription } from "../read/subscription.js";
-import { TableReader } from "../read/table-reader.js";
-import { rateLimit } from "../source/rate-limit.js";
+import type { Subscription } from "../read/subscription.js";
 
 /** What `read` and `readJsonLines` return. Leaving the loop stops the queries. */
 export interface Reading<Item> extends AsyncGenerator<Item, void> {
@@ -68,9 +63,11 @@ function reading<Item>(
 
   async function* batches(context: Context) {
     const valid = validateJob(await followingChangelogs(job, options));
-    const reader = new TableReader(context, await EventTime.of(valid, context), rateLimit(valid));
-    if (valid.follow) subscription = await Subscription.of(valid, job.retries ?? Infinity, context);
-    yield* subscription ? readChanges(valid, subscription, reader) : readOnce(valid, reader);
+    // Loaded only now, since a copy needs none of it.
+    const { startReading } = await import("../read/start-reading.js");
+    const started = await startReading(valid, job.retries ?? Infinity, context);
+    subscription = started.subscription;
+    yield* started.pieces;
   }
 
   async function* items() {

@@ -1,7 +1,8 @@
 import { availableParallelism } from "node:os";
 import { spellOption, TableferryError } from "@tableferry/sdk";
 import { didYouMean } from "@tableferry/sdk/internal";
-import * as z from "zod";
+// This edition of zod loads in a sixth of the time that the next takes, and every run waits for it.
+import * as z from "zod/v3";
 import { millisecondsOf } from "./duration.js";
 import { invalidJob } from "./errors.js";
 import {
@@ -31,17 +32,29 @@ export const defaultParallelism = () => Math.min(8, availableParallelism());
 /** A strict object schema whose error for an unknown option suggests the nearest known one. */
 function options<Shape extends z.ZodRawShape>(shape: Shape) {
   const unknown = (key: string) => `has no option ${key}. ${didYouMean(key, Object.keys(shape), "")}`.trim();
-  return z.strictObject(shape, {
-    error: (issue) => (issue.code === "unrecognized_keys" ? issue.keys.map(unknown).join(" ") : undefined),
+  const errorMap: z.ZodErrorMap = (issue, { defaultError }) => ({
+    message: issue.code === "unrecognized_keys" ? issue.keys.map(unknown).join(" ") : defaultError,
   });
+  return z.strictObject(shape, { errorMap });
+}
+
+/** zod would take any instance, such as a `URLSearchParams`, for a record, and find nothing in it. */
+function record(key: z.ZodString, value: z.ZodTypeAny) {
+  const isPlain = (given: unknown) => {
+    const prototype = Object.getPrototypeOf(Object(given));
+    return prototype === null || Object.getPrototypeOf(prototype) === null;
+  };
+  return z.custom(isPlain, "must be a plain object").pipe(z.record(key, value));
 }
 
 const text = z.string().min(1).optional();
 const texts = z.array(z.string().min(1)).optional();
 const flag = z.boolean().optional();
-const count = z.int().positive().optional();
+const integer = z.number().int().max(Number.MAX_SAFE_INTEGER);
+const seconds = z.number().positive().finite().optional();
+const count = integer.positive().optional();
 const changeWords = new Set(CHANGE_NAMES.flatMap((name) => [name, ...name.split(".")]));
-const changeNames = z.array(z.enum([...changeWords])).optional();
+const changeNames = z.array(z.enum([...changeWords] as [string])).optional();
 const duration = (least: number, message: string) =>
   z.custom((value) => (millisecondsOf(value) ?? -1) >= least, `must be a time such as 10s, and ${message}`).optional();
 const policy = z.enum(["fail", "null", "nearest", "skip"]);
@@ -52,17 +65,20 @@ const connection = {
   user: text,
   password: z.custom(isPassword, "must be a string or a function").optional(),
   fallbackPassword: z.string().optional(),
-  properties: z.record(z.string(), z.string()).optional(),
-  connectTimeoutSeconds: z.number().positive().optional(),
-  silenceSeconds: z.number().positive().optional(),
+  properties: record(z.string(), z.string()).optional(),
+  connectTimeoutSeconds: seconds,
+  silenceSeconds: seconds,
   dialect: z
     .custom((value) => typeof value === "string" || Object(value).openSource, "must be a dialect or a package name")
     .optional(),
 };
-const builderAdvice = ({ input }: { input?: unknown }) =>
-  Object(input).toSQL ? "must be SQL text. Give a knex query builder to fromKnex(knex, { query })" : undefined;
+const builderAdvice: z.ZodErrorMap = (_, { data, defaultError }) => ({
+  message: Object(data).toSQL
+    ? "must be SQL text. Give a knex query builder to fromKnex(knex, { query })"
+    : defaultError,
+});
 const tableOptions = {
-  query: z.string({ error: builderAdvice }).min(1).optional(),
+  query: z.string({ errorMap: builderAdvice }).min(1).optional(),
   where: text,
   columns: z.array(z.string()).min(1).optional(),
   regex: flag,
@@ -84,7 +100,7 @@ const isPattern = (source: string) => {
 };
 const pattern = z.string().refine(isPattern, "must be a regular expression").optional();
 const match = options({ database: pattern, schema: pattern, table: pattern }).optional();
-const byName = z.record(z.string().min(1), z.string().min(1)).optional();
+const byName = record(z.string().min(1), z.string().min(1)).optional();
 const nameChange = options({
   exact: byName,
   case: z.enum(["lower", "upper"]).optional(),
@@ -111,10 +127,10 @@ const stage = options({
   tableName: nameChange.optional(),
 });
 const shapeOptions = {
-  filter: z.record(z.string().min(1), z.union([z.string().min(1), z.array(z.string().min(1)).min(1)])).optional(),
+  filter: record(z.string().min(1), z.union([z.string().min(1), z.array(z.string().min(1)).min(1)])).optional(),
   set: byName,
   rename: byName,
-  mask: z.record(z.string().min(1), z.enum(MASK_RULES)).optional(),
+  mask: record(z.string().min(1), z.enum(MASK_RULES)).optional(),
   maskAll: flag,
   maskKey: text,
   stages: z.array(stage).optional(),
@@ -134,7 +150,7 @@ const source = options({
   slotName: slotName.optional(),
   serverId: count,
   changesOnly: flag,
-  primaryKeys: z.record(z.string(), z.array(z.string().min(1)).min(1)).optional(),
+  primaryKeys: record(z.string(), z.array(z.string().min(1)).min(1)).optional(),
   subset: z.array(options({ table: z.string().min(1), where: z.string().min(1) })).optional(),
   links: z.array(options({ from: z.string().min(1), to: z.string().min(1) })).optional(),
 });
@@ -153,14 +169,14 @@ const target = options({
   foreignKeys: flag,
   definitions: z.enum(["basic", "full"]).optional(),
   triggers: z.enum(["fire", "off"]).optional(),
-  types: z.record(z.string(), z.string().min(1)).optional(),
-  defaultTypes: z.record(z.string(), z.string().min(1)).optional(),
+  types: record(z.string(), z.string().min(1)).optional(),
+  defaultTypes: record(z.string(), z.string().min(1)).optional(),
   query: text,
   customSql: text,
   onBadValue: z
-    .preprocess((value) => (typeof value === "string" ? { "*": value } : value), z.record(z.string(), policy))
+    .preprocess((value) => (typeof value === "string" ? { "*": value } : value), record(z.string(), policy))
     .optional(),
-  maxRejects: z.int().nonnegative().optional(),
+  maxRejects: integer.nonnegative().optional(),
   expand: z.enum(["disabled", "check", "try_expand", "expand"]).optional(),
   schemaChanges: z.enum(["lenient", "evolve", "try_evolve", "ignore", "exception"]).optional(),
   includeSchemaChanges: changeNames,
@@ -179,8 +195,8 @@ const settings = {
   strict: flag,
   schemaOnly: flag,
   snapshot: z.enum(["auto", "required", "none"]).optional(),
-  retries: z.int().nonnegative().optional(),
-  parallelism: z.int().positive().max(1024).optional(),
+  retries: integer.nonnegative().optional(),
+  parallelism: z.number().int().positive().max(1024).optional(),
   rowsPerSecond: count,
   bytesPerSecond: count,
   eventTime: z.custom(isEventTime, "must be a column, an expression or a function").optional(),
