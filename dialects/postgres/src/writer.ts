@@ -6,9 +6,6 @@ import { BINARY, expectTypes } from "./copy/binary-types.js";
 import { CopyIn } from "./copy/copy-in.js";
 import { baseType, quote } from "./syntax.js";
 
-const HEADER = Buffer.from("PGCOPY\n\xff\r\n\0\0\0\0\0\0\0\0\0", "latin1");
-const TRAILER = Buffer.from([0xff, 0xff]);
-
 /**
  * Loads with a binary `COPY` where it can. From the first batch that has a value with no quick binary form, it uses
  * text.
@@ -34,16 +31,14 @@ export function load(client: PostgresClient, schema: BatchSchema): TableLoad {
 
   async function start(binary: boolean) {
     const sql = binary ? `${expectTypes(schema)}; ${statement} (FORMAT binary)` : statement;
-    const copy = await client.copy(sql, (all) => new CopyIn(all, client.facts.pooled));
-    if (binary) await client.wait(() => copy.write(HEADER));
+    const copy = await client.copy(sql, (all) => new CopyIn(all, binary, client.facts.pooled));
     return { copy, binary, rows: 0 };
   }
 
   async function end(): Promise<void> {
     if (!current) return;
-    const { copy, binary, rows } = current;
+    const { copy, rows } = current;
     current = undefined;
-    if (binary) await client.wait(() => copy.write(TRAILER));
     const kept = await client.wait(() => copy.end());
     if (kept === rows) return;
     throw new TableferryError("UNSAFE_TARGET", `the server kept ${kept} of ${rows} rows`, {
