@@ -1,10 +1,14 @@
 // Jobs whose cost is in their tables and round trips, and not in their rows.
 import { strict as assert } from "node:assert";
+import { mkdtempSync, readFileSync, rmSync } from "node:fs";
+import { tmpdir } from "node:os";
+import { join } from "node:path";
 import { startProxy } from "@tableferry/testkit";
 import { findProgram } from "@tableferry/testkit/internal";
 import { measure, shellQuote, tableferry } from "./measure.js";
 
 const DELAY_MILLISECONDS = 20;
+const CATALOGS = "pg_class, pg_attribute, pg_type, pg_index, pg_constraint, pg_depend";
 const made = new Map();
 
 async function tablesOf(lab, count, rows) {
@@ -18,7 +22,8 @@ async function tablesOf(lab, count, rows) {
         INSERT INTO ${name} SELECT i, i % 97, i / 100.0, md5(i || '${name}'), timestamp '2020-01-01' + i * interval '1 minute' FROM generate_series(1, ${rows}) i`;
       await database.query(names.map(create).join(";"));
     }
-    if (rows > 1) await database.query("VACUUM ANALYZE");
+    // Otherwise autovacuum would do this during some contender's run.
+    await database.query(rows > 0 ? "VACUUM ANALYZE" : `VACUUM ANALYZE ${CATALOGS}`);
     made.set(count, database);
   }
   return made.get(count);
@@ -44,6 +49,29 @@ const contender = (name, command) => ({
   },
 });
 
+/** A command that prints the statements for 5,000 empty tables. */
+const planner = (name, command) => ({
+  name,
+  async prepare(lab) {
+    const source = await tablesOf(lab, 5000, 0);
+    const target = await lab.empty("postgres");
+    const folder = mkdtempSync(join(tmpdir(), "tableferry-bench-"));
+    const output = join(folder, "plan.txt");
+    return {
+      command: `${command(source, target, await lab.server("postgres"))} > ${shellQuote(output)}`,
+      async check() {
+        const printed = readFileSync(output, "utf8");
+        rmSync(folder, { recursive: true });
+        for (const words of [/CREATE TABLE/g, /PRIMARY KEY/g]) assert.equal(printed.match(words).length, 5000);
+        await target.close();
+      },
+    };
+  },
+});
+
+const pgDump = (source, { programs }, flags = "") =>
+  `${findProgram("pg_dump", [programs])} ${flags} ${shellQuote(source.url)}`;
+
 /** The round trips of a command on both sides together, and its time, with a delay each way. */
 async function delayed(lab, count, command, flags) {
   const ends = [await tablesOf(lab, count, 1000), await lab.empty("postgres")];
@@ -61,11 +89,7 @@ export const manyTables = () => [
     title: "Tables: 500 of 1,000 rows, PostgreSQL to PostgreSQL",
     ours: contender("tableferry", (source, target) => tableferry(source, target)),
     others: [
-      contender(
-        "pg_dump into psql",
-        (source, target, { programs }) =>
-          `${findProgram("pg_dump", [programs])} ${shellQuote(source.url)} | ${target.client}`,
-      ),
+      contender("pg_dump into psql", (source, target, server) => `${pgDump(source, server)} | ${target.client}`),
     ],
   },
   {
@@ -77,12 +101,8 @@ export const manyTables = () => [
     ],
   },
   {
-    title: "Tables: planning 10,000",
-    async report(lab) {
-      const { seconds, megabytes } = await measure(
-        tableferry(await tablesOf(lab, 10_000, 1), await lab.empty("postgres"), "", "plan"),
-      );
-      return [`${seconds.toFixed(1)} s, peak ${megabytes.toFixed(0)} MB`];
-    },
+    title: "Tables: planning 5,000 empty ones",
+    ours: planner("tableferry plan", (source, target) => tableferry(source, target, "", "plan")),
+    others: [planner("pg_dump -s", (source, _, server) => pgDump(source, server, "-s"))],
   },
 ];

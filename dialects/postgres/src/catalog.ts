@@ -26,9 +26,14 @@ export function fromTables(ids: readonly TableId[]): string {
     JOIN pg_class c ON c.relnamespace = n.oid AND c.relname = (pair->>1)::name`;
 }
 
+/** An object's comment, or a column's. `obj_description` takes ten times as long, since it starts a query each time. */
+export const commentOn = (catalog: string, oid: string, column = "0") =>
+  `(SELECT description FROM pg_description
+    WHERE objoid = ${oid} AND classoid = '${catalog}'::regclass AND objsubid = ${column})`;
+
 const columnNames = (table: string, numbers: string) =>
-  `(SELECT json_agg(attname ORDER BY at) FROM unnest(${numbers}) WITH ORDINALITY k (number, at)
-    JOIN pg_attribute ON attrelid = ${table} AND attnum = number)`;
+  `ARRAY(SELECT (SELECT attname FROM pg_attribute WHERE attrelid = ${table} AND attnum = number)
+    FROM unnest(${numbers}) WITH ORDINALITY k (number, at) ORDER BY at)`;
 const idOf = (oid: string) =>
   `(SELECT json_build_object('database', current_database(), 'schema', nspname, 'name', relname)
     FROM pg_class r JOIN pg_namespace s ON s.oid = r.relnamespace WHERE r.oid = ${oid})`;
@@ -40,7 +45,7 @@ export const foreignKeysWhere = (condition: string) => `(SELECT coalesce(json_ag
   'name', conname, 'table', ${idOf("conrelid")}, 'columns', ${columnNames("conrelid", "conkey")},
   'references', ${idOf("confrelid")}, 'referencedColumns', ${columnNames("confrelid", "confkey")},
   'onDelete', ${action("confdeltype")}, 'onUpdate', ${action("confupdtype")},
-  'options', json_build_object('definition', pg_get_constraintdef(k.oid), 'comment', obj_description(k.oid, 'pg_constraint'),
+  'options', json_build_object('definition', pg_get_constraintdef(k.oid), 'comment', ${commentOn("pg_constraint", "k.oid")},
     'timing', CASE WHEN condeferred THEN 'DEFERRABLE INITIALLY DEFERRED' WHEN condeferrable THEN 'DEFERRABLE' END,
     'owned', pg_has_role(r.relowner, 'USAGE')::text, 'kind', r.relkind)) ORDER BY conname), '[]')
   FROM pg_constraint k JOIN pg_class r ON r.oid = conrelid WHERE contype = 'f' AND conparentid = 0 AND ${condition})`;
@@ -49,13 +54,37 @@ export const foreignKeysWhere = (condition: string) => `(SELECT coalesce(json_ag
 export const UNCHECKED_NOT_NULL =
   "ARRAY(SELECT conkey[1] FROM pg_constraint WHERE conrelid = c.oid AND contype = 'n' AND NOT convalidated)";
 
+/** The usual way of storing a table. An extension's way may keep the rows outside the table's file. */
+const HEAP = "(SELECT oid FROM pg_am WHERE amname = 'heap')";
+
+/**
+ * For each table, its file's length, which is always current, and its rows by the statistics' count for a page.
+ * `OFFSET 0` keeps the server from measuring a file for each use of its length, or scanning `pg_class` for each table.
+ */
+const sizesOf = (
+  ids: readonly TableId[],
+) => `SELECT at, size.*, c.relkind = 'r' AND c.relam = ${HEAP} AND bytes = 0 AS empty
+  ${fromTables(ids)} CROSS JOIN LATERAL (
+    SELECT round(sum(length / current_setting('block_size')::int * per_page)) AS rows,
+      sum(CASE WHEN length > 0 AND toast <> 0 THEN length + pg_relation_size(toast) ELSE length END) AS bytes
+    FROM (SELECT c.oid UNION ALL SELECT relid FROM pg_partition_tree(c.oid) WHERE c.relkind = 'p' AND level > 0) part (oid),
+      LATERAL (SELECT pg_relation_size(oid) AS length, reltoastrelid AS toast,
+          CASE WHEN reltuples > 0 AND relpages > 0 THEN reltuples / relpages ELSE 50 END AS per_page
+        FROM pg_class WHERE oid = part.oid OFFSET 0) file) size`;
+
+/** Nothing about the table `c` could make the server refuse a plain `SELECT`, or keep it waiting. */
+const SURELY_READABLE = `c.relkind = 'r' AND c.relpersistence = 'p' AND c.relam = ${HEAP} AND NOT c.relrowsecurity
+  AND has_schema_privilege(n.oid, 'USAGE') AND has_table_privilege(c.oid, 'SELECT')
+  AND c.oid <> ALL (ARRAY(SELECT relation FROM pg_locks WHERE mode = 'AccessExclusiveLock' AND relation IS NOT NULL))`;
+
 const TABLE = `json_strip_nulls(json_build_object(
-  'id', ${idOf("c.oid")}, 'kind', c.relkind, 'comment', obj_description(c.oid, 'pg_class'),
+  'id', json_build_object('database', current_database(), 'schema', n.nspname, 'name', c.relname),
+  'kind', c.relkind, 'comment', ${commentOn("pg_class", "c.oid")},
   'columns', (SELECT coalesce(json_agg(json_build_object(
       'name', attname, 'nativeType', format_type(atttypid, atttypmod),
       'nullable', NOT attnotnull OR attnum = ANY (${UNCHECKED_NOT_NULL}),
       'collation', CASE WHEN attcollation <> t.typcollation THEN ${collationName("attcollation")} END,
-      'comment', col_description(attrelid, attnum), 'generated', attgenerated <> '', 'always', attidentity = 'a',
+      'comment', ${commentOn("pg_class", "attrelid", "attnum")}, 'generated', attgenerated <> '', 'always', attidentity = 'a',
       'defaultSql', pg_get_expr(adbin, adrelid), 'sequence', seqrelid::regclass::text, 'step', seqincrement::text,
       'last', ${LAST_VALUE}
     ) ORDER BY attnum), '[]')
@@ -148,20 +177,27 @@ export const catalog: SqlCatalog<PostgresClient> = {
     return fields.map(({ name }, at) => ({ name, nullable: true, ...types.describe(names[at]?.name ?? "") }));
   },
 
+  async readableColumns(client, ids) {
+    // As a condition, the test could be run on every table of a schema, for each table that is asked for.
+    const rows = await client.catalog<{ at: string; names: string | null }>(`SELECT at, CASE WHEN ${SURELY_READABLE}
+      THEN to_json(ARRAY(SELECT attname FROM pg_attribute WHERE attrelid = c.oid AND attnum > 0 AND NOT attisdropped))
+      END AS names ${fromTables(ids)}`);
+    return byPlace(ids, rows).map((row) => JSON.parse(row?.names ?? "[]"));
+  },
+
   async estimate(client, ids) {
-    // The file's length is always current, so only the rows per page come from statistics.
-    const rows = await client.catalog<{ at: string; rows: string; bytes: string }>(`
-      SELECT at, round(sum(pg_relation_size(p.oid) / current_setting('block_size')::int
-          * CASE WHEN p.reltuples > 0 AND p.relpages > 0 THEN p.reltuples / p.relpages ELSE 50 END)) AS rows,
-        sum(pg_relation_size(p.oid) + coalesce(pg_relation_size(nullif(p.reltoastrelid, 0)), 0)) AS bytes
-      ${fromTables(ids)} CROSS JOIN LATERAL (SELECT c.oid UNION SELECT relid FROM pg_partition_tree(c.oid)) part (oid)
-      JOIN pg_class p ON p.oid = part.oid GROUP BY at`);
-    const sizes = new Map(
-      rows.map((row) => [Number(row.at) - 1, { rows: Number(row.rows), bytes: Number(row.bytes) }]),
+    const rows = await client.catalog<Record<"at" | "rows" | "bytes" | "empty", string>>(sizesOf(ids));
+    return byPlace(ids, rows).map(
+      (row) => row && { rows: Number(row.rows), bytes: Number(row.bytes), isEmpty: row.empty === "t" },
     );
-    return ids.map((_, at) => sizes.get(at));
   },
 };
+
+/** The row of a `fromTables` query for each id. */
+function byPlace<Row extends { at: string }>(ids: readonly TableId[], rows: readonly Row[]): (Row | undefined)[] {
+  const found = new Map(rows.map((row) => [Number(row.at) - 1, row]));
+  return ids.map((_, at) => found.get(at));
+}
 
 /** Fills in the sequence of each column whose default names it in a string, which leaves no dependency. */
 async function addNamedSequences(client: PostgresClient, tables: readonly TableRow[]): Promise<void> {
@@ -181,8 +217,7 @@ function toSchema({ kind, columns, indexes, extras, ...table }: TableRow, types:
   const primary = indexes.find((index) => index.primary);
   const others = indexes.filter((index) => !index.primary);
   const stepped = columns.filter((column) => column.step !== undefined && column.step !== "1");
-  return {
-    ...table,
+  return Object.assign(table, {
     columns: columns.map((column) => toColumn(column, types)),
     primaryKey: primary?.columns,
     primaryKeyName: primary?.name,
@@ -201,19 +236,19 @@ function toSchema({ kind, columns, indexes, extras, ...table }: TableRow, types:
       ...extras,
     ],
     options: { kind },
-  };
+  });
 }
 
 function toColumn({ always, defaultSql, sequence, step, last, ...column }: ColumnRow, types: TypeCatalog): Column {
   const described = types.describe(column.nativeType);
   if (sequence === undefined) {
     const hasDefault = defaultSql !== undefined && !column.generated;
-    return { ...column, ...described, default: hasDefault ? toDefault(defaultSql, described.type) : undefined };
+    return Object.assign(column, described, {
+      default: hasDefault ? toDefault(defaultSql, described.type) : undefined,
+    });
   }
   const rising = !step?.startsWith("-");
-  return {
-    ...column,
-    ...described,
+  return Object.assign(column, described, {
     identity: { next: last && rising ? String(BigInt(last) + 1n) : undefined },
     options: {
       ...described.options,
@@ -221,7 +256,7 @@ function toColumn({ always, defaultSql, sequence, step, last, ...column }: Colum
       sequence: rising ? sequence : "",
       always: always ? "true" : "",
     },
-  };
+  });
 }
 
 function toDefault(sql: string, type: LogicalType): ColumnDefault | undefined {

@@ -1,4 +1,4 @@
-import { type SqlTarget, TableferryError } from "@tableferry/sdk";
+import { type LogicalType, type SqlTarget, TableferryError } from "@tableferry/sdk";
 import { catalog } from "./catalog.js";
 import type { PostgresClient } from "./client.js";
 import { advanceSequences, createTable, statements } from "./ddl.js";
@@ -16,6 +16,7 @@ import { load } from "./writer.js";
 
 export function target(client: PostgresClient): SqlTarget {
   const newNames = new NewNames();
+  const logicalTypes = new Map<string, LogicalType>();
   return {
     limits: {
       nameLength: { max: 63, unit: "bytes" },
@@ -41,12 +42,14 @@ export function target(client: PostgresClient): SqlTarget {
     columnTypes: (draft) =>
       draft.columns.map((column) => {
         const name = column.native ? column.nativeType : nativeType(column.type);
-        const type = logicalType(name, client.facts);
+        const type = logicalTypes.get(name) ?? logicalType(name, client.facts);
+        logicalTypes.set(name, type);
         if (!column.native) return { nativeType: name, type };
         const collation = client.facts.collations.has(column.collation ?? "") ? column.collation : undefined;
         // What text, intervals and money hold depends on the server, and not on the type alone.
         return {
-          ...column,
+          nativeType: name,
+          options: column.options,
           collation,
           type: type.kind === column.type.kind ? type : onServer(column.type, client.facts),
         };

@@ -155,7 +155,7 @@ async function describe(
     columns,
     primaryKey: primaryKey.length > 0 ? primaryKey : undefined,
     indexes,
-    foreignKeys: await foreignKeys(client, `t.name = ${name}`),
+    foreignKeys: await foreignKeys(client, table.name),
     triggers: own.filter((object) => object.type === "trigger").map((object) => object.name),
     extras,
     options: {
@@ -184,8 +184,13 @@ function asStandard(sql: string): string {
   return /^".*"$/s.test(sql) ? quote.literal(sql.slice(1, -1).replaceAll('""', '"')) : sql;
 }
 
-/** The foreign keys of the tables `t` that meet the condition. */
-export async function foreignKeys(client: SqliteClient, condition: string): Promise<ForeignKey[]> {
+/** The foreign keys of one table, or of all. */
+export async function foreignKeys(client: SqliteClient, table?: string): Promise<ForeignKey[]> {
+  // `sqlite_schema` has no index, so looking one table up in it would read them all.
+  const tables =
+    table === undefined
+      ? "SELECT name FROM sqlite_schema WHERE type = 'table'"
+      : `SELECT ${quote.literal(table)} AS name`;
   // A key may spell its parent in another case, and may leave out the parent's columns.
   const parts = await client.query<
     Record<"child" | "id" | "parent" | "col" | "target" | "on_delete" | "on_update", string>
@@ -193,7 +198,7 @@ export async function foreignKeys(client: SqliteClient, condition: string): Prom
     SELECT t.name AS child, k.id, k."from" AS col, k.on_delete, k.on_update,
       coalesce((SELECT name FROM pragma_table_list(k."table")), k."table") AS parent,
       coalesce((SELECT name FROM pragma_table_xinfo(k."table") WHERE name = k."to" COLLATE NOCASE OR k."to" IS NULL AND pk = k.seq + 1), k."to", '') AS target
-    FROM sqlite_schema t, pragma_foreign_key_list(t.name) k WHERE t.type = 'table' AND ${condition} ORDER BY t.name, k.id DESC, k.seq`);
+    FROM (${tables}) t, pragma_foreign_key_list(t.name) k ORDER BY t.name, k.id DESC, k.seq`);
   const action = (rule: string) => (rule === "NO ACTION" ? undefined : rule);
   return [...groupBy(parts, (part) => `${part.id} ${part.child}`).values()].map((group) => {
     const [first] = group;

@@ -18,7 +18,7 @@ export function target(client: SqliteClient): SqlTarget {
 
     async describeTables(ids) {
       const tables = await catalog.describeTables(client, ids);
-      const allKeys = () => foreignKeys(client, "1");
+      const allKeys = () => foreignKeys(client);
       return existingTables(tables, allKeys, (table) => ({
         columns: table.columns.map((column) => ({
           ...column,

@@ -58,6 +58,7 @@ const byName = <Each extends Need>(all: Each[]) => new Map(all.map((each) => [ea
 /** The types of one database, by the names that `format_type` gives them. */
 export class TypeCatalog {
   static readonly #loaded = new WeakMap<PostgresClient, TypeCatalog>();
+  readonly #described = new Map<string, ColumnType>();
 
   /** Drops the cached types, for a connection that lives long enough for them to change. */
   static forget(client: PostgresClient): void {
@@ -84,7 +85,14 @@ export class TypeCatalog {
     private readonly functions: ReadonlyMap<string, UserFunction>,
   ) {}
 
+  /** Columns of one type share its description. */
   describe(nativeType: string): ColumnType {
+    const described = this.#described.get(nativeType) ?? this.#describe(nativeType);
+    this.#described.set(nativeType, described);
+    return described;
+  }
+
+  #describe(nativeType: string): ColumnType {
     const needs = this.#needs(nativeType);
     const type = this.#logical(nativeType);
     if (needs.length === 0) return { nativeType, type };

@@ -8,23 +8,26 @@ import {
   type TableSchema,
   tokenize,
 } from "@tableferry/sdk";
-import { fromTables } from "../catalog.js";
+import { commentOn, fromTables } from "../catalog.js";
 import type { PostgresClient } from "../client.js";
 import { quote, syntax } from "../syntax.js";
 import { sequenceDefinitions } from "./sequences.js";
 
+/** A condition on a column that the catalog has from some major version on. Before it, the condition is false. */
+type Since = (major: number, condition: string) => string;
+
 /** Rows of a kind, a name, whether it changes behaviour, whether our own tables keep it, and its SQL. */
-const FEATURES = `
+const featuresQuery = (since: Since) => `
   SELECT CASE contype WHEN 'x' THEN 'exclusion constraint' WHEN 'c' THEN 'check that is NOT VALID'
       WHEN 'n' THEN 'not-null constraint that is NOT VALID' ELSE 'key WITHOUT OVERLAPS' END,
       conname::text, true, false, pg_get_constraintdef(k.oid)
     FROM pg_constraint k WHERE conrelid = c.oid
-      AND (contype = 'x' OR contype IN ('c', 'n') AND NOT convalidated OR to_json(k)->>'conperiod' = 'true')
+      AND (contype = 'x' OR contype IN ('c', 'n') AND NOT convalidated OR ${since(18, "conperiod")})
   UNION ALL SELECT 'DEFERRABLE key', conname, true, contype = 'f', pg_get_constraintdef(oid)
     FROM pg_constraint WHERE conrelid = c.oid AND condeferrable AND contype IN ('p', 'u', 'f')
   UNION ALL SELECT 'option of a foreign key', conname, true, false, pg_get_constraintdef(k.oid)
     FROM pg_constraint k WHERE conrelid = c.oid AND contype = 'f'
-      AND (confmatchtype <> 's' OR NOT convalidated OR to_json(k)->>'confdelsetcols' IS NOT NULL)
+      AND (confmatchtype <> 's' OR NOT convalidated OR ${since(15, "confdelsetcols IS NOT NULL")})
   UNION ALL SELECT 'trigger', tgname, true, false, pg_get_triggerdef(oid)
     FROM pg_trigger WHERE tgrelid = c.oid AND NOT tgisinternal
   UNION ALL SELECT 'row-level security', c.relname, true, false, NULL WHERE c.relrowsecurity OR c.relforcerowsecurity
@@ -40,14 +43,15 @@ const FEATURES = `
   UNION ALL SELECT 'access method', amname, false, false, NULL FROM pg_am WHERE oid = c.relam AND amname <> 'heap'
   UNION ALL SELECT 'storage option of a column', attname, false, false, NULL
     FROM pg_attribute a JOIN pg_type t ON t.oid = atttypid WHERE attrelid = c.oid AND attnum > 0 AND NOT attisdropped
-      AND (attstorage <> typstorage OR attstattarget >= 0 OR attoptions IS NOT NULL OR to_json(a)->>'attcompression' <> '')
+      AND (attstorage <> typstorage OR attstattarget >= 0 OR attoptions IS NOT NULL OR ${since(14, "attcompression <> ''")})
   UNION ALL SELECT 'GENERATED ALWAYS', attname, true, true, NULL
     FROM pg_attribute WHERE attrelid = c.oid AND attidentity = 'a' AND NOT attisdropped
-  UNION ALL SELECT 'collation', attname, true, true, 'COLLATE ' || quote_ident(collname)
-    FROM pg_attribute JOIN pg_collation o ON o.oid = attcollation
-    WHERE attrelid = c.oid AND NOT attisdropped AND NOT collisdeterministic
-  UNION ALL SELECT 'comment', conname, false, false, obj_description(oid, 'pg_constraint')
-    FROM pg_constraint WHERE conrelid = c.oid AND obj_description(oid, 'pg_constraint') IS NOT NULL
+  UNION ALL SELECT 'collation', attname, true, true,
+      (SELECT 'COLLATE ' || quote_ident(collname) FROM pg_collation WHERE oid = attcollation)
+    FROM pg_attribute WHERE attrelid = c.oid AND NOT attisdropped
+      AND attcollation = ANY (ARRAY(SELECT oid FROM pg_collation WHERE NOT collisdeterministic))
+  UNION ALL SELECT 'comment', conname, false, false, ${commentOn("pg_constraint", "k.oid")}
+    FROM pg_constraint k WHERE conrelid = c.oid AND ${commentOn("pg_constraint", "k.oid")} IS NOT NULL
   UNION ALL SELECT DISTINCT (pg_identify_object(classid, objid, 0)).type, (pg_identify_object(classid, objid, 0)).identity,
       classid <> 'pg_statistic_ext'::regclass, false,
       CASE WHEN classid = 'pg_rewrite'::regclass THEN pg_get_ruledef(objid) END
@@ -55,19 +59,22 @@ const FEATURES = `
       ('pg_class'::regclass, 'pg_constraint'::regclass, 'pg_attrdef'::regclass, 'pg_trigger'::regclass,
        'pg_publication_rel'::regclass)`;
 
-const INDEXES = `SELECT json_agg(json_build_object(
+/** Printing an index is slow, so a primary key's is left out if there is nothing more to say of it. */
+const indexesQuery = (since: Since) => `SELECT json_agg(json_build_object(
     'name', x.relname, 'unique', indisunique, 'method', amname, 'sql', pg_get_indexdef(indexrelid), 'valid', indisvalid,
-    'where', pg_get_expr(indpred, indrelid), 'includes', indnatts > indnkeyatts, 'primary', indisprimary,
-    'nullsEqual', to_json(i)->'indnullsnotdistinct',
-    'tuned', x.reloptions IS NOT NULL OR x.reltablespace <> 0 OR indisclustered OR obj_description(x.oid, 'pg_class') IS NOT NULL
-      OR pg_get_indexdef(indexrelid) ~ ' (COLLATE|NULLS (FIRST|LAST))'
-      OR EXISTS (SELECT FROM pg_opclass WHERE oid = ANY (indclass::oid[]) AND NOT opcdefault),
+    'where', pg_get_expr(indpred, indrelid), 'includes', includes, 'primary', indisprimary,
+    'nullsEqual', nulls_equal, 'tuned', tuned,
     'parts', (SELECT json_agg(json_build_object('descending', indoption[k] & 1 = 1,
         'column', (SELECT attname FROM pg_attribute WHERE attrelid = indrelid AND attnum = indkey[k]),
         'expression', CASE WHEN indkey[k] = 0 THEN pg_get_indexdef(indexrelid, k + 1, false) END) ORDER BY k)
       FROM generate_series(0, indnkeyatts - 1) k)) ORDER BY x.relname)
-  FROM pg_index i JOIN pg_class x ON x.oid = indexrelid JOIN pg_am m ON m.oid = x.relam
-  WHERE indrelid = c.oid AND NOT indisexclusion`;
+  FROM pg_index i JOIN pg_class x ON x.oid = indexrelid JOIN pg_am m ON m.oid = x.relam,
+  LATERAL (SELECT indnatts > indnkeyatts AS includes, ${since(15, "indnullsnotdistinct")} AS nulls_equal,
+    x.reloptions IS NOT NULL OR x.reltablespace <> 0 OR indisclustered OR ${commentOn("pg_class", "x.oid")} IS NOT NULL
+      OR EXISTS (SELECT FROM unnest(indclass::oid[]) used WHERE NOT (SELECT opcdefault FROM pg_opclass WHERE oid = used))
+      OR (0 <> ANY (indoption::int2[]) OR 0 <> ANY (indcollation::oid[]))
+        AND pg_get_indexdef(indexrelid) ~ ' (COLLATE|NULLS (FIRST|LAST))' AS tuned OFFSET 0) traits
+  WHERE indrelid = c.oid AND NOT indisexclusion AND (NOT indisprimary OR includes OR nulls_equal OR tuned)`;
 
 /** Each column's domain, and the domains that it is built on. */
 const DOMAINS = `WITH RECURSIVE chain (col, oid) AS (
@@ -79,21 +86,20 @@ const DOMAINS = `WITH RECURSIVE chain (col, oid) AS (
     'checks', ARRAY(SELECT pg_get_expr(conbin, 0) FROM pg_constraint WHERE contypid = t.oid AND contype = 'c' ORDER BY conname)))
   FROM chain JOIN pg_type t USING (oid)`;
 
-const DETAILS = `json_strip_nulls(json_build_object(
+const detailsOf = (since: Since) => `json_strip_nulls(json_build_object(
   'features', (SELECT json_agg(json_build_array(kind, name, behaves, kept, sql) ORDER BY kind, name)
-    FROM (${FEATURES}) f (kind, name, behaves, kept, sql)),
+    FROM (${featuresQuery(since)}) f (kind, name, behaves, kept, sql)),
   'checks', (SELECT json_object_agg(conname, pg_get_expr(conbin, conrelid) ORDER BY conname)
     FROM pg_constraint WHERE conrelid = c.oid AND contype = 'c' AND convalidated),
   'expressions', (SELECT json_object_agg(attname, pg_get_expr(adbin, adrelid))
     FROM pg_attrdef JOIN pg_attribute ON attrelid = adrelid AND attnum = adnum WHERE adrelid = c.oid),
-  'indexes', (${INDEXES}), 'domains', (${DOMAINS})))`;
+  'indexes', (${indexesQuery(since)}), 'domains', (${DOMAINS})))`;
 
-interface IndexRow extends Record<"unique" | "valid" | "includes" | "primary" | "tuned", boolean> {
+interface IndexRow extends Record<"unique" | "valid" | "includes" | "primary" | "tuned" | "nullsEqual", boolean> {
   name: string;
   method: string;
   sql: string;
   where?: string;
-  nullsEqual?: boolean;
   parts: IndexPart[];
 }
 
@@ -115,7 +121,8 @@ interface Details {
 
 export async function tableDefinitions(client: PostgresClient, tables: readonly TableSchema[]): Promise<Definition[]> {
   const ids = tables.map(({ id }) => id);
-  const rows = await client.catalog<{ at: string; json: string }>(`SELECT at, ${DETAILS} AS json ${fromTables(ids)}`);
+  const details = detailsOf((major, condition) => (client.facts.version >= major * 10000 ? condition : "false"));
+  const rows = await client.catalog<{ at: string; json: string }>(`SELECT at, ${details} AS json ${fromTables(ids)}`);
   const own = rows.flatMap(({ at, json }) => {
     const table = tables[Number(at) - 1] as TableSchema;
     return definitionsOf(table, JSON.parse(json)).map((definition) => ({ ...definition, table: table.id }));

@@ -5,8 +5,12 @@ import type { PostgresClient } from "../client.js";
 import { quote } from "../syntax.js";
 import { withLooseSequences } from "./loose-sequences.js";
 
+/** `confrelid` has no index, so the keys are found by what they depend on. */
+const REFERS_HERE = `confrelid = c.oid AND k.oid = ANY (ARRAY(SELECT objid FROM pg_depend
+  WHERE refclassid = 'pg_class'::regclass AND refobjid = c.oid AND classid = 'pg_constraint'::regclass))`;
+
 const TARGET_DETAILS = `json_strip_nulls(json_build_object(
-  'referencedBy', ${foreignKeysWhere("confrelid = c.oid")},
+  'referencedBy', ${foreignKeysWhere(REFERS_HERE)},
   'refusingNull', ARRAY(SELECT attname FROM pg_attribute WHERE attrelid = c.oid AND attnum = ANY (${UNCHECKED_NOT_NULL})),
   'attachments', ARRAY(
     SELECT 'owner ' || c.relowner::regrole WHERE pg_get_userbyid(c.relowner) <> current_user

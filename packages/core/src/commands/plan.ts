@@ -22,7 +22,7 @@ export async function plan(job: Job, options: PlanOptions = {}): Promise<Plan> {
 }
 
 async function planJob(job: ValidJob, context: Context, scan: boolean | undefined): Promise<Plan> {
-  const planner = new JobPlanner(job, context, { scan });
+  const planner = new JobPlanner(job, context, { scan, dryRun: true });
   const planned = await planner.eachPipeline(async (opened) => {
     const { ledger, identity } = opened;
     const history = ledger && (await readHistory(ledger, identity.id));

@@ -3,6 +3,7 @@
 import {
   type Column,
   type Definition,
+  groupBy,
   type IndexRule,
   type SequenceRule,
   type Statement,
@@ -13,13 +14,13 @@ import {
 import { leftBehind } from "../job/left-behind.js";
 import { sqlOf } from "../job/plan-format.js";
 import {
+  comesWithTable,
   type DefinitionList,
   listDefinitions,
-  nothingTranslated,
   ONLY_NATIVE,
   unseen,
   unseenInDatabase,
-  whyNeverCarried,
+  whyNotTranslated,
 } from "../plan/definitions/source-definitions.js";
 import { isRefused, Translator } from "../plan/definitions/translator.js";
 import { definitionsOf } from "../plan/target/definitions.js";
@@ -46,6 +47,8 @@ export async function planTranslated(tables: readonly CopiedTable[], planning: P
 class TranslatedFinish {
   readonly #plan: FinishPlan = { tasks: [], items: [] };
   readonly #allocator: NameAllocator;
+  readonly #bySource: Map<string, CopiedTable[]>;
+  readonly #byTarget: Map<string, CopiedTable[]>;
   /** Each table's last task, since its statements lock it, and some rewrite the same column. */
   readonly #last = new Map<string | undefined, string>();
 
@@ -55,6 +58,8 @@ class TranslatedFinish {
     private readonly translator: Translator | undefined,
   ) {
     this.#allocator = new NameAllocator(planning.ddl.limits);
+    this.#bySource = groupBy(tables, ({ source }) => tableKey(source.schema.id));
+    this.#byTarget = groupBy(tables, ({ target }) => tableKey(target.id));
   }
 
   /** Views are left to `ViewFinish`. */
@@ -73,9 +78,10 @@ class TranslatedFinish {
   }
 
   /** False for what the job leaves out, and for what is made or listed elsewhere. */
-  #isWanted({ rule, keptByDialect }: Definition, table?: CopiedTable): boolean {
-    const { names, sameDialect, config } = this.planning;
-    if (keptByDialect && sameDialect) return false;
+  #isWanted(definition: Definition, table?: CopiedTable): boolean {
+    const { rule } = definition;
+    const { names, config } = this.planning;
+    if (comesWithTable(definition, this.planning)) return false;
     if (!table) return rule?.form !== "view";
     if (rule?.form === "index") return config.indexes !== false;
     if (rule && "column" in rule && !names.find(table.target.columns, rule.column)) return false;
@@ -99,7 +105,7 @@ class TranslatedFinish {
   }
 
   #isOnlySource({ target }: CopiedTable): boolean {
-    return this.tables.filter((other) => tableKey(other.target.id) === tableKey(target.id)).length === 1;
+    return this.#byTarget.get(tableKey(target.id))?.length === 1;
   }
 
   #add(definition: Definition, label: string | undefined, outcome: Outcome): void {
@@ -116,13 +122,11 @@ class TranslatedFinish {
   }
 
   async #outcome(definition: Definition, table?: CopiedTable): Promise<Outcome> {
-    const { rule } = definition;
-    const { ddl, dialect, names } = this.planning;
-    const target = ddl.definitions;
-    const never = whyNeverCarried(definition);
-    if (never) return { reason: never };
-    if (!rule) return { reason: ONLY_NATIVE };
-    if (!target || !this.translator) return { reason: nothingTranslated(dialect) };
+    const { ddl, names } = this.planning;
+    const reason = whyNotTranslated(definition, this.planning);
+    if (reason) return { reason };
+    const rule = definition.rule as NonNullable<Definition["rule"]>;
+    const target = ddl.definitions as TargetDefinitions;
     if (rule.form === "sequence") return this.#sequence(rule, target);
     if (!table || !this.#isOnlySource(table)) return { reason: "several tables go into one" };
 
@@ -192,7 +196,7 @@ class TranslatedFinish {
     const numbers = rule.columns.length > 0 ? ", so each of its columns counts by itself, in steps of 1" : "";
     if (!createSequence) return { reason: `${engine} has no sequences${numbers}` };
     const columns = rule.columns.flatMap(({ table, column }) => {
-      const copied = this.tables.find(({ source, made }) => made && tableKey(source.schema.id) === tableKey(table));
+      const copied = this.#bySource.get(tableKey(table))?.find(({ made }) => made);
       const own = copied && names.find(copied.target.columns, column);
       return own ? { table: copied.target.id, column: own.name } : [];
     });

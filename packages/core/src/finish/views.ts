@@ -5,6 +5,7 @@ import { type Definition, type TableSchema, tableKey, type ViewRule } from "@tab
 import { notSupported } from "../job/errors.js";
 import { leftBehind } from "../job/left-behind.js";
 import { type Shape, shapedName } from "../job/shape/format.js";
+import { nothingTranslated } from "../plan/definitions/source-definitions.js";
 import { isRefused, type Translator } from "../plan/definitions/translator.js";
 import type { Planning } from "../plan/target/planning.js";
 import { placeOf } from "../plan/target/route-tables.js";
@@ -36,7 +37,7 @@ export class ViewFinish {
       target,
       shape: source.shape,
     }));
-    const reason = `nothing is translated from this source into ${planning.dialect.name}`;
+    const reason = nothingTranslated(planning.dialect);
     for (const each of definitions) if (each.rule?.form === "view") this.#waiting.set(each as View, reason);
   }
 

@@ -1,4 +1,4 @@
-import type { Split, TableId } from "@tableferry/sdk";
+import { type Split, type TableId, tableKey } from "@tableferry/sdk";
 import type { Step, StepOutcome } from "../job/plan-format.js";
 import type { Checkpoint } from "./checkpoint.js";
 import type { CursorEntry, ForeignKeysEntry, JobEntry, StoredSource, StoredTable } from "./format.js";
@@ -13,7 +13,7 @@ export class History {
   constructor(readonly entries: ReadonlyMap<string, string> = new Map()) {
     this.job = this.get(KEYS.job);
     this.tables = this.all("table");
-    this.#byKey = new Map(this.tables.map((table) => [KEYS.table(table.routed), table]));
+    this.#byKey = new Map(this.tables.map((table) => [tableKey(table.routed), table]));
   }
 
   get<Value>(key: string): Value | undefined {
@@ -31,7 +31,7 @@ export class History {
   }
 
   table(routed: TableId): StoredTable | undefined {
-    return this.#byKey.get(KEYS.table(routed));
+    return this.#byKey.get(tableKey(routed));
   }
 
   cursor(source: string): CursorEntry | undefined {

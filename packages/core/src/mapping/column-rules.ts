@@ -104,7 +104,7 @@ export class ColumnRules {
       names: this.names,
       matchesExclusion,
       isExcluded: (name, among = schema.columns) =>
-        !shape && (matchesExclusion(name) || !isListed(name, listed ?? [name], among)),
+        !shape && (matchesExclusion(name) || (listed !== undefined && !isListed(name, listed, among))),
       shape,
       chosenType: (column) => closest(this.#types, id, column),
       policy: (column) => closest(this.#policies, id, column as Column) ?? "fail",
@@ -171,6 +171,7 @@ function byType(pattern: string, { nativeType, type }: Column): number {
 
 /** The value of the best-matching rule. The last wins a tie. */
 function closest<Value>(rules: readonly Rule<Value>[], table: TableId, column: Column): Value | undefined {
+  if (rules.length === 0) return undefined;
   const scores = rules.map((rule) => rule.closeness(table, column));
   return rules[scores.lastIndexOf(Math.max(1, ...scores))]?.value;
 }

@@ -27,6 +27,8 @@ export type ColumnFate = { from: Column } & (
   | { kind: "generated" | "incompatible" | "mapped"; to: Column; verbatim?: true; stored?: true }
 );
 
+type PairedFate = ColumnFate & { to: Column };
+
 /** Pairs source columns with the destination's. It is pure. `rowKey` names those that identify a row in messages. */
 export function mapColumns(
   rules: TableRules,
@@ -36,12 +38,14 @@ export function mapColumns(
 ): { mapping: ColumnMapping; fates: ColumnFate[] } {
   const { table, key } = destination;
   const fates = fatesOf(rules, columns, destination);
-  const pairs = fates.flatMap((fate) => (fate.kind === "mapped" || fate.kind === "incompatible" ? fate : []));
-  const read = pairs.map(({ from, verbatim, stored }) => ({ ...(stored ? asStored : forTransit)(from), verbatim }));
+  const pairs = fates.filter((fate): fate is PairedFate => fate.kind === "mapped" || fate.kind === "incompatible");
+  const read = pairs.map(({ from, verbatim, stored }) =>
+    Object.assign((stored ? asStored : forTransit)(from), { verbatim }),
+  );
   const write = pairs.map(({ to, verbatim, stored }) => {
     // A NULL in the key would match no row, and so be inserted again by every upsert.
     const nullable = to.nullable && !key?.includes(to.name);
-    return { ...(stored ? asStored : forTransit)(to), nullable, verbatim };
+    return Object.assign((stored ? asStored : forTransit)(to), { nullable, verbatim });
   });
   const mapping = {
     source: rules.label,
@@ -60,7 +64,7 @@ function fatesOf(rules: TableRules, columns: readonly Column[], destination: Des
     if (rules.isExcluded(from.name, columns)) return { from, kind: "excluded" };
     return fateOf(from, !shape || untouchedOrigin(shape, from.name) !== undefined ? destination : canonical);
   });
-  const written = fates.flatMap((fate) => (fate.kind === "mapped" ? fate : []));
+  const written = fates.filter((fate): fate is PairedFate => fate.kind === "mapped");
   const mayBeBad = shape || written.some(({ from, to, verbatim }) => !verbatim || (from.nullable && !to.nullable));
   const mayReject =
     mayBeBad && [WHOLE_ROW, ...columns.map(({ name }) => name)].some((name) => rules.policy({ name }) === "skip");

@@ -4,6 +4,8 @@ import type { TargetConfig } from "../job/job.js";
 /** Truncates a name to the target's length limit, less `spare`. */
 export function fitName(name: string, limits: Pick<TargetLimits, "nameLength">, spare = 0): string {
   const { max = Infinity, unit } = limits.nameLength ?? {};
+  // A name never has more characters than bytes.
+  if (Buffer.byteLength(name) <= max - spare) return name;
   const characters = [...name];
   const length = () => (unit === "bytes" ? Buffer.byteLength(characters.join("")) : characters.length);
   while (length() > max - spare) characters.pop();
@@ -12,6 +14,9 @@ export function fitName(name: string, limits: Pick<TargetLimits, "nameLength">, 
 
 /** How a target spells and compares the names of columns and indexes. By default, names stay as they are. */
 export class TargetNames {
+  /** The answers of `fromSource`, which planning asks many times for each column. */
+  readonly #known = new Map<string, string>();
+
   constructor(
     private readonly letterCase: TargetConfig["names"] = "keep",
     private readonly limits: Partial<TargetLimits> = {},
@@ -24,7 +29,11 @@ export class TargetNames {
 
   /** What a source's column or index is called in the target. */
   fromSource(name: string): string {
-    return fitName(this.inCase(name), this.limits) + (this.isReserved(name) ? "_" : "");
+    const known = this.#known.get(name);
+    if (known !== undefined) return known;
+    const fitted = fitName(this.inCase(name), this.limits) + (this.isReserved(name) ? "_" : "");
+    this.#known.set(name, fitted);
+    return fitted;
   }
 
   /** Whether the target keeps the name of this source column for its own use. */

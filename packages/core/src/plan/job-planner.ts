@@ -27,6 +27,8 @@ import { canEmptyAgain, targetsBySource } from "./target/target-table.js";
 export interface PlanScope {
   /** Also read every table, and count the values that its target can't hold. */
   scan?: boolean;
+  /** The plan is only shown, so nothing of it goes into a ledger. */
+  dryRun?: boolean;
   /** The labels of the tables to copy, when the others are being followed. */
   only?: readonly string[];
   /** With `only`: the `tableKey` of every source table of the job. */
@@ -136,8 +138,8 @@ export class JobPlanner {
       const hint = `Add ${spellOption("follow")}, or end that job with: tableferry forget TARGET ${name}`;
       throw invalidJob(`the job ${name} follows changes, and this run doesn't`, hint);
     }
-    const { only } = this.scope;
-    if (only) return (label) => only.includes(label);
+    const only = this.scope.only && new Set(this.scope.only);
+    if (only) return (label) => only.has(label);
     return history?.checkpoints.length ? (label) => !history.entries.has(KEYS.checkpoint(label)) : undefined;
   }
 
@@ -148,6 +150,10 @@ export class JobPlanner {
     );
     if (unsafe) return goWithoutLedger(`${unsafe.label} has no transactions`, this.job, at, this.scope, this.context);
 
+    const pipeline = this.#plan.pipelines[at] as PipelinePlan;
+    pipeline.job = { id, name, resumes: false };
+    if (this.scope.dryRun && resume.history.tables.length === 0) return;
+
     const planned = plannedTargets(this.#plan, at, targets.tables);
     const actions = await reconcile(planned, targets.links, resume, ddl);
     for (const [reason, restarts] of groupBy(actions.restarts, (restart) => restart.reason)) {
@@ -157,8 +163,7 @@ export class JobPlanner {
       if (begun.length > 0 && !resume.restarts)
         this.context.warn(`Starting over with ${listSome(begun, 10)}, because ${reason}.`);
     }
-    const resumes = planned.some(({ steps }) => steps.some((step) => step.done));
-    (this.#plan.pipelines[at] as PipelinePlan).job = { id, name, resumes };
+    pipeline.job.resumes = planned.some(({ steps }) => steps.some((step) => step.done));
     this.#resumeActions[at] = actions;
   }
 }

@@ -72,8 +72,13 @@ export interface SqlCatalog<Client> {
   describeQuery(client: Client, sql: string): Promise<Column[]>;
   /** See `SubsetSupport.partitionKeys`. */
   partitionKeys?(client: Client, ids: readonly TableId[]): Promise<ForeignKey[]>;
-  /** Sizes from the server's statistics, in the order of `ids`. */
-  estimate?(client: Client, ids: readonly TableId[]): Promise<(TableSize | undefined)[]>;
+  /**
+   * For each id, the columns that the catalog shows this login can read. A read of only these, with no filter, isn't
+   * tried on the server while planning. Give none for a table that is in any doubt.
+   */
+  readableColumns?(client: Client, ids: readonly TableId[]): Promise<string[][]>;
+  /** Sizes from the server's statistics, in the order of `ids`. A small table is counted, unless it surely `isEmpty`. */
+  estimate?(client: Client, ids: readonly TableId[]): Promise<((TableSize & { isEmpty?: boolean }) | undefined)[]>;
   /** `select` writes the request's `SELECT` for any of its columns. */
   inspect?(client: Client, request: ReadRequest, select: (columns: Column[]) => string): Promise<Column[]>;
 }

@@ -3,6 +3,7 @@
 import {
   type Column,
   type Definition,
+  groupBy,
   type Source,
   type TableId,
   type TableSchema,
@@ -32,9 +33,10 @@ export async function applicationTypes(source: Source, tables: readonly SourceTa
   const types = new Map<string, Map<string, Column["type"]>>();
   for (const { whole, shape } of tables) {
     const found = (whole && (await source.definitions?.applicationTypes?.(whole))) ?? [];
+    const outputs = groupBy(shape ? outputsOf(shape) : [], ({ origin }) => origin);
     // They were found from the source's values, and say nothing of others.
     const kept = found.flatMap(({ column, type }) => {
-      const output = shape && outputsOf(shape).find(({ origin }) => origin === column);
+      const output = outputs.get(column)?.[0];
       return output?.isChanged || shape?.transform !== undefined
         ? []
         : [[output?.column.name ?? column, type] as const];
@@ -50,9 +52,10 @@ export async function applicationTypes(source: Source, tables: readonly SourceTa
     ),
   );
   const has = (end: (typeof ends)[number]["child"]) => end.types?.has(end.name) === true;
-  for (let uneven = ends[0]; uneven; ) {
-    uneven = ends.find(({ child, parent }) => parent.types && has(child) !== has(parent));
-    for (const end of uneven ? [uneven.child, uneven.parent] : []) end.types?.delete(end.name);
+  for (;;) {
+    const uneven = ends.filter(({ child, parent }) => parent.types && has(child) !== has(parent));
+    if (uneven.length === 0) break;
+    for (const end of uneven.flatMap(({ child, parent }) => [child, parent])) end.types?.delete(end.name);
   }
   widenReferences(tables, types);
   return (table: SourceTable, column: string) => types.get(tableKey(table.schema.id))?.get(column);

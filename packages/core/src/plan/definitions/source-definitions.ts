@@ -1,14 +1,24 @@
 // Lists what a job's tables and their database define, and says what a basic copy leaves of that.
 
-import { type Ddl, type Definition, type Dialect, groupBy, type Source, spellOption, tableKey } from "@tableferry/sdk";
+import {
+  type Ddl,
+  type Definition,
+  type Dialect,
+  type Expressions,
+  groupBy,
+  type Source,
+  spellOption,
+  tableKey,
+} from "@tableferry/sdk";
 import type { SourceConfig } from "../../job/job.js";
 import { itemOfNote, type LeftBehindItem, leftBehind } from "../../job/left-behind.js";
 import { type Shape, shapedName } from "../../job/shape/format.js";
+import type { OpenedSource } from "../source/select-tables.js";
 import type { SourceTable } from "../source/source-table.js";
 
-/** What decides whether `full` could carry a definition. `ddl` and `dialect` are the target's. */
+/** What decides whether a definition can be carried. `ddl` and `dialect` are the target's. */
 interface Ends {
-  from: { source: Source };
+  from: OpenedSource;
   ddl: Ddl;
   dialect: Dialect;
   sameDialect: boolean;
@@ -18,11 +28,6 @@ export interface DefinitionList {
   ofTable(table: SourceTable): Definition[];
   /** Empty unless the job is for the whole database. */
   ofDatabase: Definition[];
-}
-
-interface OpenedSource {
-  source: Source;
-  dialect: Dialect;
 }
 
 export const isWholeDatabase = ({ tables, query }: SourceConfig) => tables === undefined && query === undefined;
@@ -79,21 +84,30 @@ export function unlistedNotes({ schema, whole }: SourceTable, source: Source): s
 
 /** What a copy of only the basic definitions leaves behind. */
 export function basicItems(definitions: readonly Definition[], ends: Ends): LeftBehindItem[] {
-  const { from, ddl, dialect, sameDialect } = ends;
-  const isNative = sameDialect && from.source.definitions?.native !== undefined;
-  const translates = from.source.definitions?.reading !== undefined && ddl.definitions?.printing !== undefined;
-  const reasonFor = ({ rule }: Definition) => {
-    if (isNative || (rule && translates)) return `only ${spellOption("definitions", "full")} carries it`;
-    return rule ? nothingTranslated(dialect) : ONLY_NATIVE;
-  };
+  const isNative = ends.sameDialect && ends.from.source.definitions?.native !== undefined;
+  const whyFullLeavesIt = (definition: Definition) =>
+    isNative ? whyNeverCarried(definition) : whyNotTranslated(definition, ends);
   return definitions
-    .filter(({ keptByDialect }) => !(keptByDialect && sameDialect))
-    .map((each) => leftBehind(each, whyNeverCarried(each) ?? reasonFor(each)));
+    .filter((each) => !comesWithTable(each, ends))
+    .map((each) => leftBehind(each, whyFullLeavesIt(each) ?? `only ${spellOption("definitions", "full")} carries it`));
 }
+
+export const comesWithTable = ({ keptByDialect }: Definition, { sameDialect }: Ends) => keptByDialect && sameDialect;
 
 export const ONLY_NATIVE = "it is copied only within one engine, and never translated";
 
 export const nothingTranslated = (target: Dialect) => `nothing is translated from this source into ${target.name}`;
+
+/** Why no translation of the definition is even tried. */
+export function whyNotTranslated(definition: Definition, { from, ddl, dialect }: Ends): string | undefined {
+  const never = whyNeverCarried(definition);
+  if (never) return never;
+  if (!definition.rule) return ONLY_NATIVE;
+  return canTranslate(from.source, ddl.definitions) ? undefined : nothingTranslated(dialect);
+}
+
+export const canTranslate = (source: Source, target: Expressions | undefined) =>
+  source.definitions?.reading !== undefined && target?.printing !== undefined;
 
 export function whyNeverCarried({ neverCarried }: Definition): string | undefined {
   return neverCarried === true ? "Tableferry can't copy it" : neverCarried || undefined;

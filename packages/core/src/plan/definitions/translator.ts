@@ -7,6 +7,7 @@ import { isOrdinary } from "../../job/problems.js";
 import { maskedSources } from "../../job/shape/format.js";
 import { asDeclared } from "../source/shape-tables.js";
 import type { SourceTable } from "../source/source-table.js";
+import { canTranslate } from "./source-definitions.js";
 import { disagreement, type Row, sampleRows, trialRows } from "./trial.js";
 
 type Library = typeof import("@tableferry/expression");
@@ -41,7 +42,7 @@ export class Translator {
 
   /** Undefined if either dialect has no expressions. */
   static async between(source: Source, target: Expressions | undefined): Promise<Translator | undefined> {
-    if (!source.definitions?.reading || !target?.printing) return undefined;
+    if (!source.definitions || !target || !canTranslate(source, target)) return undefined;
     const library = await import("@tableferry/expression").catch(() => {
       const needs = `between engines, ${spellOption("definitions", "full")} needs the package @tableferry/expression`;
       throw notSupported(needs, "Run npm install @tableferry/expression.");

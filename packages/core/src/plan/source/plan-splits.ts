@@ -109,7 +109,7 @@ export async function planSplits(
     const plan = await splitsOf(table);
     total += plan.splits.length;
     checkLimit(total);
-    plans.set(table, { ...plan, size: sizes.get(table) });
+    plans.set(table, { size: sizes.get(table), ...plan });
   }
   return plans;
 }

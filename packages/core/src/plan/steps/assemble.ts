@@ -38,10 +38,10 @@ export function assemble(
     const mapping = targets?.mappings.get(source) ?? unchangedColumns(source, rules);
     if (!target) list.addSplits(source.label, place(source).table, split.splits.length, []);
     plan.tables.push({
+      pipeline,
       ...mapping,
       target: target?.label ?? source.label,
       targetId: target?.id,
-      pipeline,
       action: target?.action ?? "append",
       keepsRows: skipsRows || target?.action === "upsert" || (target?.action === "append" && !target.wasEmpty),
       ddl: target?.query ? [target.query.sql] : [],
@@ -57,8 +57,7 @@ export function assemble(
       changedTypes: target && changedTypes(source, mapping, target),
       triggersOff: target?.staged ? undefined : target?.triggersOff,
       rejects: target?.rejects,
-      read: { ...request, columns: mapping.read.columns, splitKey: request.splitKey?.map(forTransit) },
-
+      read: Object.assign({}, request, { columns: mapping.read.columns, splitKey: request.splitKey?.map(forTransit) }),
       checkReferences: !(target && checkedLate?.has(target)),
       emptyAgain: target && split.splits[0]?.kind === "physical" ? statementsToEmpty(target, sink) : undefined,
     });
@@ -81,8 +80,9 @@ export function assemble(
 }
 
 function changedTypes({ schema }: SourceTable, mapping: ColumnMapping, target: TargetTable): TablePlan["changedTypes"] {
+  const sourceTypes = new Map(schema.columns.map(({ name, nativeType }) => [name, nativeType]));
   return mappedColumns(mapping).flatMap(({ name }, at) => {
-    const from = schema.columns.find((column) => column.name === name)?.nativeType ?? "";
+    const from = sourceTypes.get(name) ?? "";
     const to = mapping.write.columns[at]?.nativeType ?? "";
     if (from.toLowerCase() === to.toLowerCase()) return [];
     const why = target.expectedTypes.has(name) ? "an application expects that, and every value fits" : undefined;

@@ -34,7 +34,10 @@ export function addTargetSteps(
   const addSplits = (source: SourceTable, after: string[], group: Step["group"]) =>
     list.addSplits(source.label, place(source).table, place(source).splits, after, group);
   // Large tables start first.
-  const tables = targets.tables.toSorted((a, b) => Math.min(...placesOf([a])) - Math.min(...placesOf([b])));
+  const tables = targets.tables
+    .map((target) => ({ target, first: Math.min(...placesOf([target])) }))
+    .sort((a, b) => a.first - b.first)
+    .map(({ target }) => target);
   if (tables.some((target) => target.query)) {
     for (const { sources, label, query } of tables) {
       const limit = query?.table && ddl.maxWriters?.(query.table);

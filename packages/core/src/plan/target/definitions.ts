@@ -1,6 +1,6 @@
 // Completes the design of the tables that the target's dialect makes, and lists what they won't have.
 
-import { type Column, type Definition, TableferryError, type TableSchema, tableKey } from "@tableferry/sdk";
+import { type Column, type Definition, groupBy, TableferryError, type TableSchema, tableKey } from "@tableferry/sdk";
 import { type LeftBehindItem, noteOfItem } from "../../job/left-behind.js";
 import { isTransient } from "../../job/retry.js";
 import { applicationTypes, designInFull } from "../definitions/full-design.js";
@@ -70,12 +70,13 @@ async function designAllInFull(tables: readonly TargetTable[], planning: CopyPla
   const fromSequences = target.createSequence
     ? sources.flatMap(listed.ofTable).flatMap(({ rule }) => (rule?.form === "sequence" ? rule.columns : []))
     : [];
+  const numberedByTable = groupBy(fromSequences, ({ table }) => tableKey(table));
   const isChosen = (each: SourceTable, column: Column) => rules.of(each).chosenType(column) !== undefined;
   const designing = { source, target, translator, names, isChosen, warn: context.warn };
 
   for (const table of tables.filter(({ sources }) => sources.length === 1)) {
     const only = table.sources[0] as SourceTable;
-    const own = fromSequences.filter((each) => tableKey(each.table) === tableKey(only.schema.id));
+    const own = numberedByTable.get(tableKey(only.schema.id)) ?? [];
     const numbered = new Set(own.map(({ column }) => column));
     const { final, items } = await designInFull(only, table.final, listed.ofTable(only), numbered, designing);
     table.final = final;

@@ -19,12 +19,8 @@ export function draftTable(id: TableId, sources: readonly SourceTable[], plannin
     const { chosenType } = rules.of(table);
     const columns = table.schema.columns.map((column) => {
       // Only the target can say that its column has a character set, and so takes stored bytes.
-      return {
-        ...column,
-        type: withoutCharset(column.type),
-        native: isNative(column, sameDialect),
-        ...chosenType(column),
-      };
+      const type = withoutCharset(column.type);
+      return Object.assign({}, column, { type, native: isNative(column, sameDialect) }, chosenType(column));
     });
     return renameColumns({ ...table.schema, columns }, (name) => names.fromSource(name));
   });
@@ -34,13 +30,12 @@ export function draftTable(id: TableId, sources: readonly SourceTable[], plannin
   const merged = [...byName.values()].map((sameName) => sameName.reduce(mergeColumns));
 
   const [first] = schemas;
-  const draft: TableDraft = { id, columns: merged, comment: first?.comment };
 
   const shared = schemas.every((schema) => `${schema.primaryKey}` === `${first?.primaryKey}`)
     ? first?.primaryKey
     : undefined;
   const chosen = config.primaryKey && first && fillColumns(config.primaryKey, { ...first, primaryKey: shared });
-  const key = chosen?.map((name) => findColumn(draft, name).name) ?? shared;
+  const key = chosen?.map((name) => findColumn({ columns: merged }, name).name) ?? shared;
   const indexes = first?.indexes?.filter(({ unique, columns }) =>
     schemas.every((schema) =>
       schema.indexes?.some((other) => other.unique === unique && `${other.columns}` === `${columns}`),
@@ -53,8 +48,9 @@ export function draftTable(id: TableId, sources: readonly SourceTable[], plannin
     return { ...column, nullable: true, default: undefined, identity: undefined };
   };
   return {
-    ...draft,
+    id,
     columns: merged.map(finished),
+    comment: first?.comment,
     primaryKey: key?.length ? key : undefined,
     indexes: indexes?.map((index) => ({ ...index, name: names.fromSource(index.name) })) ?? [],
   };

@@ -16,11 +16,9 @@ import { isNew, type TargetTable } from "./target-table.js";
 export function mapToTarget(source: SourceTable, target: TargetTable, planning: Planning): ColumnMapping {
   const { rules, names, sameDialect, problems, context } = planning;
   const { label, final } = target;
-  const destination = {
-    ...tableDestination(final, names, sameDialect),
-    table: (target.staged ?? target).id,
-    key: target.upsertKey,
-  };
+  const destination = tableDestination(final, names, sameDialect);
+  destination.table = (target.staged ?? target).id;
+  destination.key = target.upsertKey;
   const { mapping, fates } = mapColumns(rules.of(source), source.schema.columns, destination, rowKey(source));
   const mismatch = (column: string, message: string, hint: string) =>
     problems.report("SCHEMA_MISMATCH", message, { table: label, column, hint });

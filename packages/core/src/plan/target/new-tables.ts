@@ -1,4 +1,4 @@
-import { type Column, type ForeignKey, spellOption, type TableSchema, tableKey } from "@tableferry/sdk";
+import { type Column, type ForeignKey, groupBy, spellOption, type TableSchema, tableKey } from "@tableferry/sdk";
 import { type BadValuePolicy, replacesValues } from "../../job/job.js";
 import { isComputed } from "../../job/shape/format.js";
 import { fitDefault, withPortableDefault } from "../../mapping/design-column.js";
@@ -34,16 +34,19 @@ export async function designNewTables(
     const indexes = config.indexes === false ? [] : (draft.indexes ?? []);
     const foreignKeys = config.foreignKeys === false ? [] : carryForeignKeys(target, links, planning);
     const { table, leftBehind } = ddl.design({
+      primaryKeyName: draft.primaryKey && allocator.allocate(id, `${id.name}_pkey`),
       ...draft,
       columns: draft.columns.map(withPortableDefault),
-      primaryKeyName: draft.primaryKey && allocator.allocate(id, `${id.name}_pkey`),
       indexes: indexes.map((index) =>
         ddl.limits.indexNamesPerTable ? index : { ...index, name: allocator.allocate(id, index.name) },
       ),
       foreignKeys: foreignKeys.map((key) => ({ ...key, name: allocator.allocate(id, key.name) })),
     });
     target.leftBehind.push(...widenedTypes(target, table, planning), ...leftBehind);
-    const columns = table.columns.map((column, at) => finishColumn(target, column, at, planning));
+    const feeders = feedersOf(target, planning);
+    const columns = table.columns.map((column, at) =>
+      finishColumn(target, column, at, feeders.get(planning.names.key(column.name)) ?? [], planning),
+    );
     target.final = { ...table, columns };
     for (const source of target.sources.filter((each) => each.isComplexQuery && config.primaryKey === undefined)) {
       const cause = `${source.label} comes from a query whose key isn't known`;
@@ -77,18 +80,34 @@ function widenedTypes({ sources }: TargetTable, table: TableSchema, planning: Co
   );
 }
 
+/** A source column whose values go into a new column. */
+interface Feeder {
+  source: Column;
+  policy: BadValuePolicy;
+  isComputed: boolean;
+}
+
+/** By the key of the new column's name. */
+function feedersOf({ sources }: TargetTable, { rules, names }: CopyPlanning): Map<string, Feeder[]> {
+  const feeders = sources.flatMap((table) => {
+    const { policy } = rules.of(table);
+    return table.schema.columns.map((source) => ({
+      source,
+      policy: policy(source),
+      isComputed: isComputed(table.shape, source.name),
+    }));
+  });
+  return groupBy(feeders, ({ source }) => names.keyOfSource(source.name));
+}
+
 /** Converts a column's default to its new type, and makes it nullable if bad values may be replaced by NULL. */
-function finishColumn(target: TargetTable, column: Column, at: number, planning: CopyPlanning): Column {
-  const { rules, names, config, context } = planning;
-  const feeding = target.sources.flatMap((table) =>
-    table.schema.columns
-      .filter(({ name }) => names.keyOfSource(name) === names.key(column.name))
-      .map((source) => ({
-        source,
-        policy: rules.of(table).policy(source),
-        isComputed: isComputed(table.shape, source.name),
-      })),
-  );
+function finishColumn(
+  target: TargetTable,
+  column: Column,
+  at: number,
+  feeding: readonly Feeder[],
+  { config, context }: CopyPlanning,
+): Column {
   const mayNeedNull = feeding.some(({ source, policy, isComputed }) => {
     if (isComputed && replacesValues(policy)) return true;
     if (!replacesValues(policy) || (policy === "nearest" && column.type.kind === "text")) return false;
@@ -99,7 +118,7 @@ function finishColumn(target: TargetTable, column: Column, at: number, planning:
     return fit && !fit.neverFails;
   });
   const keyed = target.draft.primaryKey?.includes(column.name) || column.identity !== undefined;
-  const result = { ...column, nullable: column.nullable || (mayNeedNull && !keyed) };
+  const result = mayNeedNull && !keyed ? { ...column, nullable: true } : column;
   const isInSome = feeding.length < target.sources.length;
   if (isInSome && !keyed && feeding.some(({ source }) => source.default ?? source.identity))
     target.leftBehind.push(`default of ${column.name}, because some of the merged tables lack that column`);

@@ -74,8 +74,9 @@ export async function planTargets(sources: readonly SourceTable[], planning: Cop
       if (mayCreateColumns && ddl.limits.fixedDimensions) await measureArrays(from.source, source);
     }
     const draft = await problems.attempt(() => draftTable(id, group.sources, planning), label);
-    if (draft)
-      tables.push({ ...newTarget(draft, label, group.sources), routed: group.id, existing, final: existing ?? draft });
+    if (!draft) continue;
+    const target = newTarget(draft, label, group.sources);
+    tables.push(Object.assign(target, { routed: group.id, existing, final: existing ?? draft }));
   }
 
   if (config.customSql !== undefined) addScripts(tables, config.customSql, planning);

@@ -4,12 +4,12 @@ import type { Source } from "../../contracts/source.js";
 import { TableferryError } from "../../errors/error.js";
 import { type TableId, tableKey } from "../../schema.js";
 import type { SqlClient } from "../connection/client.js";
-import { evaluateEach } from "../connection/evaluate-each.js";
 import { guardedCall } from "../connection/guard-client.js";
 import type { Reconnect } from "../connection/watchdog.js";
 import type { SqlSourceDefinition } from "../definition.js";
 import { sqlSubsets } from "../subset/subsets.js";
-import { limit, quoteName } from "../syntax/syntax.js";
+import { limit } from "../syntax/syntax.js";
+import { checkReads } from "./check-reads.js";
 import { readTextRows } from "./default-reader.js";
 import { Select } from "./select.js";
 import { SnapshotMember } from "./snapshot.js";
@@ -42,12 +42,7 @@ export function sqlSource<Client extends SqlClient>(
     describeTables: async (ids) => inOrderOf(ids, ids.length > 0 ? await catalog.describeTables(client, ids) : []),
     describesFully: catalog.describesFully,
     describeQuery: (sql) => guardedCall(client, () => catalog.describeQuery(client, sql)),
-    async check(requests) {
-      const probe = (request: ReadRequest) =>
-        `(SELECT COUNT(*) FROM (${new Select(syntax, request).rows(["1 = 0"])}) ${quoteName(syntax, "probe")})`;
-      const results = await evaluateEach(syntax, client, requests.map(probe));
-      return results.map((result) => (result instanceof TableferryError ? result : undefined));
-    },
+    check: (requests) => checkReads(definition, client, requests),
     inspect:
       inspect &&
       ((request) => inspect(client, request, (columns) => new Select(syntax, { ...request, columns }).rows())),

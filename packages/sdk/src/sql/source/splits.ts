@@ -1,5 +1,5 @@
 import type { ReadRequest } from "../../contracts/read-request.js";
-import type { SplitSupport } from "../../contracts/source.js";
+import type { SplitSupport, TableSize } from "../../contracts/source.js";
 import { fieldOf, type SqlClient, type TextRow } from "../connection/client.js";
 import { evaluateEach } from "../connection/evaluate-each.js";
 import type { SqlSourceDefinition } from "../definition.js";
@@ -70,8 +70,11 @@ export function sqlSplits<Client extends SqlClient>(
     async estimate(requests, countUpTo) {
       const ids = requests.map((request) => request.table);
       const statistics = (await catalog.estimate?.(client, ids)) ?? [];
-      const sizes = requests.map((request, at) => ({ rows: 0, ...(request.query ? {} : statistics[at]) }));
-      const unsure = [...requests.entries()].filter(([at]) => (sizes[at]?.rows ?? 0) < countUpTo);
+      const known = requests.map((request, at) => (request.query ? undefined : statistics[at]));
+      const sizes = known.map((size): TableSize => ({ rows: size?.rows ?? 0, bytes: size?.bytes }));
+      const unsure = [...requests.entries()].filter(
+        ([at]) => !known[at]?.isEmpty && (known[at]?.rows ?? 0) < countUpTo,
+      );
       const counts = await evaluateEach(
         syntax,
         client,

@@ -1,0 +1,82 @@
+// Planning asks PostgreSQL's catalog about all tables at once, and tries a table itself only where that leaves doubt.
+import { subscribe, unsubscribe } from "node:diagnostics_channel";
+import { connect } from "@tableferry/testkit";
+import { expect, onTestFinished } from "vitest";
+import { database, server, testOn } from "../support/databases.js";
+import { failure, plan } from "../support/jobs.js";
+
+const test = testOn("postgres");
+
+test("an empty table is neither tried nor counted, and all that may have rows is counted", async () => {
+  const from = await database(
+    "postgres",
+    `CREATE TABLE nothing (id int PRIMARY KEY);
+    CREATE TABLE few AS SELECT generate_series(1, 3) AS id;
+    CREATE VIEW seen AS SELECT * FROM few;
+    CREATE TABLE parted (id int) PARTITION BY RANGE (id);
+    CREATE TABLE part PARTITION OF parted DEFAULT;
+    INSERT INTO parted VALUES (1), (2)`,
+  );
+  const to = await database("postgres");
+  const sent = [];
+  const onSql = ({ sql }) => sent.push(sql);
+  subscribe("tableferry:sql", onSql);
+  onTestFinished(() => unsubscribe("tableferry:sql", onSql));
+
+  const { tables } = await plan(from, to, { source: { tables: ["nothing", "few", "seen", "parted"] } });
+  expect(
+    Object.fromEntries(tables.map((table) => [table.read.table.name, [table.estimatedRows, table.estimatedBytes]])),
+  ).toEqual({
+    nothing: [0, 0],
+    few: [3, 8192],
+    seen: [3, 36],
+    parted: [2, 8192],
+  });
+  expect(
+    sent
+      .join()
+      .match(/(?<=FROM (ONLY )?"public".")\w+/g)
+      .sort(),
+  ).toEqual(["few", "parted", "parted", "seen", "seen"]);
+});
+
+test("each table that can't be read is named", async () => {
+  const admin = await connect(server("postgres").url);
+  let login;
+  // Registered first, so that it runs after the databases have gone.
+  onTestFinished(() => admin.query(`DROP ROLE ${login}`).finally(() => admin.close()));
+  const from = await database("postgres");
+  login = `${from.name}_reader`;
+  await from.query(`CREATE ROLE ${login} LOGIN PASSWORD 'pw'; CREATE SCHEMA closed;
+    CREATE TABLE fine (id int); CREATE TABLE denied (id int); CREATE TABLE closed.inside (id int);
+    CREATE TABLE half (id int, secret int); CREATE TABLE by_column (id int); CREATE TABLE filtered (id int);
+    CREATE TABLE guarded (id int); ALTER TABLE guarded ENABLE ROW LEVEL SECURITY;
+    GRANT SELECT ON fine, closed.inside, guarded, filtered TO ${login}; GRANT SELECT (id) ON half, by_column TO ${login}`);
+  const url = Object.assign(new URL(from.url), { username: login, password: "pw" }).href;
+  const tables = ["*", "closed.inside", { path: "filtered", where: "missing = 1" }];
+
+  const { problems } = await failure(plan({ url }, await database("postgres"), { source: { tables } }));
+  expect(problems.map(({ table }) => table).sort()).toEqual([
+    "closed.inside",
+    "public.denied",
+    "public.filtered",
+    "public.guarded",
+    "public.half",
+  ]);
+});
+
+test("the rows read from pg_class grow with the tables, and not with their square", async () => {
+  const count = 300;
+  const statements = Array.from({ length: count }, (_, at) => `CREATE TABLE t${at} (id int)`);
+  const from = await database("postgres", `${statements.join(";")}; ANALYZE pg_class`);
+  const read = async () => {
+    const [[rows]] = await from.query("SELECT seq_tup_read FROM pg_stat_sys_tables WHERE relname = 'pg_class'");
+    return Number(rows);
+  };
+  await plan(from, await database("postgres"));
+  // A session's counts are all in once it has ended.
+  const others = `SELECT count(*) FROM pg_stat_activity WHERE datname = current_database() AND pid <> pg_backend_pid()`;
+  await expect.poll(async () => Number((await from.query(others))[0][0]), { timeout: 60_000 }).toBe(0);
+  await expect.poll(read, { timeout: 60_000 }).toBeGreaterThan(count);
+  expect(await read()).toBeLessThan((count * count) / 2);
+});
