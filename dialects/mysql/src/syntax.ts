@@ -66,7 +66,7 @@ export const syntax: SqlSyntax = {
 
 export const quote = quoting(syntax);
 
-const ESCAPES: Record<string, string> = { "\0": "\\0", "\n": "\\n", "\r": "\\r", "\\": "\\\\", "'": "''" };
+export const ESCAPES: Record<string, string> = { "\0": "\\0", "\n": "\\n", "\r": "\\r", "\\": "\\\\", "'": "''" };
 
 /** A plain quoted string, as DDL needs. Only for a target's session, which always has backslash escapes. */
 export function quoteString(text: string): string {

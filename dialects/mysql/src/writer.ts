@@ -1,10 +1,8 @@
-import { isAscii } from "node:buffer";
 import { PassThrough } from "node:stream";
 import {
   type BatchSchema,
   type Column,
   floatText,
-  insertLoad,
   TableferryError,
   type TableLoad,
   TabTextEncoder,
@@ -12,16 +10,18 @@ import {
 import type { ResultSetHeader } from "mysql2";
 import type { MysqlClient } from "./client.js";
 import { serverError } from "./errors.js";
-import { literalPrefix, quote, quoteString } from "./syntax.js";
+import { quote } from "./syntax.js";
+import { insertRows } from "./target/insert-rows.js";
 
 /** Each piece of the stream becomes one packet, and this size is under any server's limit. */
 const PIECE_BYTES = 1 << 18;
+const STATEMENT_BYTES = 1 << 20;
 const UNSAFE_FOR_STATEMENT_LOG = "1592";
 
 const isBinary = ({ type }: Column) => type.kind === "bytes" || type.kind === "spatial";
 
 export function load(client: MysqlClient, schema: BatchSchema): TableLoad {
-  const inner = client.facts.localInfile ? loadData(client, schema) : insertRows(client, schema);
+  const inner = client.facts.localInfile ? loadData(client, schema) : loadByInserts(client, schema);
   return {
     write(batch) {
       for (const [at, { type, nativeType }] of schema.columns.entries()) {
@@ -88,27 +88,14 @@ function loadData(client: MysqlClient, { table, columns }: BatchSchema): TableLo
 }
 
 /** Loads with `INSERT`s, for a server that forbids `LOAD DATA LOCAL`. */
-function insertRows(client: MysqlClient, schema: BatchSchema): TableLoad {
+function loadByInserts(client: MysqlClient, schema: BatchSchema): TableLoad {
   const { maxPacket } = client.facts;
-  return insertLoad(quote, schema, {
-    // A UTF-16 unit is at most three bytes.
-    maxLength: Math.min(maxPacket / 4, 1 << 20),
-    literal(text, column) {
-      if (column.asStored) return storedLiteral(Buffer.from(text, "hex"));
-      return (isBinary(column) ? "X" : literalPrefix(column.type)) + quoteString(text);
-    },
-    async send(sql, rows) {
-      if (Buffer.byteLength(sql) >= maxPacket - 16) {
-        throw serverError(1153, "a row is larger than the server's max_allowed_packet", client.location.label);
-      }
-      await expectUnchanged(client, (await client.send({ sql }))[0], rows);
-    },
+  return insertRows(schema, Math.min(maxPacket / 4, STATEMENT_BYTES), async (sql, rows) => {
+    if (Buffer.byteLength(sql) >= maxPacket - 16) {
+      throw serverError(1153, "a row is larger than the server's max_allowed_packet", client.location.label);
+    }
+    await expectUnchanged(client, (await client.send({ sql }))[0], rows);
   });
-}
-
-/** Hexadecimal digits would halve the longest text that fits in a packet. */
-function storedLiteral(bytes: Buffer): string {
-  return isAscii(bytes) ? `_binary${quoteString(bytes.toString())}` : `FROM_BASE64('${bytes.toString("base64")}')`;
 }
 
 /** Throws if the server truncated values or skipped rows, which it reports only as warnings. */
