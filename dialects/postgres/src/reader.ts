@@ -2,15 +2,16 @@ import { BatchBuilder, BatchQueue, type BatchSchema, type RowBatch } from "@tabl
 import type { PostgresClient } from "./client.js";
 import { BINARY, expectTypes, travelsAsBinary } from "./copy/binary-types.js";
 import { CopyOut } from "./copy/copy-out.js";
-import { TextRows } from "./copy/text-rows.js";
+import { printsCanonically, TextRows } from "./copy/text-rows.js";
 import { NO_ENCODING } from "./types.js";
 
 export async function* read(client: PostgresClient, sql: string, schema: BatchSchema): AsyncGenerator<RowBatch> {
   const builder = new BatchBuilder(schema);
   const raw = client.facts.encoding === NO_ENCODING;
   const binary = !raw && schema.opaque === true && schema.columns.every(travelsAsBinary);
-  const text = binary ? undefined : new TextRows(builder, raw);
-  const take = () => text?.take() ?? Object.assign(builder.take(), { encoding: BINARY });
+  const csv = !raw && schema.accepted === "csv" && schema.columns.every(printsCanonically);
+  const text = binary || csv ? undefined : new TextRows(builder, raw);
+  const take = () => text?.take() ?? Object.assign(builder.take(), { encoding: binary ? BINARY : "csv" });
   const queue = new BatchQueue(() => copy.resume());
 
   /** The start of a row whose end hasn't come yet. */
@@ -34,7 +35,9 @@ export async function* read(client: PostgresClient, sql: string, schema: BatchSc
   // In a snapshot, a transaction is already open, and the snapshot ends it.
   const inSnapshot = client.inTransaction;
   if (!inSnapshot) client.beginLater();
-  const statement = binary ? `${expectTypes(schema)}; COPY (${sql}) TO STDOUT (FORMAT binary)` : textCopy(sql, raw);
+  let statement = textCopy(sql, raw);
+  if (binary) statement = `${expectTypes(schema)}; ${statement} (FORMAT binary)`;
+  else if (csv) statement += " (FORMAT csv)";
   const make = (all: string) => new CopyOut(all, binary, (...rows) => queue.attempt(() => onRows(...rows)));
   const copy = await client.copy(statement, make, inSnapshot);
   yield* queue.until(client.wait(() => copy.ended).then(take));

@@ -112,6 +112,9 @@ function decode(data: Buffer, start: number, end: number, at: number): number {
   return at;
 }
 
+/** Whether the server's text for the column's values is their canonical form. */
+export const printsCanonically = (column: Column) => column.type.kind !== "array" && shrinkFor(column) === undefined;
+
 export function shrinkFor(column: Column): Shrink | undefined {
   if (column.verbatim) return undefined;
   switch (column.type.kind) {

@@ -130,8 +130,10 @@ export class LocalLane implements Lane {
     const rejects = work.rejects && new SplitRejects(work, work.rejects);
     const pipeline = await RowPipeline.open(work, this.setup.source.config, { onReject: rejects?.add });
     // A query on either side, or a rate limit, needs the rows as cells.
-    const opaque = pipeline.passesUntouched && work.read.query === undefined && !work.query && !limit;
-    const reading = () => withoutOriginals(source.read({ ...work.read, opaque }, split), isMasked(work.shape));
+    const needsCells = work.read.query !== undefined || work.query || limit;
+    const opaque = pipeline.passesUntouched && !needsCells;
+    const accepted = needsCells || pipeline.checksValues ? undefined : await into.accepts?.(work.write);
+    const reading = () => withoutOriginals(source.read({ ...work.read, opaque, accepted }, split), isMasked(work.shape));
     let bytes = 0;
     const onRead = (batch: RowBatch) => {
       bytes += batch.byteLength;

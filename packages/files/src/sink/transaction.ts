@@ -1,5 +1,6 @@
 import { join } from "node:path";
 import {
+  type BatchSchema,
   type Column,
   type LedgerChanges,
   NULL_CELL,
@@ -10,12 +11,13 @@ import {
 import { returnMemory } from "@tableferry/sdk/internal";
 import type { Manifest } from "../manifest.js";
 import { encoderFor } from "./encode/choose-encoder.js";
+import { takesCsv } from "./encode/csv-encoder.js";
 import type { Encoder } from "./encode/encoder.js";
 import { partName } from "./layout.js";
 import { OutputFile } from "./output-file.js";
 import { makeExactFolders } from "./partition-folders.js";
 import { Partitioner } from "./partitioner.js";
-import { loadedManifest } from "./tables.js";
+import { loadedManifest, manifestOf } from "./tables.js";
 import type { Target } from "./target.js";
 
 /** A file that is being written. */
@@ -44,6 +46,13 @@ export class FileTransaction implements SinkTransaction {
     private readonly options: TransactionOptions,
   ) {
     if (options.fence) target.journal.check(options.fence);
+  }
+
+  accepts({ table, columns }: BatchSchema): Promise<"csv" | undefined> {
+    return this.target.guard(async () => {
+      const manifest = manifestOf(this.target.layout, table.name);
+      return manifest && takesCsv(manifest) && sameNames(columns, manifest.table.columns) ? "csv" : undefined;
+    });
   }
 
   write(batch: RowBatch): Promise<void> {
@@ -112,10 +121,14 @@ export class FileTransaction implements SinkTransaction {
   }
 }
 
+function sameNames(given: readonly Column[], columns: readonly Column[]): boolean {
+  return given.length === columns.length && given.every(({ name }, at) => name === columns[at]?.name);
+}
+
 /** The batch rearranged to these columns, with NULL in those that it lacks. */
 function inOrder(batch: RowBatch, columns: readonly Column[]): RowBatch {
   const given = batch.schema.columns;
-  if (given.length === columns.length && given.every(({ name }, at) => name === columns[at]?.name)) return batch;
+  if (sameNames(given, columns)) return batch;
   const cells = new Int32Array(2 * batch.rowCount * columns.length).fill(NULL_CELL);
   for (const [to, { name }] of columns.entries()) {
     const from = given.findIndex((column) => column.name === name);

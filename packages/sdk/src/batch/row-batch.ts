@@ -9,6 +9,8 @@ export interface BatchSchema {
   key?: readonly string[];
   /** See `ReadRequest.opaque`. */
   opaque?: boolean;
+  /** See `ReadRequest.accepted`. */
+  accepted?: "csv";
   /**
    * In changes: the rows are values of this foreign key of the table, and come just before the parent row that has
    * them. `DELETE` and the two rows of an update say that the key's action ran. `INSERT` says that the parent row went
@@ -40,7 +42,10 @@ export type Operation = (typeof OPERATIONS)[keyof typeof OPERATIONS];
 export class RowBatch {
   /** For changes: each row's `Operation`. */
   operations?: Uint8Array;
-  /** Only for an `opaque` read: the name of the dialect's own encoding that `data` is in. There are then no cells. */
+  /**
+   * The encoding that `data` is in: the dialect's own for an `opaque` read, or else the `accepted` one. There are then
+   * no cells.
+   */
   encoding?: string;
   /**
    * If set, this many bytes at the start of `data` are the rows as `TabTextEncoder` would write them. Changing a cell

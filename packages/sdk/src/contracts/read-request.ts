@@ -26,6 +26,8 @@ export interface ReadRequest {
   columns: Column[];
   /** Every column is `verbatim` and nothing reads the cells, so whole batches may use the dialect's own `encoding`. */
   opaque?: boolean;
+  /** Nothing reads the cells, and the sink `accepts` this encoding, so a reader may give whole batches in it. */
+  accepted?: "csv";
   /** The columns that the bounds of a `range` split refer to. */
   splitKey?: Column[];
 }

@@ -29,6 +29,12 @@ export interface TransactionOptions {
 export interface SinkTransaction {
   /** Takes batches of any table. A failure may surface in a later call, at the latest in `commit`. */
   write(batch: RowBatch): Promise<void>;
+  /**
+   * An `encoding` in which `write` also takes this table's batches. In `csv`, values are in canonical form with commas
+   * between them, each row ends in LF, and NULL is an empty field. A value is quoted if it is empty or has a comma, a
+   * quote, CR or LF. Of the others, only `\.` may be.
+   */
+  accepts?(schema: BatchSchema): Promise<"csv" | undefined>;
   /** `changes` are written to the ledger entries of the fence's job, and commit with the rows. */
   commit(changes?: LedgerChanges): Promise<void>;
   /** Discards what was written. Afterwards a dialect's sink can only be closed. */

@@ -1,6 +1,7 @@
 import type { LogicalType, RowBatch } from "@tableferry/sdk";
 import { FORMULA, type Manifest } from "../../manifest.js";
 import type { LineEncoder } from "./encoder.js";
+import { respellCsv, respelledRoom } from "./respell-csv.js";
 
 const NEWLINE = 10;
 const RETURN = 13;
@@ -37,6 +38,12 @@ export function respelling(type: LogicalType) {
     encodeCell(style, data, start, end, 0, out, at);
 }
 
+/** Whether a source's own CSV differs from these files only in what `respellCsv` changes. */
+export function takesCsv({ format, delimiter = ",", partitionBy, spreadsheetSafe, table }: Manifest): boolean {
+  if (format !== "csv" || delimiter !== "," || partitionBy) return false;
+  return table.columns.every(({ type }) => styleOf(type, spreadsheetSafe) <= TEXT);
+}
+
 /** Encodes RFC 4180 CSV straight from a batch's bytes. */
 export class CsvEncoder implements LineEncoder {
   readonly #styles: Uint8Array;
@@ -62,6 +69,10 @@ export class CsvEncoder implements LineEncoder {
   }
 
   encode(batch: RowBatch): Buffer {
+    if (batch.encoding === "csv") {
+      this.#reserve(respelledRoom(batch.byteLength));
+      return this.#out.subarray(0, respellCsv(batch.data.subarray(0, batch.byteLength), this.#out));
+    }
     const { cells, rowCount } = batch;
     const count = rowCount * this.#styles.length;
     // Cells may share their bytes, so the batch's own length is no upper bound.
@@ -70,9 +81,13 @@ export class CsvEncoder implements LineEncoder {
       const start = cells[at] as number;
       if (start >= 0) room += 2 * ((cells[at + 1] as number) - start);
     }
+    this.#reserve(room);
+    return this.#out.subarray(0, encodeRows(batch, this.#styles, this.#delimiter.charCodeAt(0), this.#out));
+  }
+
+  #reserve(room: number): void {
     // Memory pages that stay untouched cost nothing.
     if (this.#out.length < room) this.#out = Buffer.allocUnsafe(room + (room >>> 3));
-    return this.#out.subarray(0, encodeRows(batch, this.#styles, this.#delimiter.charCodeAt(0), this.#out));
   }
 }
 

@@ -49,10 +49,10 @@ export function sqlSource<Client extends SqlClient>(
     read(request, split) {
       const all = new Select(syntax, request).rows(conditions(request, split));
       const sql = request.most === undefined ? all : `${all} ${limit(syntax, request.most)}`;
-      const { table, columns, opaque, subset } = request;
+      const { table, columns, opaque, accepted, subset } = request;
       const rows = subset
         ? () => subsets.read(request, subset, conditions(request, split))
-        : () => (definition.read ?? readTextRows)(client, sql, { table, columns, opaque });
+        : () => (definition.read ?? readTextRows)(client, sql, { table, columns, opaque, accepted });
       return snapshot ? snapshot.read(request, rows) : rows();
     },
     async highest(request, column) {
