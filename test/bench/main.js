@@ -5,6 +5,7 @@ import { parseArgs } from "node:util";
 import { comparisons } from "./comparisons.js";
 import { cutOvers } from "./cut-over.js";
 import { following } from "./following.js";
+import { intoMysql } from "./into-mysql.js";
 import { kafka } from "./kafka.js";
 import { Lab } from "./lab.js";
 import { manyTables } from "./many-tables.js";
@@ -95,6 +96,7 @@ try {
   );
   for (const comparison of [
     ...comparisons(lab, rows),
+    ...intoMysql(rows),
     ...shapes(rows),
     ...rules(rows),
     ...manyTables(),
