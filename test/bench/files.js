@@ -42,11 +42,13 @@ export function fileComparisons(lab, rows) {
     ]
       .map((sql) => psql(back, sql))
       .join(" && ");
-  const byHand = contender("psql \\copy, two streams", (source, { folder }, back, size) => ({
+  const byHand = contender("psql \\copy, two streams, synced", (source, { folder }, back, size) => ({
     command: together(
-      [`id <= ${size / 2}`, `id > ${size / 2}`].map((half, at) =>
-        psql(source, `\\copy (SELECT * FROM lineitem WHERE ${half}) TO '${join(folder, `${at}.csv`)}' CSV HEADER`),
-      ),
+      [`id <= ${size / 2}`, `id > ${size / 2}`].map((half, at) => {
+        const file = join(folder, `${at}.csv`);
+        const copy = psql(source, `\\copy (SELECT * FROM lineitem WHERE ${half}) TO '${file}' CSV HEADER`);
+        return `${copy} && sync ${shellQuote(file)}`;
+      }),
     ),
     after: () => loadCsv(folder, back),
   }));
