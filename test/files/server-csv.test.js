@@ -7,17 +7,17 @@ import { database, scratchFolder, testOn } from "../support/databases.js";
 import { copy } from "../support/jobs.js";
 
 /** The file's bytes, and whether they came from the server's CSV. */
-async function written(source, table, { query = "", ...options } = {}) {
+async function written(source, table, { query = "", job } = {}) {
   const encode = vi.spyOn(CsvEncoder.prototype, "encode");
   onTestFinished(() => encode.mockRestore());
   encode.mockClear();
   const path = join(scratchFolder(), "t.csv");
-  await copy(source, { url: `file:${path}${query}` }, { source: { tables: [table], ...options } });
+  await copy(source, { url: `file:${path}${query}` }, { source: { tables: [table] }, job });
   return { text: readFileSync(path, "latin1"), passed: encode.mock.calls.some(([batch]) => batch.encoding === "csv") };
 }
 
 /** A rate limit needs the cells. */
-const BY_CELLS = { rowsPerSecond: 1e9 };
+const BY_CELLS = { job: { rowsPerSecond: 1e9 } };
 
 testOn("postgres")("every short string, in every place, is written as it is from cells", async () => {
   const source = await database(

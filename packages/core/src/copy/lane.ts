@@ -133,7 +133,8 @@ export class LocalLane implements Lane {
     const needsCells = work.read.query !== undefined || work.query || limit;
     const opaque = pipeline.passesUntouched && !needsCells;
     const accepted = needsCells || pipeline.checksValues ? undefined : await into.accepts?.(work.write);
-    const reading = () => withoutOriginals(source.read({ ...work.read, opaque, accepted }, split), isMasked(work.shape));
+    const reading = () =>
+      withoutOriginals(source.read({ ...work.read, opaque, accepted }, split), isMasked(work.shape));
     let bytes = 0;
     const onRead = (batch: RowBatch) => {
       bytes += batch.byteLength;
