@@ -1,9 +1,30 @@
 import { strict as assert } from "node:assert";
-import { mkdtempSync, readdirSync, rmSync } from "node:fs";
+import { mkdtempSync, readdirSync, rmSync, statSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
+import { openDuckdb } from "../support/duckdb.js";
+import { pipe } from "./baselines.js";
 import { createStatement, digest } from "./lab.js";
 import { measure, shellQuote, tableferry, together } from "./measure.js";
+
+/** DuckDB writes the same rows again, with the same compression. */
+async function parquetSizes(lab, rows) {
+  const source = await lab.source("postgres", rows);
+  const folder = mkdtempSync(join(tmpdir(), "tableferry-bench-"));
+  const [ours, theirs] = ["ours", "theirs"].map((name) => join(folder, `${name}.parquet`));
+  const duckdb = { ...openDuckdb(join(folder, "check.duckdb")), engine: "duckdb" };
+  try {
+    await measure(tableferry(source, { url: `file:${ours}` }));
+    await duckdb.query(`CREATE TABLE lineitem AS FROM '${ours}'; ALTER TABLE lineitem ADD PRIMARY KEY (id)`);
+    assert.equal(await digest(duckdb), source.digest, "DuckDB doesn't find the table in our file");
+    await duckdb.query(`COPY lineitem TO '${theirs}' (COMPRESSION snappy)`);
+    const [size, other] = [ours, theirs].map((path) => statSync(path).size / 1e6);
+    return [`${size.toFixed(1)} MB, which is ${(size / other).toFixed(2)} times DuckDB's ${other.toFixed(1)} MB`];
+  } finally {
+    await duckdb.close();
+    rmSync(folder, { recursive: true });
+  }
+}
 
 export function fileComparisons(lab, rows) {
   /** `steps` gives the command that is measured, and those that must run before and after it to fill `back`. */
@@ -53,6 +74,10 @@ export function fileComparisons(lab, rows) {
     after: () => loadCsv(folder, back),
   }));
 
+  const piped = contender("psql into psql", (source, _, back, size) => ({
+    command: pipe(source, back, { name: "lineitem", half: size / 2, create: createStatement }),
+  }));
+
   const writing = (format) => (source, files, back) => ({
     command: tableferry(source, files, `--format ${format}`),
     after: () => (format === "csv" ? loadCsv(join(files.folder, "lineitem"), back) : tableferry(files, back)),
@@ -66,10 +91,19 @@ export function fileComparisons(lab, rows) {
     ours: contender("tableferry", steps),
     others: [...others, contender("tableferry, a tenth of it", steps, { size: rows / 10, compareMemory: true })],
   });
+  const growth = (title, steps) => ({
+    title: `Growth: ten times the rows, ${title}`,
+    mostRuns: 1,
+    ours: contender("tableferry, ten times it", steps, { size: rows * 10 }),
+    others: [contender("tableferry", steps, { compareMemory: true })],
+  });
   return [
     comparison("PostgreSQL to CSV", writing("csv"), byHand),
     comparison("PostgreSQL to Parquet", writing("parquet"), contender("tableferry, to CSV", writing("csv"))),
     comparison("CSV to PostgreSQL", reading("csv")),
-    comparison("Parquet to PostgreSQL", reading("parquet")),
+    comparison("Parquet to PostgreSQL", reading("parquet"), piped),
+    growth("PostgreSQL to Parquet", writing("parquet")),
+    growth("Parquet to PostgreSQL", reading("parquet")),
+    { title: "Files: the size of Parquet", report: () => parquetSizes(lab, rows) },
   ];
 }

@@ -3,7 +3,9 @@ import { createRequire } from "node:module";
 import { join } from "node:path";
 import fc from "fast-check";
 import { expect, onTestFinished, test } from "vitest";
-import { calendarText, daysOf } from "../../packages/files/dist/parquet/days.js";
+import { daysOf, putDate } from "../../packages/files/dist/parquet/days.js";
+import { describeParquet, readParquet } from "../../packages/files/dist/parquet/read.js";
+import { storedFileAt } from "../../packages/files/dist/source/stored-file.js";
 import { database, scratchFolder, testOn } from "../support/databases.js";
 import { command, copy, failure, readRows, tryCopy } from "../support/jobs.js";
 
@@ -244,6 +246,41 @@ test.each(["snappy", "gzip", "zstd, PARQUET_VERSION v2"])("we read DuckDB's file
   for (const [n, each] of lines.entries()) expect(each).toBe(line(n));
 });
 
+test.each(["v1", "v2"])("values of every size are read as DuckDB prints them, from %s pages", async (version) => {
+  const [path, duck] = [join(scratchFolder(), "t.parquet"), await duckdb()];
+  // Around each power of ten, and around the powers of two where a float or a word ends.
+  const powers = [...Array.from({ length: 19 }, (_, n) => 10n ** BigInt(n)), 2n ** 31n, 2n ** 32n, 2n ** 53n];
+  const numbers = powers.flatMap((power) => [power - 1n, power, power + 1n]).flatMap((each) => [each, -each]);
+  const columns = Object.entries({
+    big: "v",
+    small: "(v % 2147483648)::INT",
+    unsigned: "((v::HUGEINT + 18446744073709551616) % 18446744073709551616)::UBIGINT",
+    word: "(v & 4294967295)::UINTEGER",
+    cents: "((v % 1000000000000000000)::DECIMAL(18,0) * 0.01)::DECIMAL(18,2)",
+    wide: "(v::DECIMAL(38,0) * 0.00000000000000000001)::DECIMAL(38,20)",
+    day: "DATE '1970-01-01' + (v % 100000000)::INT",
+    moment: "make_timestamp(v)",
+    clock: "make_timestamp(v)::TIME",
+    words: "repeat('é', (abs(v) % 70)::INT)",
+  });
+  const names = columns.map(([name]) => name);
+  // With repeats, every column gets a dictionary.
+  for (const repeats of [1, 40]) {
+    await duck(`COPY (SELECT ${columns.map(([name, value]) => `${value} AS ${name}`)}
+      FROM range(${repeats}), unnest([${numbers}, NULL]::BIGINT[]) r(v)) TO '${path}' (PARQUET_VERSION ${version})`);
+    const expected = await duck(
+      `SELECT ${names.map((name) => `regexp_replace(${name}::VARCHAR, ' \\(BC\\)(.*)', '\\1 BC')`)} FROM '${path}'`,
+    );
+    const file = storedFileAt(path);
+    const actual = [];
+    for await (const batch of readParquet(file, { table: { name: "t" }, ...(await describeParquet(file)) })) {
+      for (let row = 0; row < batch.rowCount; row++) actual.push(names.map((_, at) => batch.text(row, at)));
+    }
+    expect(actual).toHaveLength(repeats * (numbers.length + 1));
+    expect(actual).toEqual(expected);
+  }
+});
+
 test("we read the INT96 timestamps of Spark and Hive", async () => {
   const [{ parquetWriteBuffer, ByteWriter }, { writeMetadata }, { parquetMetadata }] = await Promise.all(
     ["hyparquet-writer", "hyparquet-writer/src/metadata.js", "hyparquet"].map((name) =>
@@ -275,8 +312,9 @@ test("days are counted as Date counts them", () => {
     const date = new Date(days * 86_400_000);
     const [year, month, day] = [date.getUTCFullYear(), date.getUTCMonth() + 1, date.getUTCDate()];
     expect(daysOf(year, month, day)).toBe(days);
+    const out = Buffer.alloc(20);
     expect(
-      calendarText(days)
+      out.toString("latin1", 0, putDate(days, out, 0))
         .split(/[- ]/)
         .map((part) => Number(part) || part),
     ).toEqual(year > 0 ? [year, month, day] : [1 - year, month, day, "BC"]);

@@ -1,12 +1,13 @@
-import { type AsyncBuffer, type FileMetaData, parquetMetadataAsync } from "hyparquet";
+import { type FileMetaData, parquetMetadataAsync } from "hyparquet";
 import { openFile, type StoredFile } from "../source/stored-file.js";
+import type { ReusedMemory } from "./reused-memory.js";
 
 /** The footer key under which our files keep the types that Parquet can't express, such as an enum's labels. */
 export const TYPES_KEY = "tableferry.types";
 
 export interface OpenParquet {
-  file: AsyncBuffer;
   metadata: FileMetaData;
+  read(start: number, end: number, memory?: ReusedMemory): Promise<Buffer<ArrayBuffer>>;
   close(): Promise<void>;
 }
 
@@ -18,7 +19,7 @@ export async function openParquet(stored: StoredFile): Promise<OpenParquet> {
       slice: async (start: number, end = stored.size) => (await slice(start, end)).buffer,
     };
     const metadata = await parquetMetadataAsync(file, { geoparquet: false, initialFetchSize: 1 << 16 });
-    return { file, metadata, close };
+    return { metadata, read: (start, end, memory) => slice(start, end, memory?.bytes.bind(memory)), close };
   } catch (error) {
     await close();
     throw error;

@@ -2,23 +2,42 @@ import { floatText, type LogicalType } from "@tableferry/sdk";
 import { shortestFloat32 } from "@tableferry/sdk/internal";
 import type { SchemaElement } from "hyparquet";
 import { parseFloat16 } from "hyparquet/src/convert.js";
-import { calendarText, clockText, INFINITE_DAYS, INFINITE_TICKS } from "./days.js";
+import { INFINITE_TICKS, putClock, putDate, putTimestamp, TICKS_PER_SECOND } from "./days.js";
+import { putDecimal } from "./digits.js";
 
 /** A value as Parquet stores it. */
 export type Stored = boolean | number | bigint | Uint8Array;
+
+/** Writes at most `MOST_PUT_BYTES`, and returns their end. */
+type Put = (value: number, out: Buffer, at: number) => number;
+
+export const MOST_PUT_BYTES = 48;
 
 /** A primitive column: its logical type, and the conversion of its values. */
 export interface Leaf {
   type: LogicalType;
   canonical(value: Stored): string | Uint8Array;
+  /** A quicker `canonical`, for a stored number that is a safe integer. */
+  put?: Put;
+  /** The stored bytes are the canonical form. */
+  isCanonical?: boolean;
 }
+
+const scratch = Buffer.alloc(MOST_PUT_BYTES);
+/** What was just put into `scratch`. */
+const scratchText = (end: number) => scratch.toString("latin1", 0, end);
+const byPut = (type: LogicalType, put: Put): Leaf => ({
+  type,
+  put,
+  canonical: (value) => scratchText(put(Number(value), scratch, 0)),
+});
 
 const UNIT_DIGITS: Record<string, number> = { MILLIS: 3, MICROS: 6, NANOS: 9 };
 const bytesOf = (value: Stored) => {
   const { buffer, byteOffset, length } = value as Uint8Array;
   return Buffer.from(buffer, byteOffset, length);
 };
-const asBytes = (type: LogicalType): Leaf => ({ type, canonical: (value) => value as Uint8Array });
+const asBytes = (type: LogicalType): Leaf => ({ type, isCanonical: true, canonical: (value) => value as Uint8Array });
 
 /** Maps a column by its Parquet logical type, or else by the older converted type, or else by the physical one. */
 export function leafOf(element: SchemaElement): Leaf {
@@ -26,9 +45,8 @@ export function leafOf(element: SchemaElement): Leaf {
   const is = (name: string) => logical?.type === name || converted === name || converted.startsWith(`${name}_`);
   const digits = UNIT_DIGITS[logical && "unit" in logical ? logical.unit : converted.slice(-6)] ?? 9;
   if (is("DECIMAL")) return decimal(logical?.type === "DECIMAL" ? logical : element);
-  if (is("DATE")) return { type: { kind: "date", precision: 0 }, canonical: (days) => dateText(days as number) };
-  if (is("TIME"))
-    return { type: { kind: "time", precision: digits }, canonical: (ticks) => clockText(Number(ticks), digits) };
+  if (is("DATE")) return byPut({ kind: "date", precision: 0 }, putDate);
+  if (is("TIME")) return byPut({ kind: "time", precision: digits }, (ticks, out, at) => putClock(ticks, digits, out, at));
   if (is("TIMESTAMP"))
     return timestamp(logical?.type === "TIMESTAMP" && !logical.isAdjustedToUTC ? "timestamp" : "instant", digits);
   if (is("UUID")) {
@@ -57,9 +75,7 @@ export function leafOf(element: SchemaElement): Leaf {
       const given = logical?.type === "INTEGER" ? logical : undefined;
       const bits = given?.bitWidth ?? Number(/\d+/.exec(converted || type)?.[0]);
       const signed = given?.isSigned ?? !converted.startsWith("UINT");
-      const unsigned = (value: Stored) =>
-        String(typeof value === "bigint" ? BigInt.asUintN(64, value) : (value as number) >>> 0);
-      return { type: { kind: "integer", bits, signed }, canonical: signed ? String : unsigned };
+      return integer(bits, signed, type === "INT32" ? 32 : 64);
     }
     case "INT96":
       return timestamp("timestamp", 9);
@@ -72,9 +88,19 @@ export function leafOf(element: SchemaElement): Leaf {
   }
 }
 
+function integer(bits: number, signed: boolean, storedBits: number): Leaf {
+  const canonical = (value: Stored) => String(signed ? value : BigInt.asUintN(storedBits, BigInt(value as bigint)));
+  return {
+    type: { kind: "integer", bits, signed },
+    canonical,
+    put: (value, out, at) => (signed || value >= 0 ? putDecimal(value, 0, out, at) : at + out.write(canonical(value), at)),
+  };
+}
+
 function decimal({ precision, scale = 0 }: { precision?: number; scale?: number }): Leaf {
   return {
     type: { kind: "decimal", precision, scale, noNaN: true, noInfinity: true },
+    put: scale >= 0 && scale <= 38 ? (units, out, at) => putDecimal(units, scale, out, at) : undefined,
     canonical(value) {
       const units =
         typeof value === "object"
@@ -87,24 +113,25 @@ function decimal({ precision, scale = 0 }: { precision?: number; scale?: number 
   };
 }
 
-function dateText(days: number): string {
-  return Math.abs(days) === INFINITE_DAYS ? `${days < 0 ? "-" : ""}infinity` : calendarText(days);
-}
-
 function timestamp(kind: "timestamp" | "instant", digits: number): Leaf {
-  const perDay = 86_400n * 10n ** BigInt(digits);
+  const perDay = 86_400 * (TICKS_PER_SECOND[digits] as number);
+  const longDay = BigInt(perDay);
+  function put(ticks: number, out: Buffer, at: number, firstDay = 0): number {
+    const days = Math.floor(ticks / perDay);
+    return putTimestamp(firstDay + days, ticks - days * perDay, digits, out, at);
+  }
   return {
     type: { kind, precision: digits },
+    put,
     canonical(value) {
       const ticks = value as bigint;
       if (ticks === INFINITE_TICKS || ticks === -INFINITE_TICKS) return ticks < 0 ? "-infinity" : "infinity";
-      const days = Number(ticks / perDay);
-      const rest = Number(ticks % perDay);
-      return calendarText(rest < 0 ? days - 1 : days, ` ${clockText(rest < 0 ? rest + Number(perDay) : rest, digits)}`);
+      return scratchText(put(Number(ticks % longDay), scratch, 0, Number(ticks / longDay)));
     },
   };
 }
 
 function intervalText(bytes: Buffer): string {
-  return `${bytes.readUInt32LE(0)} mons ${bytes.readUInt32LE(4)} days ${clockText(bytes.readUInt32LE(8), 3)}`;
+  const clock = scratchText(putClock(bytes.readUInt32LE(8), 3, scratch, 0));
+  return `${bytes.readUInt32LE(0)} mons ${bytes.readUInt32LE(4)} days ${clock}`;
 }

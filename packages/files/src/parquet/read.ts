@@ -7,14 +7,16 @@ import {
   type RowBatch,
   TableferryError,
 } from "@tableferry/sdk";
-import { parquetSchema, type SchemaTree } from "hyparquet";
+import { parquetSchema, type RowGroup, type SchemaTree } from "hyparquet";
 import { fileError } from "../errors.js";
 import { expectUnchanged, type StoredFile } from "../source/stored-file.js";
 import { typeName } from "../type-name.js";
-import { columnPages, isNested } from "./column-pages.js";
+import { decodedPages, isNested } from "./column-pages.js";
+import { FlatColumn } from "./flat-column.js";
 import { type OpenParquet, openParquet, TYPES_KEY } from "./footer.js";
 import { arrayPrinter, hasVariant, jsonPrinter } from "./nested-json.js";
-import { type Leaf, leafOf, type Stored } from "./read-values.js";
+import { type Page, plainWidth } from "./plain-page.js";
+import { type Leaf, leafOf } from "./read-values.js";
 
 export interface ParquetFile {
   columns: Column[];
@@ -52,30 +54,23 @@ export async function describeParquet(file: StoredFile): Promise<ParquetFile> {
 /** The schema's columns are a subset of those that `describeParquet` gives, matched by name. */
 export async function* readParquet(file: StoredFile, schema: BatchSchema): AsyncGenerator<RowBatch> {
   let parquet: OpenParquet | undefined;
+  const readers: ColumnReader[] = [];
   try {
     parquet = await openParquet(file);
     const { children } = parquetSchema(parquet.metadata);
-    const nodes = schema.columns.map(({ name }) => {
+    for (const { name, type } of schema.columns) {
       const node = children.find(({ element }) => element.name === name);
-      if (node) return node;
-      throw new TableferryError("COLUMN_NOT_FOUND", `${file.label} has no column ${name}`, {
-        column: name,
-        hint: "Read it as a table of its own.",
-      });
-    });
+      if (!node) throw noColumn(file, name);
+      readers.push(columnReader(parquet, node, type));
+    }
     const builder = new BatchBuilder(schema);
     for (const group of parquet.metadata.row_groups) {
       if (group.num_rows <= 0) continue;
       const cursors: Cursor[] = [];
-      for (const [at, node] of nodes.entries()) {
-        const isArray = isNested(node) && schema.columns[at]?.type.kind === "array";
-        cursors.push({
-          pages: await columnPages(parquet, group, node),
-          page: [],
-          next: 0,
-          canonical: isArray ? arrayPrinter(node) : leafOfNode(node).canonical,
-          missing: node.element.repetition_type === "REPEATED" ? "[]" : null,
-        });
+      for (const reader of readers) {
+        const pages = await reader.pages(group);
+        const page = nextPage(pages);
+        cursors.push({ pages, page, row: 0 });
       }
       for (let left = Number(group.num_rows); left > 0; ) {
         left -= fill(builder, cursors, left);
@@ -87,16 +82,28 @@ export async function* readParquet(file: StoredFile, schema: BatchSchema): Async
   } catch (error) {
     throw unreadable(error, file);
   } finally {
+    for (const reader of readers) reader.close?.();
     await parquet?.close();
   }
 }
 
-interface Cursor extends Pick<Leaf, "canonical"> {
-  pages: Iterator<ArrayLike<unknown>>;
-  page: ArrayLike<unknown>;
-  next: number;
-  /** The cell for a row without a value. */
-  missing: string | null;
+interface ColumnReader {
+  pages(group: RowGroup): Promise<Iterator<Page>>;
+  close?(): void;
+}
+
+function columnReader(parquet: OpenParquet, node: SchemaTree, type: LogicalType): ColumnReader {
+  const width = isNested(node) ? undefined : plainWidth(node.element);
+  if (width !== undefined) return new FlatColumn(parquet, node, width);
+  const canonical = isNested(node) && type.kind === "array" ? arrayPrinter(node) : leafOfNode(node).canonical;
+  return { pages: (group) => decodedPages(parquet, group, node, canonical) };
+}
+
+interface Cursor {
+  pages: Iterator<Page>;
+  page: Page;
+  /** The page's next row. */
+  row: number;
 }
 
 /** Adds up to `most` rows, and returns how many. */
@@ -104,18 +111,28 @@ function fill(builder: BatchBuilder, cursors: readonly Cursor[], most: number): 
   let rows = 0;
   for (; rows < most && !builder.full; rows++) {
     for (const cursor of cursors) {
-      while (cursor.next === cursor.page.length) {
-        const { done, value } = cursor.pages.next();
-        if (done) throw new Error("a column has fewer values than its row group has rows");
-        cursor.page = value;
-        cursor.next = 0;
+      while (cursor.row === cursor.page.rows) {
+        cursor.page = nextPage(cursor.pages);
+        cursor.row = 0;
       }
-      const value = cursor.page[cursor.next++];
-      builder.add(value === null || value === undefined ? cursor.missing : cursor.canonical(value as Stored));
+      cursor.page.addCell(cursor.row++, builder);
     }
     builder.endRow();
   }
   return rows;
+}
+
+function nextPage(pages: Iterator<Page>): Page {
+  const { done, value } = pages.next();
+  if (done) throw new Error("a column has fewer values than its row group has rows");
+  return value;
+}
+
+function noColumn({ label }: StoredFile, name: string): TableferryError {
+  return new TableferryError("COLUMN_NOT_FOUND", `${label} has no column ${name}`, {
+    column: name,
+    hint: "Read it as a table of its own.",
+  });
 }
 
 function unreadable(thrown: unknown, file: StoredFile): TableferryError {

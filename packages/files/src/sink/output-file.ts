@@ -21,7 +21,7 @@ export class OutputFile {
   }
 
   /** The caller may reuse the chunks once this returns. */
-  write(chunks: readonly Uint8Array[]): void {
+  write(chunks: Iterable<Uint8Array>): void {
     for (const chunk of chunks) {
       for (let done = 0; done < chunk.length; ) done += writeSync(this.handle.fd, chunk, done);
       this.size += chunk.length;
@@ -55,7 +55,7 @@ export class OutputFile {
     }
   }
 
-  async finish(chunks: readonly Uint8Array[] = []): Promise<void> {
+  async finish(chunks: Iterable<Uint8Array> = []): Promise<void> {
     this.write(chunks);
     await this.#flushing;
     if (this.#failure) throw this.#failure;

@@ -23,8 +23,8 @@ export interface StoredFile {
 }
 
 export interface OpenFile {
-  /** Throws if the file has changed. */
-  slice(start: number, end: number): Promise<Buffer<ArrayBuffer>>;
+  /** Throws if the file has changed. `allocate` gives the buffer to fill. */
+  slice(start: number, end: number, allocate?: (length: number) => Buffer<ArrayBuffer>): Promise<Buffer<ArrayBuffer>>;
   close(): Promise<void>;
 }
 
@@ -54,9 +54,9 @@ export async function openFile(file: StoredFile): Promise<OpenFile> {
   const handle = file.spooled ? undefined : await open(file.path).catch(fail);
   const { descriptor, offset } = file.spooled ?? { descriptor: handle?.fd as number, offset: 0 };
   return {
-    async slice(start, end) {
+    async slice(start, end, allocate = Buffer.allocUnsafeSlow) {
       if (start < 0 || end > file.size) throw new Error("it ends too soon");
-      const bytes = Buffer.allocUnsafeSlow(end - start);
+      const bytes = allocate(end - start);
       for (let done = 0; done < bytes.length; ) {
         const reading = promisify(read)(descriptor, bytes, done, bytes.length - done, offset + start + done);
         const { bytesRead } = await reading.catch(fail);

@@ -1,6 +1,6 @@
 // The growing buffers of one column of a row group.
 
-import { withRoom } from "@tableferry/sdk/internal";
+import { freeMemory, withRoom } from "@tableferry/sdk/internal";
 import type { Storage } from "./storage.js";
 
 /** Levels, or indexes into a dictionary. */
@@ -16,6 +16,7 @@ export class NumberList<Items extends Uint8Array | Uint32Array> {
     if (this.length === this.items.length) {
       const larger = new this.Items(2 * this.length);
       larger.set(this.items);
+      freeMemory(this.items);
       this.items = larger;
     }
     this.items[this.length++] = value;
@@ -71,7 +72,9 @@ export class PlainValues {
 
   #reserve(bytes: number): void {
     if (this.length + bytes <= this.data.length) return;
-    this.data = withRoom(this.data, this.length, Math.max(bytes, 256));
+    const smaller = this.data;
+    this.data = withRoom(smaller, this.length, Math.max(bytes, 256));
+    freeMemory(smaller);
     this.view = new DataView(this.data.buffer, this.data.byteOffset, this.data.length);
   }
 }

@@ -1,4 +1,5 @@
 import type { Column, RowBatch } from "@tableferry/sdk";
+import { freeMemory } from "@tableferry/sdk/internal";
 import type { ColumnMetaData, Encoding, PageHeader, SchemaElement } from "hyparquet";
 import { ByteWriter } from "hyparquet-writer/src/bytewriter.js";
 import { writePageHeader } from "hyparquet-writer/src/datapage.js";
@@ -21,6 +22,7 @@ const PAGE_INDEXES = 65_536;
 const PAGE_BYTES = 1 << 20;
 
 export type Compress = (page: Uint8Array) => Uint8Array;
+type Header = Omit<PageHeader, `${string}_page_size`>;
 
 /** One column of a row group. It holds the values until the group ends, when it is known how to encode them. */
 export class ColumnChunk implements ListSink {
@@ -84,8 +86,8 @@ export class ColumnChunk implements ListSink {
     else this.#plain.add(data, start, end);
   }
 
-  /** Encodes the chunk for this offset in its file, and starts the next one. */
-  end(offset: bigint, compress: Compress): { pages: Uint8Array[]; metadata: Omit<ColumnMetaData, "codec"> } {
+  /** Yields the chunk's bytes, returns its description for this offset in its file, and starts the next one. */
+  *end(offset: bigint, compress: Compress): Generator<Uint8Array, Omit<ColumnMetaData, "codec">> {
     if (this.#dictionary && this.#dictionary.size * LEAST_REPEATS >= this.#dictionary.indexes.length)
       this.#giveUp(this.#dictionary);
     const dictionary = this.#dictionary;
@@ -94,10 +96,13 @@ export class ColumnChunk implements ListSink {
     if (dictionary) {
       const header = { num_values: dictionary.size, encoding: "PLAIN" } as const;
       const values = dictionary.values.data.subarray(0, dictionary.values.length);
-      pages.add({ type: "DICTIONARY_PAGE", dictionary_page_header: header }, values);
+      yield* pages.encode({ type: "DICTIONARY_PAGE", dictionary_page_header: header }, values);
     }
     const data_page_offset = offset + BigInt(pages.storedBytes);
-    this.#addDataPages(pages);
+    for (const [header, page] of this.#dataPages()) {
+      yield* pages.encode(header, page);
+      freeMemory(page);
+    }
 
     const metadata = {
       type: this.#leaf.type as ColumnMetaData["type"],
@@ -112,7 +117,13 @@ export class ColumnChunk implements ListSink {
       statistics: this.#dimensions > 0 ? undefined : { ...bounds, null_count: BigInt(this.#nulls) },
     };
     this.#clear();
-    return { pages: pages.parts, metadata };
+    return metadata;
+  }
+
+  /** It must not be used afterwards. */
+  free(): void {
+    for (const memory of [this.#definitions.items, this.#repetitions.items, this.#plain.data]) freeMemory(memory);
+    this.#spareDictionary?.free();
   }
 
   #giveUp(dictionary: Dictionary): void {
@@ -121,7 +132,7 @@ export class ColumnChunk implements ListSink {
     this.#dictionary = undefined;
   }
 
-  #addDataPages(pages: Pages): void {
+  *#dataPages(): Generator<[Header, Buffer]> {
     const dictionary = this.#dictionary;
     const plain = this.#plain;
     const { items, length } = this.#definitions;
@@ -144,17 +155,17 @@ export class ColumnChunk implements ListSink {
       if (dictionary) {
         const width = bitWidth(dictionary.size - 1);
         const indexes = encodeRuns(dictionary.indexes.items.subarray(start, at), width);
-        this.#addDataPage(pages, first, level, "RLE_DICTIONARY", [Buffer.of(width), indexes]);
+        yield this.#dataPage(first, level, "RLE_DICTIONARY", [Buffer.of(width), indexes]);
       } else {
         const values = plain.data.subarray(start, at);
         // Booleans are packed in place, so nothing may read them afterwards.
         const end = this.#leaf.type === "BOOLEAN" ? packBits(values, 1, values, 0) : values.length;
-        this.#addDataPage(pages, first, level, "PLAIN", [values.subarray(0, end)]);
+        yield this.#dataPage(first, level, "PLAIN", [values.subarray(0, end)]);
       }
     }
   }
 
-  #addDataPage(pages: Pages, from: number, to: number, encoding: Encoding, values: Buffer[]): void {
+  #dataPage(from: number, to: number, encoding: Encoding, values: Buffer[]): [Header, Buffer] {
     const levels = ({ items }: NumberList<Uint8Array>, highest: number) => {
       if (highest === 0) return [];
       const runs = encodeRuns(items.subarray(from, to), bitWidth(highest));
@@ -169,7 +180,7 @@ export class ColumnChunk implements ListSink {
       definition_level_encoding: "RLE",
       repetition_level_encoding: "RLE",
     } as const;
-    pages.add({ type: "DATA_PAGE", data_page_header: header }, Buffer.concat([...parts, ...values]));
+    return [{ type: "DATA_PAGE", data_page_header: header }, Buffer.concat([...parts, ...values])];
   }
 
   #clear(): void {
@@ -184,18 +195,17 @@ export class ColumnChunk implements ListSink {
 
 /** Compresses a chunk's pages, and gives each its header. */
 class Pages {
-  readonly parts: Uint8Array[] = [];
   rawBytes = 0;
   storedBytes = 0;
 
   constructor(private readonly compress: Compress) {}
 
-  add(header: Omit<PageHeader, `${string}_page_size`>, page: Uint8Array): void {
+  encode(header: Header, page: Uint8Array): Uint8Array[] {
     const stored = this.compress(page);
     const writer = new ByteWriter();
     writePageHeader(writer, { ...header, uncompressed_page_size: page.length, compressed_page_size: stored.length });
-    this.parts.push(writer.getBytes(), stored);
     this.rawBytes += writer.index + page.length;
     this.storedBytes += writer.index + stored.length;
+    return [writer.getBytes(), stored];
   }
 }

@@ -1,3 +1,4 @@
+import { freeMemory } from "@tableferry/sdk/internal";
 import { NumberList, PlainValues } from "./buffers.js";
 import type { Storage } from "./storage.js";
 
@@ -51,6 +52,11 @@ export class Dictionary {
     this.#slots.fill(0);
   }
 
+  /** It must not be used afterwards. */
+  free(): void {
+    for (const memory of [this.values.data, this.indexes.items, this.#starts.items, this.#slots]) freeMemory(memory);
+  }
+
   /** The slot that holds this value, or else the free one where it belongs. */
   #slotOf(start: number, end: number): number {
     const { view } = this.values;
@@ -70,7 +76,9 @@ export class Dictionary {
   }
 
   #grow(): void {
-    this.#slots = new Uint32Array(4 * this.#slots.length);
+    const smaller = this.#slots;
+    this.#slots = new Uint32Array(4 * smaller.length);
+    freeMemory(smaller);
     for (let index = 0; index < this.size; index++) {
       const start = this.#starts.items[index] as number;
       this.#slots[this.#slotOf(start, this.values.endOf(start))] = index + 1;

@@ -46,7 +46,7 @@ class ParquetEncoder implements Encoder {
     return [MAGIC];
   }
 
-  async encode(batch: RowBatch): Promise<Uint8Array[]> {
+  async encode(batch: RowBatch): Promise<Iterable<Uint8Array>> {
     for (const [at, chunk] of this.#chunks.entries()) chunk.add(batch, at);
     this.#rows += batch.rowCount;
     const bytes = this.#chunks.reduce((sum, chunk) => sum + chunk.bytes, 0);
@@ -55,12 +55,13 @@ class ParquetEncoder implements Encoder {
 
   /** Appends another file's row groups. Their pages are copied as they are, and only the footer is new. */
   async append(path: string, to: OutputFile): Promise<void> {
-    const { file, metadata, close } = await openParquet(storedFileAt(path));
-    const end = file.byteLength - 8 - metadata.metadata_length;
-    const footer = await Promise.resolve(file.slice(end)).finally(close);
+    const file = storedFileAt(path);
+    const { metadata, read, close } = await openParquet(file);
+    const end = file.size - 8 - metadata.metadata_length;
+    const footer = await read(end, file.size).finally(close);
     await to.copy(path, MAGIC.length, end);
     // The library rounds the bounds that it reads, so they are taken from the footer's own fields.
-    const storedGroups = deserializeTCompactProtocol({ view: new DataView(footer), offset: 0 }).field_4;
+    const storedGroups = deserializeTCompactProtocol({ view: new DataView(footer.buffer), offset: 0 }).field_4;
     const shift = this.#offset - BigInt(MAGIC.length);
     for (const [index, group] of metadata.row_groups.entries()) {
       for (const [at, { meta_data }] of group.columns.entries()) {
@@ -77,8 +78,9 @@ class ParquetEncoder implements Encoder {
     this.#offset = shift + BigInt(end);
   }
 
-  end(): Uint8Array[] {
-    const pages = this.#endGroup();
+  *end(): Generator<Uint8Array> {
+    yield* this.#endGroup();
+    for (const chunk of this.#chunks) chunk.free();
     const footer = new ByteWriter();
     const types = Object.fromEntries(this.manifest.table.columns.map(({ name, type }) => [name, type]));
     writeMetadata(footer, {
@@ -90,20 +92,20 @@ class ParquetEncoder implements Encoder {
       key_value_metadata: [{ key: TYPES_KEY, value: JSON.stringify(types) }],
       metadata_length: 0,
     });
-    return [...pages, footer.getBytes(), MAGIC];
+    yield* [footer.getBytes(), MAGIC];
   }
 
-  #endGroup(): Uint8Array[] {
-    if (this.#rows === 0) return [];
+  /** Encodes each page only when the one before it has been written. */
+  *#endGroup(): Generator<Uint8Array> {
+    if (this.#rows === 0) return;
     const group: RowGroup = { columns: [], num_rows: BigInt(this.#rows), total_byte_size: 0n };
     this.#groups.push(group);
     this.#rows = 0;
-    return this.#chunks.flatMap((chunk) => {
-      const { pages, metadata } = chunk.end(this.#offset, this.compress);
+    for (const chunk of this.#chunks) {
+      const metadata = yield* chunk.end(this.#offset, this.compress);
       this.#offset += metadata.total_compressed_size;
       group.total_byte_size += metadata.total_uncompressed_size;
       group.columns.push({ file_offset: 0n, meta_data: { ...metadata, codec: this.codec } });
-      return pages;
-    });
+    }
   }
 }
