@@ -91,19 +91,11 @@ export function fileComparisons(lab, rows) {
     ours: contender("tableferry", steps),
     others: [...others, contender("tableferry, a tenth of it", steps, { size: rows / 10, compareMemory: true })],
   });
-  const growth = (title, steps) => ({
-    title: `Growth: ten times the rows, ${title}`,
-    mostRuns: 1,
-    ours: contender("tableferry, ten times it", steps, { size: rows * 10 }),
-    others: [contender("tableferry", steps, { compareMemory: true })],
-  });
   return [
     comparison("PostgreSQL to CSV", writing("csv"), byHand),
     comparison("PostgreSQL to Parquet", writing("parquet"), contender("tableferry, to CSV", writing("csv"))),
     comparison("CSV to PostgreSQL", reading("csv")),
     comparison("Parquet to PostgreSQL", reading("parquet"), piped),
-    growth("PostgreSQL to Parquet", writing("parquet")),
-    growth("Parquet to PostgreSQL", reading("parquet")),
     { title: "Files: the size of Parquet", report: () => parquetSizes(lab, rows) },
   ];
 }

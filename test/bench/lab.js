@@ -14,7 +14,7 @@ const CREATE = /CREATE TABLE lineitem[^;]*/;
 const SETTINGS = {
   // A subscription that is enabled would otherwise wait up to five seconds for its worker.
   postgres: { max_wal_size: "8GB", timezone: "UTC", wal_retrieve_retry_interval: "10ms" },
-  mariadb: { innodb_buffer_pool_size: "2G", innodb_log_file_size: "1G" },
+  mariadb: { innodb_buffer_pool_size: "2G", innodb_log_file_size: "1G", max_allowed_packet: "1G" },
   mysql: { innodb_buffer_pool_size: "2G", innodb_redo_log_capacity: "1G" },
 };
 

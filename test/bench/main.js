@@ -5,6 +5,7 @@ import { parseArgs } from "node:util";
 import { comparisons } from "./comparisons.js";
 import { cutOvers } from "./cut-over.js";
 import { following } from "./following.js";
+import { hugeValues } from "./huge-values.js";
 import { intoMysql } from "./into-mysql.js";
 import { kafka } from "./kafka.js";
 import { Lab } from "./lab.js";
@@ -98,6 +99,7 @@ try {
     ...comparisons(lab, rows),
     ...intoMysql(rows),
     ...shapes(rows),
+    ...hugeValues(),
     ...rules(rows),
     ...manyTables(),
     ...migrating(rows),

@@ -281,6 +281,22 @@ test.each(["v1", "v2"])("values of every size are read as DuckDB prints them, fr
   }
 });
 
+test.each(["SNAPPY", "UNCOMPRESSED"])("we read the second version of data pages, %s", async (codec) => {
+  const { parquetWriteBuffer } = await dependencyOf("packages/files", "hyparquet-writer");
+  const rows = Array.from({ length: 3000 }, (_, n) => ({
+    n: n % 7 === 0 ? null : n - 9,
+    word: n % 5 === 0 ? null : `é${n % 3}`,
+    text: `row ${n}`,
+    none: null,
+  }));
+  const columnData = Object.entries({ n: "INT32", word: "STRING", text: "STRING", none: "STRING" }).map(
+    ([name, type]) => ({ name, type, nullable: name !== "text", data: rows.map((row) => row[name]) }),
+  );
+  const path = join(scratchFolder(), "t.parquet");
+  writeFileSync(path, Buffer.from(parquetWriteBuffer({ columnData, codec, pageSize: 2000, rowGroupSize: 1700 })));
+  expect(await readRows({ url: `file:${path}` })).toEqual(rows);
+});
+
 test("we read the INT96 timestamps of Spark and Hive", async () => {
   const [{ parquetWriteBuffer, ByteWriter }, { writeMetadata }, { parquetMetadata }] = await Promise.all(
     ["hyparquet-writer", "hyparquet-writer/src/metadata.js", "hyparquet"].map((name) =>

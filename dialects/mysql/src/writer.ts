@@ -54,7 +54,8 @@ function loadData(client: MysqlClient, { table, columns }: BatchSchema): TableLo
     (${fields.join(", ")})${assignments.length > 0 ? ` SET ${assignments.join(", ")}` : ""}`;
 
   // Whatever file the server asks for, it gets this stream.
-  const file = new PassThrough();
+  // With no room of its own, it reports a piece as written only when the driver has taken it.
+  const file = new PassThrough({ readableHighWaterMark: 1 });
   const loaded = client.send({ sql, infileStreamFactory: () => file });
   let failure: unknown;
   let interrupt = (_: unknown) => {};
@@ -68,15 +69,16 @@ function loadData(client: MysqlClient, { table, columns }: BatchSchema): TableLo
 
   return {
     async write(batch) {
-      const text = encoder.encode(batch);
-      // Wait for the previous batch, which was being sent while this one was read and encoded.
-      await new Promise((resolve, reject) => {
-        interrupt = reject;
-        if (failure) reject(failure);
-        else sent.then(resolve);
-      });
-      for (let at = 0; at < text.length; at += PIECE_BYTES) {
-        sent = new Promise((resolve) => file.write(text.subarray(at, at + PIECE_BYTES), resolve));
+      for (const text of encoder.pieces(batch)) {
+        // Wait for the previous text, which was being sent while this one was read and encoded.
+        await new Promise((resolve, reject) => {
+          interrupt = reject;
+          if (failure) reject(failure);
+          else sent.then(resolve);
+        });
+        for (let at = 0; at < text.length; at += PIECE_BYTES) {
+          sent = new Promise((resolve) => file.write(text.subarray(at, at + PIECE_BYTES), resolve));
+        }
       }
       rows += batch.rowCount;
     },

@@ -2,6 +2,7 @@ import { BatchBuilder, BatchQueue, type BatchSchema, type RowBatch } from "@tabl
 import type { PostgresClient } from "./client.js";
 import { BINARY, expectTypes, travelsAsBinary } from "./copy/binary-types.js";
 import { CopyOut } from "./copy/copy-out.js";
+import { HugeRow } from "./copy/huge-row.js";
 import { printsCanonically, TextRows } from "./copy/text-rows.js";
 import { NO_ENCODING } from "./types.js";
 
@@ -14,22 +15,34 @@ export async function* read(client: PostgresClient, sql: string, schema: BatchSc
   const take = () => text?.take() ?? Object.assign(builder.take(), { encoding: binary ? BINARY : "csv" });
   const queue = new BatchQueue(() => copy.resume());
 
-  /** The start of a row whose end hasn't come yet. */
-  let partial: Buffer[] = [];
-  function onRows(bytes: Buffer, whole: number, rows: number): void {
-    if (rows > 0) {
-      const start = builder.length;
-      const pieces = [...partial, bytes.subarray(0, whole)];
-      partial = [];
-      builder.reserve(pieces.reduce((sum, piece) => sum + piece.length, 0));
-      for (const piece of pieces) builder.length += piece.copy(builder.data, builder.length);
-      if (text) text.scan(start);
-      else builder.endUnmarkedRows(rows);
+  /** Where the row that hasn't ended yet starts in the builder. */
+  let rowStart = 0;
+  let hugeRow: HugeRow | undefined;
+  function append(bytes: Buffer, toCome: number): void {
+    builder.reserve(bytes.length + toCome);
+    builder.length += bytes.copy(builder.data, builder.length);
+  }
+
+  function endRows(bytes: Buffer, rows: number): void {
+    const taken = hugeRow?.add(bytes) ?? 0;
+    if (hugeRow) rowStart = builder.length;
+    hugeRow = undefined;
+    append(bytes.subarray(taken), 0);
+    if (text) text.scan(rowStart);
+    else builder.endUnmarkedRows(rows);
+    if (builder.full) {
+      copy.pause();
+      queue.push(take());
     }
-    if (whole < bytes.length) partial.push(Buffer.from(bytes.subarray(whole)));
-    if (!builder.full) return;
-    copy.pause();
-    queue.push(take());
+    rowStart = builder.length;
+  }
+
+  function onRows(bytes: Buffer, whole: number, rows: number, left: number): void {
+    if (rows > 0) endRows(bytes.subarray(0, whole), rows);
+    const rest = bytes.subarray(whole);
+    if (text) hugeRow ??= HugeRow.start(builder, rest.length + left);
+    if (hugeRow) hugeRow.add(rest);
+    else append(rest, left);
   }
 
   // In a snapshot, a transaction is already open, and the snapshot ends it.

@@ -6,6 +6,9 @@ import { BINARY, expectTypes } from "./copy/binary-types.js";
 import { CopyIn } from "./copy/copy-in.js";
 import { baseType, quote } from "./syntax.js";
 
+/** TLS and the server each hold a copy of a whole message. */
+const MESSAGE_BYTES = 4 << 20;
+
 /**
  * Loads with a binary `COPY` where it can. From the first batch that has a value with no quick binary form, it uses
  * text.
@@ -20,13 +23,13 @@ export function load(client: PostgresClient, schema: BatchSchema): TableLoad {
   let encoder = BinaryEncoder.for(columns);
   let current: { copy: CopyIn; binary: boolean; rows: number } | undefined;
 
-  function asText(batch: RowBatch): Buffer {
+  function asText(batch: RowBatch): Iterable<Buffer> {
     const { point } = client.facts.money;
     for (const [at, column] of columns.entries()) {
       if (column.type.kind === "array" && !column.verbatim) batch.mapText(at, arrayFromJson);
       if (point !== "." && baseType(column) === "money") batch.mapText(at, (value) => value.replace(".", point));
     }
-    return text.encode(batch);
+    return text.pieces(batch);
   }
 
   async function start(binary: boolean) {
@@ -48,13 +51,16 @@ export function load(client: PostgresClient, schema: BatchSchema): TableLoad {
 
   return {
     async write(batch) {
-      const binary = batch.encoding === BINARY ? batch.data.subarray(0, batch.byteLength) : encoder?.encode(batch);
+      const binary = batch.encoding === BINARY ? [batch.data.subarray(0, batch.byteLength)] : encoder?.encode(batch);
       if (!binary) encoder = undefined;
       if (current && current.binary !== (binary !== undefined)) await end();
       current ??= await start(binary !== undefined);
       const { copy } = current;
       current.rows += batch.rowCount;
-      await client.wait(() => copy.write(binary ?? asText(batch)));
+      for (const piece of binary ?? asText(batch)) {
+        for (let at = 0; at < piece.length; at += MESSAGE_BYTES)
+          await client.wait(() => copy.write(piece.subarray(at, at + MESSAGE_BYTES)));
+      }
     },
     end,
   };

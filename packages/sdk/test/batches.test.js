@@ -1,6 +1,7 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
 import { BatchBuilder, TabTextEncoder } from "../dist/index.js";
+import { returnMemory } from "../dist/internal.js";
 
 const schemaOf = (...types) => ({ table: { name: "t" }, columns: types.map((type, at) => ({ name: `c${at}`, type })) });
 
@@ -26,7 +27,11 @@ test("tab text escapes just what it must, wherever it falls in a word", () => {
         builder.endRow();
       }
       const expected = rows.map((row) => `${row.map((bytes, at) => plainly(bytes, at === 1)).join("\t")}\n`).join("");
-      expect(encoder.encode(builder.take()).toString("latin1")).toBe(expected);
+      const batch = builder.take();
+      expect(encoder.encode(batch).toString("latin1")).toBe(expected);
+      // The same rows, as if they shared their batch with a huge value.
+      batch.byteLength = 1 << 30;
+      expect([...encoder.pieces(batch)].map((piece) => piece.toString("latin1"))).toEqual([expected]);
     }),
     { seed: 1, numRuns: 500 },
   );
@@ -44,6 +49,17 @@ test.each([
   builder.add(text);
   builder.endRow();
   expect([...builder.take().rows()]).toEqual([{ c0: value }]);
+});
+
+test("the memory of a huge batch is freed as soon as it is returned", () => {
+  const builder = new BatchBuilder(schemaOf({}));
+  builder.add(Buffer.alloc(9 << 20));
+  builder.endRow();
+  const batch = builder.take();
+  const before = process.memoryUsage().arrayBuffers;
+  returnMemory(batch);
+  expect(batch.data.length).toBe(0);
+  expect(before - process.memoryUsage().arrayBuffers).toBeGreaterThan(8 << 20);
 });
 
 test("a row past 256 MiB is refused by name", () => {

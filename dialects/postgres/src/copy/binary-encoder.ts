@@ -38,6 +38,8 @@ const FORMS: Record<string, number | undefined> = {
 };
 /** The most bytes that a cell's length prefix and the fixed parts of a number or a time take. */
 const CELL_BYTES = 18;
+/** Longer text or bytes are sent from where they lie. */
+const MOST_COPIED_BYTES = 1 << 20;
 
 function formOf(column: Column): number | undefined {
   // Verbatim cells of these types are in the server's own text, not the canonical form.
@@ -56,19 +58,23 @@ export class BinaryEncoder {
 
   private constructor(private readonly forms: Uint8Array) {}
 
-  /** The result is valid until the next call. Undefined if a value must go as text, such as `infinity`. */
-  encode(batch: RowBatch): Buffer | undefined {
+  /**
+   * The pieces are valid until the next call, and as long as the batch is. Undefined if a value must go as text, such
+   * as `infinity`.
+   */
+  encode(batch: RowBatch): Buffer[] | undefined {
     const room = batch.byteLength + batch.rowCount * (2 + CELL_BYTES * this.forms.length) + 2 * CELL_BYTES;
     if (this.#out.length < room) this.#out = Buffer.allocUnsafe(room + (room >> 3));
-    const length = encodeRows(batch, this.forms, this.#out);
-    return length < 0 ? undefined : this.#out.subarray(0, length);
+    return encodeRows(batch, this.forms, this.#out);
   }
 }
 
-function encodeRows({ data, cells, rowCount }: RowBatch, forms: Uint8Array, out: Buffer): number {
+function encodeRows({ data, cells, rowCount }: RowBatch, forms: Uint8Array, out: Buffer): Buffer[] | undefined {
   const from = new DataView(data.buffer, data.byteOffset, data.length);
   const to = new DataView(out.buffer, out.byteOffset, out.length);
   const width = forms.length;
+  const pieces: Buffer[] = [];
+  let pieceStart = 0;
   let length = 0;
   for (let row = 0, at = 0; row < rowCount; row++) {
     to.setInt16(length, width);
@@ -84,6 +90,13 @@ function encodeRows({ data, cells, rowCount }: RowBatch, forms: Uint8Array, out:
       }
       let last: number;
       const form = forms[column];
+      if (form === BYTES && end - start > MOST_COPIED_BYTES) {
+        to.setInt32(length, end - start);
+        pieces.push(out.subarray(pieceStart, first), data.subarray(start, end));
+        pieceStart = first;
+        length = first;
+        continue;
+      }
       if (form === BYTES) last = putBytes(data, from, start, end, out, to, first);
       else if (form === NUMERIC) last = putNumeric(data, start, end, to, first);
       else if (form === INT4) last = putInteger(data, start, end, to, first, 4);
@@ -91,12 +104,12 @@ function encodeRows({ data, cells, rowCount }: RowBatch, forms: Uint8Array, out:
       else if (form === DATE) last = putDate(data, start, end, to, first);
       else if (form === TIMESTAMP) last = putTimestamp(data, start, end, to, first);
       else last = putRarer(form, data, start, end, out, to, first);
-      if (last < 0) return -1;
+      if (last < 0) return undefined;
       to.setInt32(length, last - first);
       length = last;
     }
   }
-  return length;
+  return [...pieces, out.subarray(pieceStart, length)];
 }
 
 /** Copies a short value word by word, which is quicker than calling `copy`. The last word may run past the cell. */

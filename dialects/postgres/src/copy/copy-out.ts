@@ -8,8 +8,11 @@ const ERROR = 69;
 /** The length of the header in a binary `COPY`'s first message. Its trailer is a message of two bytes. */
 const BINARY_HEADER = 19;
 
-/** Receives row data, valid only during the call. `rows` rows end in `bytes`, the last of them at offset `whole`. */
-export type OnRows = (bytes: Buffer, whole: number, rows: number) => void;
+/**
+ * Receives row data, valid only during the call. `rows` rows end in `bytes`, the last of them at offset `whole`. Of the
+ * row after that, `left` bytes are still to come.
+ */
+export type OnRows = (bytes: Buffer, whole: number, rows: number, left: number) => void;
 
 /**
  * A `COPY TO STDOUT`, in which each message is a row. It reads those from the socket itself, since the driver would
@@ -92,7 +95,7 @@ export class CopyOut implements pg.Submittable {
       }
       at = end;
     }
-    if (out > 0) this.onRows(chunk.subarray(0, out), whole, rows);
+    if (out > 0) this.onRows(chunk.subarray(0, out), whole, rows, this.#isRow ? this.#left : 0);
     if (!rest) return;
     this.#socket = undefined;
     this.#driver?.end();

@@ -14,10 +14,12 @@ const NEWLINE = 10;
 const PLUS = 43;
 const BACKSLASH = 92;
 /** The byte that each letter stands for after a backslash. */
-const UNESCAPED = Uint8Array.from({ length: 256 }, (_, byte) => byte);
+export const UNESCAPED = Uint8Array.from({ length: 256 }, (_, byte) => byte);
 for (const [letter, byte] of Object.entries({ b: 8, t: 9, n: 10, v: 11, f: 12, r: 13 })) {
   UNESCAPED[letter.charCodeAt(0)] = byte;
 }
+
+export const hexDigit = (byte = 0): number => (byte & 15) + (byte >> 6) * 9;
 
 /** Turns a cell into its canonical form in place, and gives its new end. */
 export type Shrink = (data: Buffer, start: number, end: number) => number;
@@ -125,9 +127,8 @@ export function shrinkFor(column: Column): Shrink | undefined {
       };
     case "bytes":
       return (data, start, end) => {
-        const digit = (byte = 0) => (byte & 15) + (byte >> 6) * 9;
         let out = start;
-        for (let at = start + 2; at < end; at += 2) data[out++] = (digit(data[at]) << 4) | digit(data[at + 1]);
+        for (let at = start + 2; at < end; at += 2) data[out++] = (hexDigit(data[at]) << 4) | hexDigit(data[at + 1]);
         return out;
       };
     case "instant":

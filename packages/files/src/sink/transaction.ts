@@ -65,9 +65,8 @@ export class FileTransaction implements SinkTransaction {
         if (rows.full) await this.#writePartitions(table, rows);
         return;
       }
-      const chunks = await rows.encoder.encode(inOrder(batch, manifest.table.columns));
+      rows.file.write(await rows.encoder.encode(inOrder(batch, manifest.table.columns)));
       returnMemory(batch);
-      rows.file.write(chunks);
     });
   }
 

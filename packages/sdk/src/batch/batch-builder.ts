@@ -1,6 +1,6 @@
 import { TableferryError } from "../errors/error.js";
 import { spellOption } from "../errors/spell-option.js";
-import { BATCH_BYTES, BATCH_CELLS, borrowMemory } from "./batch-memory.js";
+import { BATCH_BYTES, BATCH_CELLS, borrowMemory, lendIfHuge } from "./batch-memory.js";
 import { type BatchSchema, NULL_CELL, put, RowBatch, withRoom } from "./row-batch.js";
 
 const MAX_ROW_BYTES = 256 << 20;
@@ -33,7 +33,9 @@ export class BatchBuilder {
         hint: `Leave out the row with ${spellOption("where")}, or its largest column with ${spellOption("excludeColumns")}.`,
       });
     }
-    this.data = withRoom(this.data, this.length, bytes);
+    // With some to spare, the rows and cells that come after a huge value don't move it.
+    this.data = withRoom(this.data, this.length, bytes + Math.min(bytes >> 3, BATCH_BYTES));
+    lendIfHuge(this.data);
   }
 
   /** Records the next cell as `data[start..end]`, or as NULL when `start` is `NULL_CELL`. */

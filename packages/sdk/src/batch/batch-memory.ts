@@ -1,8 +1,11 @@
 // A pool of buffers for full-size batches. Left to the garbage collector, they would cost a fifth of a copy's time.
+import { freeMemory } from "./free-memory.js";
 import type { RowBatch } from "./row-batch.js";
 
 export const BATCH_BYTES = 1 << 20;
 export const BATCH_CELLS = 1 << 17;
+/** Only a huge row makes a batch larger than this. It is then held once, and not for longer than it must be. */
+export const HUGE_BYTES = 8 * BATCH_BYTES;
 /** Each buffer has half as much again, for the columns that a job adds. Pages that are never written cost nothing. */
 const POOLED_BYTES = 1.5 * BATCH_BYTES;
 const POOLED_OFFSETS = 1.5 * 2 * BATCH_CELLS;
@@ -16,6 +19,11 @@ export function borrowMemory(): { data: Buffer; cells: Int32Array } {
   const data = spareData.pop() ?? Buffer.allocUnsafe(POOLED_BYTES);
   lent.add(data);
   return { data, cells: borrowCells(2 * BATCH_CELLS) };
+}
+
+/** Has `returnMemory` free a buffer that a batch has grown into, if it is huge. */
+export function lendIfHuge(data: Buffer): void {
+  if (data.length > HUGE_BYTES) lent.add(data);
 }
 
 /** Room for at least this many offsets, which may hold old ones. */
@@ -32,6 +40,8 @@ export function returnCells(cells: Int32Array): void {
 
 /** Returns a finished batch's buffers to the pool. Nobody may use the batch afterwards. */
 export function returnMemory({ data, cells }: RowBatch): void {
-  if (lent.delete(data) && spareData.length < MOST_SPARE) spareData.push(data);
   returnCells(cells);
+  if (!lent.delete(data)) return;
+  if (data.length > HUGE_BYTES) freeMemory(data);
+  else if (spareData.length < MOST_SPARE) spareData.push(data);
 }

@@ -1,3 +1,4 @@
+import { HUGE_BYTES } from "./batch-memory.js";
 import type { RowBatch } from "./row-batch.js";
 
 /** Lets a consumer pull batches from a driver that pushes rows. The reader pauses the driver after each `push`. */
@@ -50,8 +51,11 @@ export class BatchQueue {
     while (!this.#outcome?.error) {
       const batch = this.#ready.shift();
       if (batch) {
-        this.resume();
+        // Reading ahead would hold two huge rows at once.
+        const isHuge = batch.byteLength > HUGE_BYTES;
+        if (!isHuge) this.resume();
         yield batch;
+        if (isHuge) this.resume();
       } else if (this.#outcome) {
         return;
       } else {

@@ -1,7 +1,9 @@
+import { MessageChannel, type MessagePort } from "node:worker_threads";
+
 /** Smaller buffers are left to the collector. */
 const LEAST_BYTES = 1 << 16;
 
-let closedPort: InstanceType<typeof MessageChannel>["port1"] | undefined;
+let closedPort: MessagePort | undefined;
 
 /**
  * Frees a buffer now, unless it is a part of a larger one, and empties every view of it. The collector would free one

@@ -1,3 +1,4 @@
+import { HUGE_BYTES } from "./batch-memory.js";
 import { NULL_CELL, type RowBatch } from "./row-batch.js";
 
 const TAB = 9;
@@ -11,6 +12,9 @@ for (const [byte, letter] of Object.entries({ "\t": "t", "\n": "n", "\r": "r", "
 }
 /** A result below this size is copied, because a socket may queue it without signalling back-pressure. */
 const SMALL_BYTES = 1 << 17;
+/** How much of a huge batch is encoded at a time. */
+const PIECE_BYTES = 1 << 20;
+const NO_PREFIX = Buffer.alloc(0);
 
 /**
  * Encodes batches as bulk loaders read text: tabs between cells, a line for each row, `\N` for NULL and
@@ -31,9 +35,7 @@ export class TabTextEncoder {
   encode(batch: RowBatch): Buffer {
     // Room for the worst case. Memory pages that stay untouched cost nothing.
     const room = 2 * batch.byteLength + batch.rowCount * this.hex.length * (3 + this.#prefix.length) + 4;
-    const [older, newer] = this.#buffers;
-    const out = older.length >= room ? older : Buffer.allocUnsafe(room + (room >> 3));
-    this.#buffers = [newer, out];
+    const out = this.#nextBuffer(room);
     const ready = batch.tabText !== undefined && !this.hex.includes(true);
     const text = out.subarray(
       0,
@@ -41,9 +43,53 @@ export class TabTextEncoder {
     );
     return text.length < SMALL_BYTES ? Buffer.from(text) : text;
   }
+
+  /**
+   * Like `encode`, but a batch with a huge value comes in pieces, which may end anywhere. Each stays valid until the
+   * one after the next is asked for.
+   */
+  pieces(batch: RowBatch): Iterable<Buffer> {
+    return batch.byteLength > HUGE_BYTES ? this.#hugePieces(batch) : [this.encode(batch)];
+  }
+
+  *#hugePieces({ data, cells, rowCount }: RowBatch): Generator<Buffer> {
+    const width = this.hex.length;
+    const room = 3 * PIECE_BYTES + this.#prefix.length + 8;
+    let out = this.#nextBuffer(room);
+    let length = 0;
+    for (let cell = 0; cell < rowCount * width; cell++) {
+      const hex = [this.hex[cell % width] as boolean];
+      let start = cells[2 * cell] as number;
+      const end = start < 0 ? start : (cells[2 * cell + 1] as number);
+      let prefix = this.#prefix;
+      do {
+        // Each part of the cell is encoded as a row, whose line end is then dropped.
+        const stop = Math.min(end, start + PIECE_BYTES);
+        const part = { data, cells: Int32Array.of(start, stop), rowCount: 1 };
+        length += encodeRows(part, hex, prefix, out.subarray(length)) - 1;
+        start = stop;
+        prefix = NO_PREFIX;
+        if (length < PIECE_BYTES) continue;
+        yield out.subarray(0, length);
+        out = this.#nextBuffer(room);
+        length = 0;
+      } while (start < end);
+      out[length++] = (cell + 1) % width === 0 ? NEWLINE : TAB;
+    }
+    yield Buffer.from(out.subarray(0, length));
+  }
+
+  #nextBuffer(room: number): Buffer {
+    const [older, newer] = this.#buffers;
+    const out = older.length >= room ? older : Buffer.allocUnsafe(room + (room >> 3));
+    this.#buffers = [newer, out];
+    return out;
+  }
 }
 
-function encodeRows({ data, cells, rowCount }: RowBatch, hex: readonly boolean[], prefix: Buffer, out: Buffer): number {
+type Rows = Pick<RowBatch, "data" | "cells" | "rowCount">;
+
+function encodeRows({ data, cells, rowCount }: Rows, hex: readonly boolean[], prefix: Buffer, out: Buffer): number {
   const from = new DataView(data.buffer, data.byteOffset, data.length);
   const to = new DataView(out.buffer, out.byteOffset, out.length);
   const lastWord = data.length - 4;
