@@ -13,7 +13,7 @@ import {
 import { checkModules, hidesRowid, moduleOf, rowidColumn, virtualExtras } from "./catalog/virtual-tables.js";
 import type { SqliteClient } from "./client.js";
 import { columnClauses } from "./create-statement.js";
-import { inspect } from "./inspect.js";
+import { inspect } from "./inspect/inspect.js";
 import { countRows } from "./splits.js";
 import { quote, syntax } from "./syntax.js";
 import { declaredHint } from "./types.js";

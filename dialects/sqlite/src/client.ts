@@ -15,6 +15,7 @@ import {
   type TextRow,
 } from "@tableferry/sdk";
 import Database from "better-sqlite3";
+import { type Cursor, RowVisits, type Visit, type VisitOptions } from "./row-visits.js";
 import { type Address, parseUrl } from "./url.js";
 import type { TimeUnit } from "./values/epoch-times.js";
 
@@ -50,20 +51,25 @@ export class SqliteClient implements SqlClient {
   readonly missingDatabase: boolean;
   readonly db: Database.Database;
   readonly timeUnit: TimeUnit | undefined;
+  readonly signal: AbortSignal;
   /** The open cursors. The driver refuses to close while there are any. */
-  readonly #cursors = new Set<Iterator<unknown>>();
-  readonly #signal: AbortSignal;
+  readonly #cursors = new Set<Cursor>();
+  readonly #visits: RowVisits;
 
   static async connect(endpoint: Endpoint, options: ClientOptions): Promise<SqliteClient> {
     return new SqliteClient(parseUrl(endpoint, options.warn), options);
   }
 
-  private constructor({ path, timeUnit }: Address, options: ClientOptions) {
+  constructor(
+    readonly address: Address,
+    options: ClientOptions,
+  ) {
+    const { path, timeUnit } = address;
     const onlyReads = options.role === "source" || options.inspectOnly;
     // Only a file that is open for writing can roll back the journal that a killed run has left.
     const readonly = options.role === "source" && !options.isTarget;
     const exists = existsSync(path);
-    this.#signal = options.signal;
+    this.signal = options.signal;
     this.timeUnit = timeUnit;
     this.missingDatabase = !exists && onlyReads;
     this.location = { label: `sqlite:${path}`, server: exists ? realpathSync(path) : path };
@@ -77,6 +83,7 @@ export class SqliteClient implements SqlClient {
       this.attempt(() => this.db.defaultSafeIntegers().exec("PRAGMA schema_version; PRAGMA legacy_alter_table = ON"));
       if (onlyReads && !readonly) this.attempt(() => this.db.pragma("query_only = ON"));
       if (!onlyReads) this.db.function("sqlite_source_id", () => "tableferry");
+      this.#visits = new RowVisits(this.db);
     } catch (error) {
       this.db.close();
       throw error;
@@ -85,7 +92,7 @@ export class SqliteClient implements SqlClient {
 
   /** Runs driver calls, and translates their errors. */
   attempt<Result>(work: () => Result): Result {
-    if (this.#signal.aborted) throw abortedError();
+    if (this.signal.aborted) throw abortedError();
     try {
       return work();
     } catch (cause) {
@@ -133,27 +140,23 @@ export class SqliteClient implements SqlClient {
    * Calls `visit` for each row, and yields whenever it returns true. The driver blocks, so yielding lets signals be
    * handled.
    */
-  async *scan(sql: string, visit: (row: unknown[]) => boolean): AsyncGenerator<void> {
-    const cursor = this.attempt(() => this.db.prepare<[], unknown[]>(sql).raw().iterate());
+  async *scan(sql: string, visit: Visit, options: VisitOptions = {}): AsyncGenerator<void> {
+    const cursor = this.attempt(() => this.#visits.open(sql, visit, options));
     this.#cursors.add(cursor);
-    const advance = () => {
-      for (let next = cursor.next(); !next.done; next = cursor.next()) if (visit(next.value)) return true;
-      return false;
-    };
     try {
-      while (this.attempt(advance)) {
+      while (this.attempt(cursor.advance)) {
         yield;
         await nextTurn();
         if (!this.db.open) throw abortedError();
       }
     } finally {
-      if (this.db.open) cursor.return?.();
+      if (this.db.open) cursor.close();
       this.#cursors.delete(cursor);
     }
   }
 
   async close(): Promise<void> {
-    for (const cursor of this.#cursors) cursor.return?.();
+    for (const cursor of this.#cursors) cursor.close();
     this.#cursors.clear();
     this.db.close();
   }

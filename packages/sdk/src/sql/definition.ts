@@ -2,7 +2,7 @@ import type { BatchSchema, RowBatch } from "../batch/row-batch.js";
 import type { ChangeSupport } from "../contracts/changes.js";
 import type { Endpoint, SinkOptions, SourceOptions } from "../contracts/connection.js";
 import type { SourceDefinitions } from "../contracts/definitions.js";
-import type { ReadRequest } from "../contracts/read-request.js";
+import type { ReadRequest, Split } from "../contracts/read-request.js";
 import type { ListedTable, TableSize } from "../contracts/source.js";
 import type { LogicalType } from "../logical-type.js";
 import type { Column, ForeignKey, TableId, TableSchema } from "../schema.js";
@@ -79,8 +79,12 @@ export interface SqlCatalog<Client> {
   readableColumns?(client: Client, ids: readonly TableId[]): Promise<string[][]>;
   /** Sizes from the server's statistics, in the order of `ids`. A small table is counted, unless it surely `isEmpty`. */
   estimate?(client: Client, ids: readonly TableId[]): Promise<((TableSize & { isEmpty?: boolean }) | undefined)[]>;
-  /** `select` writes the request's `SELECT` for any of its columns. */
-  inspect?(client: Client, request: ReadRequest, select: (columns: Column[]) => string): Promise<Column[]>;
+  /** `select` writes the request's `SELECT` for any of its columns, and for all its rows or one split. */
+  inspect?(
+    client: Client,
+    request: ReadRequest,
+    select: (columns: Column[], split?: Split) => string,
+  ): Promise<Column[]>;
 }
 
 /** Splits for a table that has no key, by where its rows are stored. */

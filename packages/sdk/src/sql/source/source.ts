@@ -45,7 +45,10 @@ export function sqlSource<Client extends SqlClient>(
     check: (requests) => checkReads(definition, client, requests),
     inspect:
       inspect &&
-      ((request) => inspect(client, request, (columns) => new Select(syntax, { ...request, columns }).rows())),
+      ((request) =>
+        inspect(client, request, (columns, split = { kind: "all" }) =>
+          new Select(syntax, { ...request, columns }).rows(conditions(request, split)),
+        )),
     read(request, split) {
       const all = new Select(syntax, request).rows(conditions(request, split));
       const sql = request.most === undefined ? all : `${all} ${limit(syntax, request.most)}`;
