@@ -1,7 +1,4 @@
 import { strict as assert } from "node:assert";
-import { mkdtempSync, rmSync } from "node:fs";
-import { tmpdir } from "node:os";
-import { join } from "node:path";
 import { fileURLToPath } from "node:url";
 import { findProgram } from "@tableferry/testkit/internal";
 import { pgcopydb, pgloader, pipe } from "./baselines.js";
@@ -12,20 +9,6 @@ import { COMMAND, measure, shellQuote, tableferry } from "./measure.js";
 
 const beside = (path) => fileURLToPath(new URL(path, import.meta.url));
 const NAMES = { postgres: "PostgreSQL", mariadb: "MariaDB" };
-
-/** There and back again, which checks both. */
-async function throughSqlite(lab, rows) {
-  const [source, target] = [await lab.source("postgres", rows), await lab.empty("postgres")];
-  const folder = mkdtempSync(join(tmpdir(), "tableferry-bench-"));
-  const file = { url: `sqlite:${join(folder, "copy.db")}` };
-  const results = [await measure(tableferry(source, file)), await measure(tableferry(file, target))];
-  rmSync(folder, { recursive: true });
-  assert.equal(await digest(target), source.digest, "the table didn't come back exactly");
-  await target.close();
-  return ["PostgreSQL to SQLite", "SQLite to PostgreSQL"].map(
-    (name, at) => `${name}: ${results[at].seconds.toFixed(1)} s, peak ${results[at].megabytes.toFixed(0)} MB`,
-  );
-}
 
 /** Each comparison sets `ours` against `others`. A contender's `prepare` gives a command and the check of its result. */
 export function comparisons(lab, rows) {
@@ -134,7 +117,6 @@ export function comparisons(lab, rows) {
     },
     { title: "Others: PostgreSQL to MySQL, with local_infile off", ours: copy(["postgres", "mysql"]).ours, others: [] },
     { title: "Others: MySQL to PostgreSQL", ours: copy(["mysql", "postgres"]).ours, others: [] },
-    { title: "Others: SQLite", report: () => throughSqlite(lab, rows) },
     {
       title: "Start-up",
       ours: { name: "tableferry --help", prepare: () => ({ command: `${COMMAND} --help`, check() {} }) },

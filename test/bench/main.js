@@ -15,6 +15,7 @@ import { migrating } from "./migrating.js";
 import { repairs } from "./repair.js";
 import { rules } from "./rules.js";
 import { shapes } from "./shapes.js";
+import { sqlite } from "./sqlite.js";
 import { subsets } from "./subsets.js";
 import { temporal } from "./temporal.js";
 
@@ -100,6 +101,7 @@ try {
     ...intoMysql(rows),
     ...shapes(rows),
     ...hugeValues(),
+    ...sqlite(rows),
     ...rules(rows),
     ...manyTables(),
     ...migrating(rows),
