@@ -25,7 +25,9 @@ function comparison(kind, from, to) {
     const source = await lab.empty(from);
     const target = await lab.empty(to);
     const [type, value] = VALUES[from][kind];
-    await source.query(`CREATE TABLE huge (id integer PRIMARY KEY, body ${type}); INSERT INTO huge VALUES (1, ${value})`);
+    await source.query(
+      `CREATE TABLE huge (id integer PRIMARY KEY, body ${type}); INSERT INTO huge VALUES (1, ${value})`,
+    );
     return {
       command: tableferry(source, target),
       async check() {
@@ -47,5 +49,7 @@ function comparison(kind, from, to) {
 
 export function hugeValues() {
   const engines = Object.keys(NAMES);
-  return ["text", "bytes"].flatMap((kind) => engines.flatMap((from) => engines.map((to) => comparison(kind, from, to))));
+  return ["text", "bytes"].flatMap((kind) =>
+    engines.flatMap((from) => engines.map((to) => comparison(kind, from, to))),
+  );
 }

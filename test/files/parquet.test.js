@@ -330,7 +330,8 @@ test("days are counted as Date counts them", () => {
     expect(daysOf(year, month, day)).toBe(days);
     const out = Buffer.alloc(20);
     expect(
-      out.toString("latin1", 0, putDate(days, out, 0))
+      out
+        .toString("latin1", 0, putDate(days, out, 0))
         .split(/[- ]/)
         .map((part) => Number(part) || part),
     ).toEqual(year > 0 ? [year, month, day] : [1 - year, month, day, "BC"]);

@@ -7,7 +7,15 @@ import { copy } from "../support/jobs.js";
 const TEXT = Buffer.from("größe\t東京 \\N \\ 🙂\r\nx0");
 const BYTES = Buffer.from("00ff5c4e090a78e9ab", "hex");
 /** How often each row repeats the text and the bytes. */
-const REPEATS = [[1, 2], [700_000, null], [0, 0], [3, 1_900_000], [null, 1], [40_000, 500_000], [2, 3]];
+const REPEATS = [
+  [1, 2],
+  [700_000, null],
+  [0, 0],
+  [3, 1_900_000],
+  [null, 1],
+  [40_000, 500_000],
+  [2, 3],
+];
 
 const SQL = {
   postgres: {
@@ -16,19 +24,30 @@ const SQL = {
     bytes: (count) => `decode(repeat('${BYTES.toString("hex")}', ${count}), 'hex')`,
   },
   mariadb: {
-    create: "CREATE TABLE t (id int PRIMARY KEY, body longtext CHARSET utf8mb4, octets longblob, flag boolean, due date)",
+    create:
+      "CREATE TABLE t (id int PRIMARY KEY, body longtext CHARSET utf8mb4, octets longblob, flag boolean, due date)",
     text: (count) => `repeat(_utf8mb4 X'${TEXT.toString("hex")}', ${count})`,
     bytes: (count) => `repeat(X'${BYTES.toString("hex")}', ${count})`,
   },
 };
 
 const hashOf = (unit, count) =>
-  count === null ? null : createHash("md5").update(Buffer.alloc(unit.length * count, unit)).digest("hex");
+  count === null
+    ? null
+    : createHash("md5")
+        .update(Buffer.alloc(unit.length * count, unit))
+        .digest("hex");
 
-for (const [from, to] of [["postgres", "mariadb"], ["mariadb", "postgres"], ["postgres", "postgres"]]) {
+for (const [from, to] of [
+  ["postgres", "mariadb"],
+  ["mariadb", "postgres"],
+  ["postgres", "postgres"],
+]) {
   testOn(from, to)(`${from} to ${to}: huge values arrive exactly, and so do their neighbours`, async () => {
     const { create, text, bytes } = SQL[from];
-    const rows = REPEATS.map(([texts, raws], id) => `(${id}, ${text(texts)}, ${bytes(raws)}, true, '2020-01-0${id + 1}')`);
+    const rows = REPEATS.map(
+      ([texts, raws], id) => `(${id}, ${text(texts)}, ${bytes(raws)}, true, '2020-01-0${id + 1}')`,
+    );
     const source = await database(from, `${create}; INSERT INTO t VALUES ${rows}`);
     const target = await database(to);
     await copy(source, target);

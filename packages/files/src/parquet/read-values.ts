@@ -46,7 +46,8 @@ export function leafOf(element: SchemaElement): Leaf {
   const digits = UNIT_DIGITS[logical && "unit" in logical ? logical.unit : converted.slice(-6)] ?? 9;
   if (is("DECIMAL")) return decimal(logical?.type === "DECIMAL" ? logical : element);
   if (is("DATE")) return byPut({ kind: "date", precision: 0 }, putDate);
-  if (is("TIME")) return byPut({ kind: "time", precision: digits }, (ticks, out, at) => putClock(ticks, digits, out, at));
+  if (is("TIME"))
+    return byPut({ kind: "time", precision: digits }, (ticks, out, at) => putClock(ticks, digits, out, at));
   if (is("TIMESTAMP"))
     return timestamp(logical?.type === "TIMESTAMP" && !logical.isAdjustedToUTC ? "timestamp" : "instant", digits);
   if (is("UUID")) {
@@ -93,7 +94,8 @@ function integer(bits: number, signed: boolean, storedBits: number): Leaf {
   return {
     type: { kind: "integer", bits, signed },
     canonical,
-    put: (value, out, at) => (signed || value >= 0 ? putDecimal(value, 0, out, at) : at + out.write(canonical(value), at)),
+    put: (value, out, at) =>
+      signed || value >= 0 ? putDecimal(value, 0, out, at) : at + out.write(canonical(value), at),
   };
 }
 
