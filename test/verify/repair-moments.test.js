@@ -98,7 +98,7 @@ testEach(
       ]);
       expect(await contents(target, [table])).toEqual(await contents(source, [table]));
       expect(await written()).toEqual({ [table]: ["2", "3", "5", "9"] });
-      if (table === "keyed") expect(uses).toEqual([["scan", "scan"], ["by key"], ["by key"]]);
+      if (table === "keyed") expect(uses).toEqual([["scan", "scan"], ["by key"], ["scan"]]);
     }
   },
 );
