@@ -4,6 +4,7 @@ import { findProgram } from "@tableferry/testkit/internal";
 import { pgcopydb, pgloader, pipe } from "./baselines.js";
 import { duckdbComparison } from "./duckdb.js";
 import { fileComparisons } from "./files.js";
+import { floorContender } from "./floor.js";
 import { createStatement, digest } from "./lab.js";
 import { COMMAND, measure, shellQuote, tableferry } from "./measure.js";
 
@@ -86,6 +87,7 @@ export function comparisons(lab, rows) {
   return [
     copy(
       toPostgres,
+      floorContender(rows),
       // pgloader now and then crashes as it starts.
       contender("pgloader", toPostgres, pgloader, {
         retries: 3,
@@ -98,6 +100,7 @@ export function comparisons(lab, rows) {
     ),
     copy(
       ["postgres", "postgres"],
+      floorContender(rows),
       contender("pgcopydb", ["postgres", "postgres"], pgcopydb, {
         missing: findProgram("pgcopydb") ? undefined : "pgcopydb",
       }),

@@ -1,5 +1,5 @@
 import { readFileSync } from "node:fs";
-import { connect, createDatabase, startServer } from "@tableferry/testkit";
+import { connect, createDatabase, startProxy, startServer } from "@tableferry/testkit";
 import { findProgram, howToGet } from "@tableferry/testkit/internal";
 import { shellQuote } from "./measure.js";
 
@@ -38,6 +38,13 @@ export class Lab {
     const server = await this.server(engine, options);
     const database = await createDatabase(server.url);
     return { ...database, engine, client: nativeClient(server, database.url) };
+  }
+
+  /** The same database, reached through a proxy that delays all traffic. Close its `proxy` afterwards. */
+  async behindDelay(database, delayMilliseconds) {
+    const proxy = await startProxy(database.url, { delayMilliseconds });
+    const client = nativeClient(await this.server(database.engine), proxy.url);
+    return { ...database, url: proxy.url, client, proxy };
   }
 
   /** Inserts the workload's rows, in one statement, into a `lineitem` that is there. */

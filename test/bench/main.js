@@ -4,6 +4,7 @@ import { resolve } from "node:path";
 import { parseArgs } from "node:util";
 import { comparisons } from "./comparisons.js";
 import { cutOvers } from "./cut-over.js";
+import { delayed } from "./delayed.js";
 import { following } from "./following.js";
 import { hugeValues } from "./huge-values.js";
 import { intoMysql } from "./into-mysql.js";
@@ -98,6 +99,7 @@ try {
   );
   for (const comparison of [
     ...comparisons(lab, rows),
+    ...delayed(rows),
     ...intoMysql(rows),
     ...shapes(rows),
     ...hugeValues(),
