@@ -20,7 +20,6 @@ export class CopyIn implements pg.Submittable {
   #start: (socket: Writable) => void = () => {};
   #settle: (error?: Error) => void = () => {};
   #rows = 0;
-  #hasData = false;
 
   /** With `waits`, no data is sent until the server asks for it, which a pooler needs. */
   constructor(
@@ -28,8 +27,11 @@ export class CopyIn implements pg.Submittable {
     private readonly binary: boolean,
     private readonly waits: boolean,
   ) {
-    this.#ready = new Promise((resolve) => {
+    this.#ready = new Promise<Writable>((resolve) => {
       this.#start = resolve;
+    }).then((socket) => {
+      if (binary) sendData(socket, BINARY_HEADER);
+      return socket;
     });
     this.ended = new Promise((resolve, reject) => {
       this.#settle = (error) => (error ? reject(error) : resolve(this.#rows));
@@ -44,13 +46,11 @@ export class CopyIn implements pg.Submittable {
     if (!this.waits) this.#start(connection.stream);
   }
 
-  /** Resolves once the socket is done with `bytes`, so that their memory can be reused. Call it at least once. */
+  /** Resolves once the socket is done with `bytes`, so that their memory can be reused. */
   async write(bytes: Uint8Array): Promise<void> {
     const socket = await this.#ready;
     await new Promise((resolve) => {
       socket.cork();
-      if (this.binary && !this.#hasData) sendData(socket, BINARY_HEADER);
-      this.#hasData = true;
       sendData(socket, bytes, resolve);
       socket.uncork();
     });
