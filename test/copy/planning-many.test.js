@@ -40,7 +40,7 @@ test("an empty table is neither tried nor counted, and all that may have rows is
   ).toEqual(["few", "parted", "parted", "seen", "seen"]);
 });
 
-test("each table that can't be read is named", async () => {
+test("each table that can't be read is named, even to a login that can't see locks", async () => {
   const admin = await connect(server("postgres").url);
   let login;
   // Registered first, so that it runs after the databases have gone.
@@ -55,14 +55,15 @@ test("each table that can't be read is named", async () => {
   const url = Object.assign(new URL(from.url), { username: login, password: "pw" }).href;
   const tables = ["*", "closed.inside", { path: "filtered", where: "missing = 1" }];
 
-  const { problems } = await failure(plan({ url }, await database("postgres"), { source: { tables } }));
-  expect(problems.map(({ table }) => table).sort()).toEqual([
-    "closed.inside",
-    "public.denied",
-    "public.filtered",
-    "public.guarded",
-    "public.half",
-  ]);
+  const to = await database("postgres");
+  const named = async () => {
+    const { problems } = await failure(plan({ url }, to, { source: { tables } }));
+    return problems.map(({ table }) => table).sort();
+  };
+  const unreadable = ["closed.inside", "public.denied", "public.filtered", "public.guarded", "public.half"];
+  expect(await named()).toEqual(unreadable);
+  await from.query("REVOKE SELECT ON pg_locks FROM PUBLIC");
+  expect(await named()).toEqual(unreadable);
 });
 
 test("the rows read from pg_class grow with the tables, and not with their square", async () => {

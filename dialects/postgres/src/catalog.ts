@@ -178,10 +178,15 @@ export const catalog: SqlCatalog<PostgresClient> = {
   },
 
   async readableColumns(client, ids) {
-    // As a condition, the test could be run on every table of a schema, for each table that is asked for.
-    const rows = await client.catalog<{ at: string; names: string | null }>(`SELECT at, CASE WHEN ${SURELY_READABLE}
+    // In a `WHERE`, the test could be run on every table of a schema, for each table that is asked for.
+    const sql = `SELECT at, CASE WHEN ${SURELY_READABLE}
       THEN to_json(ARRAY(SELECT attname FROM pg_attribute WHERE attrelid = c.oid AND attnum > 0 AND NOT attisdropped))
-      END AS names ${fromTables(ids)}`);
+      END AS names ${fromTables(ids)}`;
+    const rows = await client.catalog<{ at: string; names: string | null }>(sql).catch((error) => {
+      // A server may hide `pg_locks` from this login. Every table is then tried.
+      if (error.code === "PERMISSION_DENIED") return [];
+      throw error;
+    });
     return byPlace(ids, rows).map((row) => JSON.parse(row?.names ?? "[]"));
   },
 
