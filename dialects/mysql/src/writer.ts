@@ -3,6 +3,7 @@ import {
   type BatchSchema,
   type Column,
   floatText,
+  isBinary,
   TableferryError,
   type TableLoad,
   TabTextEncoder,
@@ -18,7 +19,7 @@ const PIECE_BYTES = 1 << 18;
 const STATEMENT_BYTES = 1 << 20;
 const UNSAFE_FOR_STATEMENT_LOG = "1592";
 
-const isBinary = ({ type }: Column) => type.kind === "bytes" || type.kind === "spatial";
+const holdsBytes = ({ type }: Column) => isBinary(type);
 
 export function load(client: MysqlClient, schema: BatchSchema): TableLoad {
   const inner = client.facts.localInfile ? loadData(client, schema) : loadByInserts(client, schema);
@@ -39,9 +40,9 @@ export function load(client: MysqlClient, schema: BatchSchema): TableLoad {
 
 function loadData(client: MysqlClient, { table, columns }: BatchSchema): TableLoad {
   const decode = (column: Column, variable: string) => {
-    if (isBinary(column)) return `UNHEX(${variable})`;
+    if (holdsBytes(column)) return `UNHEX(${variable})`;
     // With a SET clause, MariaDB renumbers an id of 0 unless that clause sets it.
-    if (column.identity && columns.some((other) => isBinary(other) || other.type.kind === "bits")) return variable;
+    if (column.identity && columns.some((other) => holdsBytes(other) || other.type.kind === "bits")) return variable;
     return column.type.kind === "bits" ? `CAST(CONV(${variable}, 2, 10) AS UNSIGNED)` : undefined;
   };
   const decoded = columns.map((column, at) => decode(column, `@v${at}`));
@@ -63,7 +64,7 @@ function loadData(client: MysqlClient, { table, columns }: BatchSchema): TableLo
     failure = error;
     interrupt(error);
   });
-  const encoder = new TabTextEncoder(columns.map(isBinary));
+  const encoder = new TabTextEncoder(columns.map(holdsBytes));
   let rows = 0;
   let sent: Promise<unknown> = Promise.resolve();
 
