@@ -78,7 +78,7 @@ export class FlatColumn {
     return { values, starts: findValues(values, this.width, levels) };
   }
 
-  /** Parts a data page into its encoded values and a definition level for each row, which is 0 for NULL. */
+  /** Splits a data page into its encoded values and a definition level for each row, which is 0 for NULL. */
   #open(header: PageHeader, stored: Uint8Array, { codec, compressors }: Decoder, rows: number) {
     const levels = this.#memory.levels.numbers(rows).fill(1);
     const hasLevels = this.node.element.repetition_type !== "REQUIRED";
