@@ -11,20 +11,13 @@ import {
   type TableSchema,
 } from "@tableferry/sdk";
 import { arrayToJson } from "./arrays.js";
+import { fromTables } from "./catalog/from-tables.js";
+import { readableColumns } from "./catalog/readable-columns.js";
 import { LAST_VALUE, listSequences, namedSequence, namesSequence } from "./catalog/sequences.js";
+import { estimate } from "./catalog/sizes.js";
 import { TypeCatalog } from "./catalog/user-types.js";
 import type { PostgresClient } from "./client.js";
-import { collationName, quote } from "./syntax.js";
-
-/**
- * A `FROM` clause for these tables: `pg_class` is `c`, `pg_namespace` is `n`, and `wanted.at` is the id's place from 1.
- */
-export function fromTables(ids: readonly TableId[]): string {
-  const pairs = quote.literal(JSON.stringify(ids.map((id) => [id.schema, id.name])));
-  return `FROM json_array_elements(${pairs}) WITH ORDINALITY wanted (pair, at)
-    JOIN pg_namespace n ON n.nspname = (pair->>0)::name
-    JOIN pg_class c ON c.relnamespace = n.oid AND c.relname = (pair->>1)::name`;
-}
+import { collationName } from "./syntax.js";
 
 /** An object's comment, or a column's. `obj_description` takes ten times as long, since it starts a query each time. */
 export const commentOn = (catalog: string, oid: string, column = "0") =>
@@ -53,29 +46,6 @@ export const foreignKeysWhere = (condition: string) => `(SELECT coalesce(json_ag
 /** The numbers of the columns of `c` that are `NOT NULL ... NOT VALID`: they take no new NULL, but may have old ones. */
 export const UNCHECKED_NOT_NULL =
   "ARRAY(SELECT conkey[1] FROM pg_constraint WHERE conrelid = c.oid AND contype = 'n' AND NOT convalidated)";
-
-/** The usual way of storing a table. An extension's way may keep the rows outside the table's file. */
-const HEAP = "(SELECT oid FROM pg_am WHERE amname = 'heap')";
-
-/**
- * For each table, its file's length, which is always current, and its rows by the statistics' count for a page.
- * `OFFSET 0` keeps the server from measuring a file for each use of its length, or scanning `pg_class` for each table.
- */
-const sizesOf = (
-  ids: readonly TableId[],
-) => `SELECT at, size.*, c.relkind = 'r' AND c.relam = ${HEAP} AND bytes = 0 AS empty
-  ${fromTables(ids)} CROSS JOIN LATERAL (
-    SELECT round(sum(length / current_setting('block_size')::int * per_page)) AS rows,
-      sum(CASE WHEN length > 0 AND toast <> 0 THEN length + pg_relation_size(toast) ELSE length END) AS bytes
-    FROM (SELECT c.oid UNION ALL SELECT relid FROM pg_partition_tree(c.oid) WHERE c.relkind = 'p' AND level > 0) part (oid),
-      LATERAL (SELECT pg_relation_size(oid) AS length, reltoastrelid AS toast,
-          CASE WHEN reltuples > 0 AND relpages > 0 THEN reltuples / relpages ELSE 50 END AS per_page
-        FROM pg_class WHERE oid = part.oid OFFSET 0) file) size`;
-
-/** Nothing about the table `c` could make the server refuse a plain `SELECT`, or keep it waiting. */
-const SURELY_READABLE = `c.relkind = 'r' AND c.relpersistence = 'p' AND c.relam = ${HEAP} AND NOT c.relrowsecurity
-  AND has_schema_privilege(n.oid, 'USAGE') AND has_table_privilege(c.oid, 'SELECT')
-  AND c.oid <> ALL (ARRAY(SELECT relation FROM pg_locks WHERE mode = 'AccessExclusiveLock' AND relation IS NOT NULL))`;
 
 const TABLE = `json_strip_nulls(json_build_object(
   'id', json_build_object('database', current_database(), 'schema', n.nspname, 'name', c.relname),
@@ -177,32 +147,9 @@ export const catalog: SqlCatalog<PostgresClient> = {
     return fields.map(({ name }, at) => ({ name, nullable: true, ...types.describe(names[at]?.name ?? "") }));
   },
 
-  async readableColumns(client, ids) {
-    // In a `WHERE`, the test could be run on every table of a schema, for each table that is asked for.
-    const sql = `SELECT at, CASE WHEN ${SURELY_READABLE}
-      THEN to_json(ARRAY(SELECT attname FROM pg_attribute WHERE attrelid = c.oid AND attnum > 0 AND NOT attisdropped))
-      END AS names ${fromTables(ids)}`;
-    const rows = await client.catalog<{ at: string; names: string | null }>(sql).catch((error) => {
-      // A server may hide `pg_locks` from this login. Every table is then tried.
-      if (error.code === "PERMISSION_DENIED") return [];
-      throw error;
-    });
-    return byPlace(ids, rows).map((row) => JSON.parse(row?.names ?? "[]"));
-  },
-
-  async estimate(client, ids) {
-    const rows = await client.catalog<Record<"at" | "rows" | "bytes" | "empty", string>>(sizesOf(ids));
-    return byPlace(ids, rows).map(
-      (row) => row && { rows: Number(row.rows), bytes: Number(row.bytes), isEmpty: row.empty === "t" },
-    );
-  },
+  readableColumns,
+  estimate,
 };
-
-/** The row of a `fromTables` query for each id. */
-function byPlace<Row extends { at: string }>(ids: readonly TableId[], rows: readonly Row[]): (Row | undefined)[] {
-  const found = new Map(rows.map((row) => [Number(row.at) - 1, row]));
-  return ids.map((_, at) => found.get(at));
-}
 
 /** Fills in the sequence of each column whose default names it in a string, which leaves no dependency. */
 async function addNamedSequences(client: PostgresClient, tables: readonly TableRow[]): Promise<void> {

@@ -1,7 +1,7 @@
 // Checks that the server, the login and the tables allow following.
 
 import { spellOption, TableferryError, type TableId } from "@tableferry/sdk";
-import { fromTables } from "../catalog.js";
+import { fromTables } from "../catalog/from-tables.js";
 import type { PostgresClient } from "../client.js";
 import { quote } from "../syntax.js";
 import { noFreeSlot } from "./slots.js";

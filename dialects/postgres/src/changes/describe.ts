@@ -1,6 +1,7 @@
 import { type Column, type TableId, type TableSchema, tableKey } from "@tableferry/sdk";
+import { fromTables } from "../catalog/from-tables.js";
 import { TypeCatalog } from "../catalog/user-types.js";
-import { catalog, fromTables } from "../catalog.js";
+import { catalog } from "../catalog.js";
 import type { PostgresClient } from "../client.js";
 import { quote } from "../syntax.js";
 import { type Attribute, type Marks, type TableState, withMarks } from "./storage.js";

@@ -8,7 +8,8 @@ import {
   type TableSchema,
   tokenize,
 } from "@tableferry/sdk";
-import { commentOn, fromTables } from "../catalog.js";
+import { fromTables } from "../catalog/from-tables.js";
+import { commentOn } from "../catalog.js";
 import type { PostgresClient } from "../client.js";
 import { quote, syntax } from "../syntax.js";
 import { sequenceDefinitions } from "./sequences.js";

@@ -1,6 +1,7 @@
 import type { ExistingTable, TableId, TableSchema } from "@tableferry/sdk";
+import { fromTables } from "../catalog/from-tables.js";
 import { TypeCatalog } from "../catalog/user-types.js";
-import { catalog, foreignKeysWhere, fromTables, UNCHECKED_NOT_NULL } from "../catalog.js";
+import { catalog, foreignKeysWhere, UNCHECKED_NOT_NULL } from "../catalog.js";
 import type { PostgresClient } from "../client.js";
 import { quote } from "../syntax.js";
 import { withLooseSequences } from "./loose-sequences.js";

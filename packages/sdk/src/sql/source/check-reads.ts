@@ -13,7 +13,7 @@ export async function checkReads<Client extends SqlClient>(
   requests: readonly ReadRequest[],
 ): Promise<(TableferryError | undefined)[]> {
   const plain = requests.filter(
-    ({ query, where, between, since }) => (query ?? where ?? between ?? since) === undefined,
+    ({ query, where, between, since, among }) => (query ?? where ?? between ?? since ?? among) === undefined,
   );
   const ids = plain.map(({ table }) => table);
   const readable = ids.length > 0 ? await catalog.readableColumns?.(client, ids) : undefined;
