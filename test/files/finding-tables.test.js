@@ -61,6 +61,8 @@ describe("partition folders", () => {
     const rows = [{ n: "1", _date: "1", a: "50% café", b: "caf%E9", c: "CORP\\ann" }];
     expect(await readRows(saved(files, {}, "."))).toEqual(rows);
     expect(await readRows(saved({ "t/a.csv": "n\n1\n", "t/_old=1/a.csv": "n\n2\n" }, {}, "."))).toEqual([{ n: "1" }]);
+    const noted = await contents(saved({ "t/README.md": "", "t/_d=1/a.csv": "n\n1\n" }, {}, "."));
+    expect(noted.tables).toEqual({ t: [{ n: "1", _d: "1" }] });
     expect(await readRows(saved({ "t.zip": zip({ "_d=1/a.csv": "n\n1\n" }) }))).toEqual([{ n: "1", _d: "1" }]);
   });
 
@@ -92,6 +94,13 @@ describe("partition folders", () => {
     expect((await to.rows("joined")).map(String)).toEqual(["1,a", "2,b"]);
     await command(["copy", url, to.url, "--into", "picked", "--exclude", "k=a"]);
     expect(await to.rows("picked")).toEqual([["2"]]);
+  });
+
+  test("give their column on worker threads too, which a job of 16 MiB has", async () => {
+    const to = await database("sqlite");
+    const large = `s\n${`${"x".repeat(2 ** 20)}\n`.repeat(9)}`;
+    await copy(saved({ "t/k=a/x.csv": large, "t/k=b/x.csv": large }, {}, "t"), to, { into: "t" });
+    expect((await to.query("SELECT k, count(*) FROM t GROUP BY k")).map(String)).toEqual(["a,9", "b,9"]);
   });
 });
 

@@ -16,7 +16,7 @@ const LANES_ON_ONE_THREAD = availableParallelism() > 2 ? 1 : 2;
 
 /** A lane's set-up, with each dialect given by its module's URL. */
 export interface ThreadSetup {
-  source: { module: string; config: SourceConfig };
+  source: { module: string; config: SourceConfig; intoOneTable?: boolean };
   target: { module: string; config: Connection };
   limit?: RateLimit;
   /** These stay on the main thread. */
@@ -52,8 +52,9 @@ export function threadSetup({ source, target, limit }: LaneSetup, load: Load): T
   const isHeavy = load.verifies || source.dialect.inProcess || target.dialect.inProcess;
   if (load.bytes < THREAD_BYTES || (load.lanes <= LANES_ON_ONE_THREAD && !isHeavy)) return undefined;
   const { visibleRowsOnly, maskKey } = source.config;
+  const config = { ...endpointOf(source.config), visibleRowsOnly, maskKey };
   return {
-    source: { module: source.dialect.module, config: { ...endpointOf(source.config), visibleRowsOnly, maskKey } },
+    source: { module: source.dialect.module, config, intoOneTable: source.intoOneTable },
     target: { module: target.dialect.module, config: endpointOf(target.config) },
     limit,
     passwords: { source: source.config.password, target: target.config.password },

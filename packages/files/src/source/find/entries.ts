@@ -3,7 +3,7 @@
 import { readdirSync, realpathSync, statSync } from "node:fs";
 import { join } from "node:path";
 import { unlessMissing } from "../../errors.js";
-import { packingOfName } from "../../file-names.js";
+import { formatOfName, packingOfName } from "../../file-names.js";
 import { isDataName } from "../../manifest.js";
 import { type StoredFile, stampOf } from "../stored-file.js";
 
@@ -11,6 +11,9 @@ export type Entry = StoredFile & { kind: "file" | "folder" | "other" };
 
 /** The names of temporary files that editors, browsers and other programs leave while they write. */
 const TEMPORARY = /^~\$|(~|\.(tmp|temp|part|partial|crdownload|inprogress|swp|bak))$/i;
+
+/** The names of what describes the data beside it. */
+const NOTE = /^(readme|licen[cs]e)\b|\.(md|pdf|html?)$/i;
 
 export const naturally = new Intl.Collator("en", { numeric: true }).compare;
 
@@ -32,7 +35,7 @@ export function entryAt(path: string, label: string): Entry | undefined {
 export function entriesOf({ path, label }: Entry): Entry[] {
   const all = readdirSync(path).sort(naturally);
   // Beside other data, `_old=1` is more likely something set aside than a partition.
-  const hasOtherData = all.some(isListed);
+  const hasOtherData = all.some((name) => isListed(name) && (formatOfName(name) || !NOTE.test(name)));
   const names = all.filter(hasOtherData ? isDataName : isListedFolder);
   return names.flatMap((name) => {
     const entry = entryAt(join(path, name), join(label, name));
