@@ -140,6 +140,57 @@ describe("a change of schema", () => {
   });
 });
 
+describe("a foreign key that is dropped around a copy doesn't unmask its column", () => {
+  const sql = `CREATE TABLE p (k text PRIMARY KEY); INSERT INTO p VALUES ('secret');
+    CREATE TABLE c (id int PRIMARY KEY, k text CONSTRAINT f REFERENCES p); INSERT INTO c VALUES (1, 'secret')`;
+  const drop = "ALTER TABLE c DROP CONSTRAINT f; INSERT INTO c VALUES (2, 'secret')";
+  const options = { foreignKeys: false, source: { mask: { "p.k": "hash" }, maskKey } };
+  const ends = async () => [await database("postgres", sql), await database("postgres")];
+  async function expectStop(running, target) {
+    expect((await failure(running)).message).toMatch(/k was masked as a reference to p.k/);
+    expect(await target.column("SELECT k FROM c")).not.toContain("secret");
+  }
+
+  testOn("postgres")("just before a new copy is planned", async () => {
+    const [source, target] = await ends();
+    await catchUp(source, target, options);
+    await target.query("DELETE FROM c");
+    const postgres = dialectOf("postgres");
+    // The job says that it will copy the table, and then connects to plan that.
+    let change;
+    const onEvent = ({ message }) => {
+      if (message?.startsWith("Copying public.c again")) change ??= source.query(drop);
+    };
+    const openSource = async (...given) => {
+      await change;
+      return postgres.openSource(...given);
+    };
+    await expectStop(catchUp(source, target, options, { onEvent, dialects: [{ ...postgres, openSource }] }), target);
+  });
+
+  for (const [when, event] of [
+    ["before the first copy has ended", "planned"],
+    ["before the first stream opens", "copied"],
+  ]) {
+    testOn("postgres")(when, async () => {
+      const [source, target] = await ends();
+      const controller = new AbortController();
+      const onEvent = ({ type }) => type === event && controller.abort();
+      await catchUp(source, target, options, { onEvent, signal: controller.signal }).catch(() => {});
+      await source.query(drop);
+      const error = await failure(catchUp(source, target, options));
+      expect(error.message).toMatch(/k was masked as a reference to p.k/);
+
+      const linked = { ...options, source: { ...options.source, links: [{ from: "c.k", to: "p.k" }] } };
+      await catchUp(source, target, linked);
+      expect(await target.column("SELECT id FROM c JOIN p USING (k) WHERE k <> 'secret' ORDER BY 1")).toEqual([
+        "1",
+        "2",
+      ]);
+    });
+  }
+});
+
 testOn("postgres")("a new column that the target has been filling is reported", async () => {
   const source = await database("postgres", T);
   const target = await database("postgres");
@@ -277,6 +328,23 @@ describe("merged tables", () => {
       expect(await rows(target)).toEqual(["s1,7,7", "s3,1,101"]);
     },
   );
+
+  for (const schemaChanges of ["evolve", "lenient"]) {
+    testOn("postgres")(
+      `make room for a new one with other columns, in a table that stays: ${schemaChanges}`,
+      async () => {
+        const { target, step } = await merged("postgres", { schemaChanges });
+        await target.query("CREATE VIEW keeps_it AS SELECT id FROM s");
+        await step(`CREATE TABLE s3 (id int PRIMARY KEY, n bigint, x int NOT NULL DEFAULT 3);
+        INSERT INTO s3 VALUES (1, 5000000000, 7)`);
+        expect((await rows(target, "n, x")).slice(3)).toEqual(["s2,2,20,", "s3,1,5000000000,7"]);
+
+        await target.query("UPDATE s SET n = 0; ALTER TABLE s ALTER n SET NOT NULL");
+        await step("CREATE TABLE s4 (id int PRIMARY KEY); INSERT INTO s4 VALUES (1)");
+        expect((await rows(target, "n, x")).slice(4)).toEqual(["s3,1,5000000000,7", "s4,1,,"]);
+      },
+    );
+  }
 
   testOn("mariadb")("go on without one that was dropped before the others were copied again", async () => {
     const { target, step } = await merged("mariadb");

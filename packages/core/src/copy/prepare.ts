@@ -37,17 +37,18 @@ export class Preparation {
     this.#scope = { only, followed, distributed: submission !== undefined, restarted: submission?.begun };
   }
 
-  /** `check` may refuse the plan before anything is changed. */
+  /** `check` may refuse the first plan before anything is changed, and a later one before it is stored. */
   async prepare(job: ValidJob, check?: (plan: Plan) => void): Promise<Planned> {
-    let planned = await this.#plan(job);
-    check?.(planned.plan);
-    if (this.alreadyFinished) return planned;
-    planned = await this.#replanUntilSettled(planned, job);
+    const first = await this.#plan(job);
+    check?.(first.plan);
+    if (this.alreadyFinished) return first;
+    let planned = await this.#replanUntilSettled(first, job);
     if (planned.plan.steps.some((step) => step.kind === "alter")) {
       const expanded = await expandFirst(planned.plan, job, this.setups, this.context);
       planned = await this.#replanUntilSettled(await this.#plan(expanded), expanded);
       checkExpanded(planned.plan);
     }
+    if (planned !== first) check?.(planned.plan);
     for (const at of job.pipelines.keys()) await this.#store(planned, at, job);
     await this.options.submission?.begin();
     moment("after-plan");

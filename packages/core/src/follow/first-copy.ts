@@ -9,7 +9,7 @@ import type { Plan, TablePlan } from "../job/plan-format.js";
 import { failureOf } from "../job/run-result.js";
 import { isAppendOnly } from "../job/shape/format.js";
 import type { ValidJob } from "../job/validate-job.js";
-import { type Checkpoint, storingCheckpoints } from "../ledger/checkpoint.js";
+import { type Checkpoint, type InheritedMasks, storingCheckpoints } from "../ledger/checkpoint.js";
 import { encode, KEYS, type StoredTable } from "../ledger/format.js";
 import { keysOf, markingStale, removing } from "../ledger/history.js";
 import { pauseDuringCopy } from "../ledger/hold-entries.js";
@@ -18,6 +18,7 @@ import { dropStagingTables } from "../ledger/teardown.js";
 import { isNew } from "../plan/target/target-table.js";
 import { readsChangelog } from "../source/connect.js";
 import { expectUnaltered, sourceChanged, withLog } from "../source/source-log.js";
+import { checkPlanMasks } from "./check-shapes.js";
 import { type FollowState, selectionOf } from "./follow-state.js";
 import type { FollowedPipeline } from "./followed-pipeline.js";
 import { notOwnedAmong, notOwnedWarning } from "./foreign-key-handling.js";
@@ -67,7 +68,7 @@ async function copyRound(pipeline: FollowedPipeline, state: FollowState, round: 
 
   if (state.keys.mode === "suspend") await warnIfKeysWillAct(pipeline, plan, state);
   // Record the stream's name before creating it at the source, so that `forget` can always find it.
-  await lease.update({ [KEYS.stream]: encode(state.stream) });
+  await lease.update({ [KEYS.stream]: encode(state.stream), ...storingMasks(labels, state, lease) });
   const streaming = state.replicas
     .filter((replica) => !labels.includes(replica.checkpoint.source) && present.has(tableKey(replica.source.id)))
     .map((replica) => replica.source.id);
@@ -97,6 +98,16 @@ async function copyRound(pipeline: FollowedPipeline, state: FollowState, round: 
   await handOver(lease, plan, readsChangelog(source) && state.stream.selection !== undefined);
   context.emit({ type: "copied", result });
   return result.tables;
+}
+
+/** Keeps the masks that the tables have only through foreign keys, which may be dropped before the copy ends. */
+function storingMasks(labels: readonly string[], { inheritedMasks }: FollowState, { history }: JobLease) {
+  const entries = labels.flatMap((label) => {
+    const key = KEYS.inheritedMasks(label);
+    const masks = inheritedMasks.get(label);
+    return masks || history.entries.has(key) ? [[key, encode(masks ?? {})] as const] : [];
+  });
+  return Object.fromEntries(entries);
 }
 
 /** Says so before a copy that may take hours, and not only when the changes begin. */
@@ -154,6 +165,7 @@ async function handOver(lease: JobLease, plan: Plan, joinedLater: boolean): Prom
       leastRows: history.rows(own),
       rejected: outcomes.reduce((sum, outcome) => sum + (outcome?.rejected ?? 0), 0) || undefined,
       keepsRows: isAppendOnly(shape) || undefined,
+      inheritedMasks: history.get<InheritedMasks>(KEYS.inheritedMasks(source)),
       leftover: [],
       skipped: earlier?.skipped ?? [],
       unwritten: action === "swap" ? [] : (earlier?.unwritten ?? []),
@@ -172,8 +184,11 @@ async function handOver(lease: JobLease, plan: Plan, joinedLater: boolean): Prom
   );
   const kept = new Set(waiting.flatMap(keysOf));
   const spent = [...history.entries.keys()].filter((key) => /^(step|position|foreign-keys):/.test(key));
+  const masks = checkpoints.flatMap(({ source, inheritedMasks }) =>
+    inheritedMasks ? KEYS.inheritedMasks(source) : [],
+  );
   await lease.update({
-    ...removing([...history.tables.flatMap(keysOf), ...spent].filter((key) => !kept.has(key))),
+    ...removing([...history.tables.flatMap(keysOf), ...spent, ...masks].filter((key) => !kept.has(key))),
     ...markingStale(
       waiting.filter(({ stale }) => !stale),
       "other tables were copied in the meantime",
@@ -186,7 +201,7 @@ async function handOver(lease: JobLease, plan: Plan, joinedLater: boolean): Prom
 /** Refuses tables that can be copied but not followed. */
 export function checkPlan(
   { tables }: Pick<Plan, "tables">,
-  { today, replicas }: FollowState,
+  { today, replicas, inheritedMasks }: FollowState,
   labels: readonly string[],
 ): void {
   const planned = new Set(tables.map(({ source }) => source));
@@ -196,7 +211,9 @@ export function checkPlan(
     ({ checkpoint }) => !planned.has(checkpoint.source) && checkpoint.origin !== "shared",
   );
   const sourceByTarget = new Map(streaming.map(({ checkpoint }) => [checkpoint.label, checkpoint.source]));
-  for (const { source, target, read, write } of tables) {
+  for (const table of tables) {
+    const { source, target, read, write } = table;
+    checkPlanMasks(table, inheritedMasks.get(source));
     const fail = (message: string, hint: string) =>
       new TableferryError("NOT_SUPPORTED", `${source}: ${message}`, { table: source, hint });
     const logged = today.get(source);

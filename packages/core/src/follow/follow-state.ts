@@ -7,7 +7,7 @@ import type { SourceConfig } from "../job/job.js";
 import { pathMatcher } from "../job/patterns.js";
 import { Problems } from "../job/problems.js";
 import { isIncluded } from "../job/schema-change-kinds.js";
-import type { Checkpoint, StreamEntry } from "../ledger/checkpoint.js";
+import type { Checkpoint, InheritedMasks, StreamEntry } from "../ledger/checkpoint.js";
 import { digest, KEYS, type StoredTable } from "../ledger/format.js";
 import type { History } from "../ledger/history.js";
 import type { JobLease } from "../ledger/job-lease.js";
@@ -24,9 +24,9 @@ import { streamNameOf } from "../source/source-log.js";
 import type { SchemaPolicy } from "./apply/evolve.js";
 import { mergedKey } from "./apply/merged-key.js";
 import { TableReplica } from "./apply/table-replica.js";
-import { checkMasksRemain, checkShapes } from "./check-shapes.js";
+import { checkMasksRemain, checkShapes, inheritedInUse } from "./check-shapes.js";
 import { chooseKeyHandling, type KeyHandling, type WrittenTable } from "./foreign-key-handling.js";
-import { linkSiblings, markJoined } from "./merged-tables.js";
+import { type JoiningTable, linkSiblings, markJoined } from "./merged-tables.js";
 
 /** The job's tables as the source, the target and the ledger have them now. Each is named by its source label. */
 export interface FollowState {
@@ -37,8 +37,10 @@ export interface FollowState {
   retired: WrittenTable[];
   /** The tables that have never been copied. */
   fresh: string[];
-  /** For each of those that goes into a followed table's target: that table. */
-  joining: ReadonlyMap<string, TableReplica>;
+  /** Those of them that go into a followed table's target. */
+  joining: JoiningTable[];
+  /** For each of today's tables that has any: the masks that its columns have only as references. */
+  inheritedMasks: ReadonlyMap<string, InheritedMasks>;
   /** The tables whose checkpoints are to be removed, because they have left the job or start afresh. */
   obsolete: string[];
   /** The unfinished copies of tables that the source no longer has. */
@@ -91,14 +93,22 @@ export async function loadFollowState(
   const tableOf = (label: string, { id, columns }: LoggedTable) =>
     asSourceTable(label, entries.get(label) ?? {}, { id, columns });
   const { replicas, retired, kept } = await loadReplicas(inJob, tableOf, today, shapeRules, planning);
+  const inheritedMasks = new Map<string, InheritedMasks>();
   if (shapeRules) {
     const shapesOf = (label: string, logged: LoggedTable) => shapesFor(tableOf(label, logged), shapeRules, planning);
     const appending = (await checkShapes(today, shapesOf, planning)).map(({ id }) => id);
     for (const problem of appending.length > 0 ? await changes.check(appending, { wholeRows: true }) : [])
       problems.add(problem);
-    for (const replica of replicas) {
-      const now = today.get(replica.checkpoint.source);
-      if (now) checkMasksRemain(replica, now, shapeRules, problems);
+    const checkpointOf = new Map(replicas.map(({ checkpoint }) => [checkpoint.source, checkpoint]));
+    for (const [label, now] of today) {
+      const shapes = shapesOf(label, now);
+      const checkpoint = checkpointOf.get(label);
+      const ofCopy = history.get<InheritedMasks>(KEYS.inheritedMasks(label));
+      const before = { table: checkpoint?.table ?? now, inheritedMasks: { ...checkpoint?.inheritedMasks, ...ofCopy } };
+      const rules = planning.rules.of(tableOf(label, now));
+      checkMasksRemain({ label, before, now, shapes, rules }, shapeRules, problems);
+      const inherited = inheritedInUse(shapes, now);
+      if (inherited) inheritedMasks.set(label, inherited);
     }
     // A rule for a table that has left the source is no typing mistake, and the log may still have its rows.
     for (const { source, table } of inJob) if (!today.has(source)) shapesOf(source, table).fits(table);
@@ -129,6 +139,7 @@ export async function loadFollowState(
   const joining = markJoined(
     fresh.map((label) => tableOf(label, today.get(label) as LoggedTable)),
     replicas,
+    (table) => shapeRules && shapesFor(table, shapeRules, planning).of(today.get(table.label) as LoggedTable),
     planning,
   );
   const obsolete = checkpoints.map(({ source }) => source).filter((label) => !kept.has(label));
@@ -145,6 +156,7 @@ export async function loadFollowState(
     retired,
     fresh,
     joining,
+    inheritedMasks,
     obsolete,
     abandonedCopies,
     matched,

@@ -1,9 +1,26 @@
 // Source tables that go into one target table.
-import { groupBy, tableKey } from "@tableferry/sdk";
+import { type Column, groupBy, tableKey } from "@tableferry/sdk";
+import { outputsOf, type Shape } from "../job/shape/format.js";
+import type { TableRules } from "../mapping/column-rules.js";
 import type { SourceTable } from "../plan/source/source-table.js";
 import type { Planning } from "../plan/target/planning.js";
 import { routeTables } from "../plan/target/route-tables.js";
 import type { TableReplica } from "./apply/table-replica.js";
+
+/** A new table that goes into the target of a followed one. */
+export interface JoiningTable {
+  label: string;
+  joins: TableReplica;
+  /** The columns that it gives the target. */
+  columns: Column[];
+  rules: TableRules;
+}
+
+/** The columns that the job makes of a source table's. */
+export function givenColumns(columns: readonly Column[], shape: Shape | undefined, rules: TableRules): Column[] {
+  if (shape) return outputsOf(shape).map(({ column }) => column);
+  return columns.filter(({ name }) => !rules.isExcluded(name, columns));
+}
 
 /** `retired` are the tables that the source has dropped. */
 export function linkSiblings(
@@ -28,10 +45,15 @@ export function oneForEachTarget<Table extends Pick<TableReplica, "checkpoint">>
 
 /**
  * A new table that joins others is copied along with them, since a copy that is interrupted couldn't tell its own rows
- * from theirs. This marks those, and returns the first of them for each new table's label.
+ * from theirs. This marks those, and returns the new tables that join them.
  */
-export function markJoined(fresh: readonly SourceTable[], replicas: readonly TableReplica[], planning: Planning) {
-  const joining = new Map<string, TableReplica>();
+export function markJoined(
+  fresh: readonly SourceTable[],
+  replicas: readonly TableReplica[],
+  shapeOf: (table: SourceTable) => Shape | undefined,
+  planning: Planning,
+) {
+  const joining: JoiningTable[] = [];
   const { into, routes } = planning.config;
   const renames = planning.from.config.stages?.find(({ tableName }) => tableName);
   if ((into ?? routes ?? renames) === undefined || replicas.length === 0) return joining;
@@ -39,7 +61,11 @@ export function markJoined(fresh: readonly SourceTable[], replicas: readonly Tab
   for (const { id, sources } of routeTables(fresh, planning)) {
     const joined = owned.find(({ target }) => tableKey(target.id).toLowerCase() === tableKey(id).toLowerCase());
     if (!joined) continue;
-    for (const { label } of sources) joining.set(label, joined);
+    for (const table of sources) {
+      const rules = planning.rules.of(table);
+      const columns = givenColumns(table.schema.columns, shapeOf(table), rules);
+      joining.push({ label: table.label, joins: joined, columns, rules });
+    }
     joined.checkpoint.end ??= { kind: "recopy", reason: `${sources[0]?.label} goes into the same table` };
   }
   return joining;

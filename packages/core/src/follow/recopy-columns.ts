@@ -1,14 +1,14 @@
 // Before a table is copied again, makes the target's columns hold the source's current ones.
 
 import { type Column, type SchemaChange, spellOption, TableferryError } from "@tableferry/sdk";
-import { outputsOf, type Shape } from "../job/shape/format.js";
 import type { Checkpoint, PlannedChange } from "../ledger/checkpoint.js";
-import type { LoggedColumns } from "../mapping/shape/table-shapes.js";
+import type { TableRules } from "../mapping/column-rules.js";
 import { evolve, type SchemaPolicy, stop } from "./apply/evolve.js";
 import type { TableReplica } from "./apply/table-replica.js";
 import type { FollowState } from "./follow-state.js";
 import { alterTarget, type FollowedPipeline } from "./followed-pipeline.js";
 import { keysBlockingChange } from "./foreign-key-mirror.js";
+import { givenColumns, type JoiningTable } from "./merged-tables.js";
 import { refusalIn, takeOffKeys } from "./suspended-foreign-keys.js";
 
 export interface RecopyOptions {
@@ -45,16 +45,8 @@ export async function alterColumnsForRecopy(
   const checkpoints = state.replicas.map((each) => each.checkpoint);
   if (!ignores) await takeOffKeys(lease, keysBlockingChange(state, replica, retyped), checkpoints, context.warn);
 
-  // A refill would keep a column that the source has dropped.
-  const mirrorsDrops = behavior === "evolve" || behavior === "try_evolve";
-  for (const change of changes) {
-    const mirrors =
-      change.kind === "drop" && mirrorsDrops && replica.siblings.length === 0 && !isInKey(replica, change.name);
-    const planned = planForRecopy(change, replica, mirrors ? state.schemaPolicy : policy, recopy);
-    if (!planned) continue;
-    const { description, steps, outcome } = planned;
-    if (outcome.skipped && change.kind === "add") checkpoint.unwritten = [...checkpoint.unwritten, change.column.name];
-    if (steps.length === 0) continue;
+  async function apply(change: SchemaChange, { description, steps }: PlannedChange, source: string): Promise<void> {
+    if (steps.length === 0) return;
     const altering = alterTarget(pipeline, async (transaction) => {
       let { target } = replica;
       for (const step of steps) target = (await transaction.applySchemaChange(target.id, step)) ?? target;
@@ -63,11 +55,30 @@ export async function alterColumnsForRecopy(
     await altering.catch((error) => {
       const refusal = refusalIn(error);
       if (recopy.swaps) return;
-      const message = `${checkpoint.source}: ${description}, and the target refused: ${refusal}`;
+      const message = `${source}: ${description}, and the target refused: ${refusal}`;
       // A refill needs every column.
       if (behavior !== "try_evolve" || change.kind === "add") throw changeByHand(checkpoint, message, error);
       context.warn(`Skipped in ${message}.`);
     });
+  }
+
+  // A refill would keep a column that the source has dropped.
+  const mirrorsDrops = behavior === "evolve" || behavior === "try_evolve";
+  const joining = state.joining.filter(({ joins }) => joins === replica);
+  const isAlone = replica.siblings.length + joining.length === 0;
+  for (const change of changes) {
+    const mirrors = change.kind === "drop" && mirrorsDrops && isAlone && !isInKey(replica, change.name);
+    const planned = planForRecopy(change, replica, replica.rules, mirrors ? state.schemaPolicy : policy, recopy);
+    if (!planned) continue;
+    if (planned.outcome.skipped && change.kind === "add")
+      checkpoint.unwritten = [...checkpoint.unwritten, change.column.name];
+    await apply(change, planned, checkpoint.source);
+  }
+  for (const table of joining) {
+    for (const change of roomFor(table, state)) {
+      const planned = planForRecopy(change, replica, table.rules, policy, recopy);
+      if (planned) await apply(change, planned, table.label);
+    }
   }
 }
 
@@ -81,19 +92,32 @@ function isInKey(replica: TableReplica, sourceName: string): boolean {
 const inTarget = ({ rules, target }: TableReplica, name: string) => rules.names.find(target.columns, name);
 
 /** The changes to the columns that the job gives the target. */
-function changesSinceCheckpoint(replica: TableReplica, { today }: FollowState): SchemaChange[] {
-  const { checkpoint, rules } = replica;
-  const logged = today.get(checkpoint.source) ?? { columns: [] };
-  const given = ({ columns }: LoggedColumns, shape: Shape | undefined) =>
-    shape
-      ? outputsOf(shape).map(({ column }) => column)
-      : columns.filter(({ name }) => !rules.isExcluded(name, columns));
-  const before = given(checkpoint.table, replica.shape);
-  const now = given(logged, replica.shapeAt(logged));
+function changesSinceCheckpoint(replica: TableReplica, state: FollowState): SchemaChange[] {
+  const before = givenColumns(replica.checkpoint.table.columns, replica.shape, replica.rules);
+  return changesBetween(before, columnsToday(replica, state), replica);
+}
+
+/** Adding a column that the target has only widens it, and dropping one only lets it be NULL. */
+function roomFor({ joins, columns }: JoiningTable, state: FollowState): SchemaChange[] {
+  const changes = changesBetween(columnsToday(joins, state), columns, joins);
+  return changes.map((change) => (change.kind === "retype" ? adding(change.to) : change));
+}
+
+function columnsToday(replica: TableReplica, { today }: FollowState): Column[] {
+  const logged = today.get(replica.checkpoint.source) ?? { columns: [] };
+  return givenColumns(logged.columns, replica.shapeAt(logged), replica.rules);
+}
+
+const adding = (column: Column): SchemaChange => ({
+  kind: "add",
+  column: { ...column, default: undefined },
+  fill: null,
+});
+
+function changesBetween(before: readonly Column[], now: readonly Column[], replica: TableReplica): SchemaChange[] {
   const changes = now.flatMap((column): SchemaChange[] => {
     const from = before.find(({ name }) => name === column.name);
-    if (!from || !inTarget(replica, column.name))
-      return [{ kind: "add", column: { ...column, default: undefined }, fill: null }];
+    if (!from || !inTarget(replica, column.name)) return [adding(column)];
     const isSame = from.nativeType === column.nativeType && from.nullable === column.nullable;
     return isSame ? [] : [{ kind: "retype", from, to: column }];
   });
@@ -105,10 +129,13 @@ function changesSinceCheckpoint(replica: TableReplica, { today }: FollowState): 
 function planForRecopy(
   change: SchemaChange,
   replica: TableReplica,
+  sourceRules: TableRules,
   policy: SchemaPolicy,
   { mayDiscard, swaps, mayConvert }: RecopyOptions,
 ): PlannedChange | undefined {
-  const { checkpoint, target, shapedRules: rules } = replica;
+  const { checkpoint, target } = replica;
+  // The change is to a column that the job gives the target, and so isn't an excluded one.
+  const rules = { ...sourceRules, isExcluded: () => false };
   const table = { checkpoint: { ...checkpoint, leftover: [] }, target, rules };
   try {
     return evolve(change, table, policy);

@@ -103,11 +103,9 @@ export async function prepareRecopy(pipeline: FollowedPipeline, state: FollowSta
     }
   }
   await lease.update(storingCheckpoints(checkpoints));
-  const joining = [...state.joining].flatMap(([label, { checkpoint }]) =>
-    checkpoints.includes(checkpoint) ? label : [],
-  );
+  const joining = state.joining.filter(({ joins }) => checkpoints.includes(joins.checkpoint));
   return {
-    labels: [...checkpoints.map(({ source }) => source), ...joining],
+    labels: [...checkpoints.map(({ source }) => source), ...joining.map(({ label }) => label)],
     mode: first.replaces ? "replace" : "truncate",
   };
 }

@@ -69,8 +69,7 @@ export interface Checkpoint {
   leastRows?: number;
   /** How many of its rows the target has in its table of rejects. */
   rejected?: number;
-  /** The columns that are masked only as references to another, each with that one's pattern. */
-  inheritedMasks?: Record<string, string>;
+  inheritedMasks?: InheritedMasks;
   /** The target table's foreign keys that the job has taken off, and must put back and check. */
   suspended?: ForeignKey[];
   /** The target table's foreign keys that the job has made. It drops no others. */
@@ -101,6 +100,9 @@ export interface PlannedChange {
   outcome: ChangeOutcome;
   fallback: ChangeOutcome;
 }
+
+/** The columns that are masked only as references to another, each with that one's pattern. */
+export type InheritedMasks = Record<string, string>;
 
 export type PendingChange = PlannedChange & { digest: string };
 

@@ -32,6 +32,8 @@ export const KEYS = {
   undoCutOver: "undo-cut-over",
   /** What the plan of a followed table's copy left behind. The empty label stands for the database. */
   leftBehind: (source: string) => `left-behind:${digest(source)}`,
+  /** The inherited masks of a followed table's copy, until its checkpoint has them. */
+  inheritedMasks: (source: string) => `inherited-masks:${digest(source)}`,
   position: (source: string) => `position:${digest(source)}`,
   checkpoint: (source: string) => `checkpoint:${digest(source)}`,
   /** The work and results that the leader and workers of a distributed run exchange. The next run removes them all. */
