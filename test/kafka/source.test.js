@@ -283,7 +283,7 @@ test("a missing topic, an empty one and a wrong format are told apart", async ()
   expect(await readRows(topic.with({ schema: '{"id":"int"}' }))).toEqual([]);
   await topic.send(0, [{ id: 1 }]);
   const listed = await tables({ source: { url: `kafka://${kafka.brokers}` } }, { dialects });
-  expect(listed.map(({ source }) => source)).toContain(topic.name);
+  expect(listed).toContainEqual({ source: topic.name, primaryKey: [], estimatedRows: undefined, splitBy: [] });
   expect((await problem(readRows(topic))).hint).toContain("format=jsonl");
   expect((await problem(readRows({ url: topic.url.replace(/\?.*/, "") }))).message).toContain(
     "doesn't tell its format",

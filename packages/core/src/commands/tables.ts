@@ -12,7 +12,7 @@ import { endOf, withSource } from "../source/connect.js";
 export interface TableSummary {
   source: string;
   primaryKey: string[];
-  /** Exact for a small table, and from statistics for a large one. */
+  /** Exact for a small table, and from statistics for a large one. Absent for a topic. */
   estimatedRows?: number;
   splitBy: string[];
 }
@@ -33,7 +33,7 @@ async function listTables(job: Job, context: Context): Promise<TableSummary[]> {
         summaries.push({
           source: table.label,
           primaryKey: table.schema.primaryKey ?? [],
-          estimatedRows: sizes.get(table)?.rows,
+          estimatedRows: end.dialect.isEndless ? undefined : sizes.get(table)?.rows,
           splitBy: splitKeys(table, source)[0]?.names ?? [],
         });
       }

@@ -122,9 +122,11 @@ export class JobPlanner {
 
     const first = plan.tables.length;
     const skipsRows = config.changesOnly || job.schemaOnly;
-    const splits = skipsRows
-      ? unsplit(sources)
-      : await planSplits(source, sources, plan.parallelism, context, splitChoices(job, source, targets, resume));
+    // An endless log has no rows to count or split.
+    const splits =
+      skipsRows || from.dialect.isEndless
+        ? unsplit(sources)
+        : await planSplits(source, sources, plan.parallelism, context, splitChoices(job, source, targets, resume));
     assemble(plan, from, sink, splits, targets, resume, skipsRows);
     if (!targets) addKeys(plan.tables.slice(first), sources);
     if (scope.scan) for (const table of plan.tables.slice(first)) table.badValues = await findBadValues(from, table);
