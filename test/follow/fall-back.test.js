@@ -128,8 +128,8 @@ for (const [from, to] of PAIRS) {
       await succeeds("plan", ...back.slice(1));
       expect(await succeeds(...forth, "--until-caught-up", "--no-verify")).not.toContain("Verified");
       await expectAllWrites(client, old, fresh);
-      await succeeds("forget", old.url, fresh.url, "--name", "shop");
-      await succeeds(...back, "--until-caught-up");
+      await succeeds("forget", ...forth.slice(1), "--until-caught-up", "--no-verify");
+      expect(await succeeds(...back, "--until-caught-up")).toMatch(/^Applying .* from now on, and copying no rows/m);
 
       // The application doesn't wait for the service.
       await client.round(fresh);

@@ -1,7 +1,9 @@
+import { writeFileSync } from "node:fs";
+import { join } from "node:path";
 import * as core from "@tableferry/core";
 import { expect, test } from "vitest";
 import { problemsOf } from "../../packages/cli/dist/commands/status-check.js";
-import { database, testOn } from "../support/databases.js";
+import { database, scratchFolder, testOn } from "../support/databases.js";
 import { catchUp, soon, startFollowing } from "../support/following.js";
 import { command, copy, dialects, failure } from "../support/jobs.js";
 import { withRights } from "../support/logins.js";
@@ -75,7 +77,7 @@ testOn("postgres")("a copy's last error names the table at fault, and goes when 
   expect(await target.tables()).toEqual(["child", "parent"]);
 });
 
-testOn("postgres")("the ledger gets no original of a masked value, though the error quotes it", async () => {
+testOn("postgres")("the ledger gets no original of a masked value, whatever the error quotes", async () => {
   const source = await database(
     "postgres",
     `CREATE TABLE t (id int PRIMARY KEY, ssn text); INSERT INTO t VALUES (1, 'x-SECRET');
@@ -86,7 +88,9 @@ testOn("postgres")("the ledger gets no original of a masked value, though the er
   };
   for (const rules of [{ mask: { "t.ssn": "null" }, where: "valid(ssn)" }, { transform }]) {
     const target = await database("sqlite");
-    expect((await failure(copy(source, target, { source: rules }))).message).toContain("SECRET");
+    const { message } = await failure(copy(source, target, { source: rules }));
+    // What a program's own function throws goes back to it.
+    expect(message).toContain(rules.transform ? "can't hide x-SECRET" : "public.t: its rows can't be read");
     expect(await lastError(target)).toMatchObject({ table: "public.t", message: expect.stringContaining("masks") });
     expect(await ledgerText(target)).not.toContain("SECRET");
   }
@@ -114,6 +118,21 @@ testOn("postgres")("plan --follow finds what would stop the job, and creates not
   const plan = (...flags) => command(["plan", source.url, target.url, ...flags]);
   expect((await plan()).status).toBe(0);
   expect(await plan("--follow")).toEqual(saying(1, 'ALTER TABLE "public"."keyless" REPLICA IDENTITY FULL'));
+
+  // A program and a job file get these checks only if they ask.
+  const job = { source: { url: source.url }, target: { url: target.url }, follow: true };
+  expect((await core.plan(job, { dialects })).tables).toHaveLength(2);
+  expect((await failure(core.plan(job, { dialects, checkFollowing: true }))).hint).toContain("REPLICA IDENTITY");
+  const file = join(scratchFolder(), "job.json");
+  const blocks = {
+    env: { follow: true },
+    source: [{ plugin_name: "Jdbc", url: source.url, table_path: "public.keyless" }],
+    sink: [{ plugin_name: "Jdbc", url: target.url, generate_sink_sql: true }],
+  };
+  writeFileSync(file, JSON.stringify(blocks));
+  expect(await command(["plan", file])).toMatchObject({ status: 0, stdout: expect.stringContaining("with --follow") });
+  expect(await command(["plan", file, "--follow"])).toEqual(saying(1, "REPLICA IDENTITY FULL"));
+
   await source.query("ALTER TABLE keyless REPLICA IDENTITY FULL");
   expect(await plan("--follow")).toMatchObject({ status: 0, stdout: expect.stringContaining("from following") });
   const made = `SELECT slot_name FROM pg_replication_slots WHERE database = current_database()
@@ -133,4 +152,12 @@ testOn("mariadb")("a dry run names the rights that the log needs, and a source w
   const dryRun = ({ url }) => command(["migrate", url, target.url, "--follow", "--dry-run"]);
   expect(await dryRun(login)).toEqual(saying(1, "GRANT REPLICATION SLAVE"));
   expect(await dryRun(await database("sqlite", "CREATE TABLE t (id INTEGER)"))).toEqual(saying(2, "no log of changes"));
+});
+
+test("plan --follow refuses a target that can't take a changelog's changes", async () => {
+  const cwd = scratchFolder();
+  writeFileSync(join(cwd, "t.jsonl"), '{"op":"c","after":{"id":1}}\n');
+  const ends = ["file:t.jsonl?format=debezium-json", "file:out?format=csv"];
+  const planned = await command(["plan", ...ends, "--follow"], { cwd });
+  expect(planned).toEqual(saying(2, "can't take changes"));
 });

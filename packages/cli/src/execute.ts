@@ -2,7 +2,7 @@ import { type ErrorCode, type Job, type JobReference, type Options, TableferryEr
 import { loadDialect } from "@tableferry/core/internal";
 import { spellOptionsAsFlags } from "@tableferry/sdk/internal";
 import type { Flags } from "./flags.js";
-import { refuseFlagsBesideFile, refuseIdleFlags, refuseKnexfile, refuseMetrics } from "./idle-flags.js";
+import { refuseFlagsBesideFile, refuseFollow, refuseIdleFlags, refuseKnexfile, refuseMetrics } from "./idle-flags.js";
 import { endsOf, endsOfFile } from "./job-ends.js";
 import type { JobFile } from "./job-file/read-job-file.js";
 import { isUrl, jobFromFlags, migrationFlags, pairs } from "./job-from-flags.js";
@@ -157,11 +157,12 @@ async function jobFromFile(command: string, path: string, flags: Flags, terminal
     const hint = command === "run" ? "To copy between URLs, use tableferry copy." : "Give a target's URL after it.";
     throw new TableferryError("INVALID_JOB", `${command} was given a URL where a job file should be`, { hint });
   }
-  refuseFlagsBesideFile(flags);
+  refuseFlagsBesideFile(command, flags);
   const variables = { ...process.env, ...pairs(flags.variable ?? [], "-i", "KEY=VALUE") };
   const { readJobFile } = await import("./job-file/read-job-file.js");
   const file = readJobFile(path, variables, (message) => terminal.warn(message));
   const { settings } = file;
+  if (!settings.follow) refuseFollow(flags);
   const { restart = settings.restart, verify = settings.verify, untilCaughtUp = settings.untilCaughtUp } = flags;
   return { ...file, settings: { ...settings, restart, verify, untilCaughtUp } };
 }

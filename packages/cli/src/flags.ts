@@ -185,6 +185,10 @@ export function addVerifyFlags(command: Command): Command {
     .option("--delete-extra", "with --repair: also delete rows that may only lie outside a filter");
 }
 
+export function noVerifyFlag(): Option {
+  return new Option("--no-verify", "don't compare, as after a verify --live");
+}
+
 export function metricsFlag(): Option {
   return new Option("--metrics <[host:]port>", "serve Prometheus's /metrics, and /healthz (default host: 127.0.0.1)");
 }
@@ -246,6 +250,7 @@ export function acceptCopyFlags(command: Command): Command {
   const own = new Set(command.options.map(({ long }) => long));
   const { options } = addEngineFlags(addCopyFlags(command.createCommand()))
     .addOption(verifyFlag())
+    .addOption(noVerifyFlag())
     .addOption(metricsFlag())
     .addOption(todoFlag())
     .addOption(reportFlag());

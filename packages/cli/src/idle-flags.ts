@@ -57,9 +57,14 @@ export function refuseIdleFlags(command: string, [first = "", second]: string[],
     refuse(["includeSchemaChanges", "excludeSchemaChanges"], "without --follow", "Add --follow.");
 }
 
-export function refuseFlagsBesideFile(flags: Flags): void {
-  const stray = givenFlags(flags).find((name) => !JOB_FILE_FLAGS.includes(name));
+export function refuseFlagsBesideFile(command: string, flags: Flags): void {
+  const allowed = command === "plan" ? [...JOB_FILE_FLAGS, "follow"] : JOB_FILE_FLAGS;
+  const stray = givenFlags(flags).find((name) => !allowed.includes(name));
   if (stray) throw noEffect(stray, "on a job file", "Set it in the file.");
+}
+
+export function refuseFollow({ follow }: Flags): void {
+  if (follow) throw noEffect("follow", "on a job file that follows no changes", "Set it in the file.");
 }
 
 /** For a command that has no `knex:` URL. */

@@ -14,6 +14,7 @@ import {
   type Flags,
   hideFlags,
   metricsFlag,
+  noVerifyFlag,
   reportFlag,
   restartFlag,
   todoFlag,
@@ -87,7 +88,7 @@ export async function main(argv: string[]): Promise<number> {
   ] as const) {
     const copy = command(`${name} <source> <target> [tables...]`, description);
     addEngineFlags(addCopyFlags(copy)).optionsGroup("Options:").addOption(verifyFlag());
-    if (name === "migrate") copy.option("--no-verify", "don't compare, as after a verify --live");
+    if (name === "migrate") copy.addOption(noVerifyFlag());
     addOutputFlags(
       copy
         .addOption(metricsFlag())

@@ -17,6 +17,7 @@ export async function follow(job: Job, terminal: Terminal, options: Options, isC
   let result: RunResult | undefined;
   let tables = 0;
   let isFinished = false;
+  let copiesRows = true;
   let lastLine = { at: performance.now(), changes: 0 };
 
   function onEvent(event: JobEvent): void {
@@ -25,13 +26,14 @@ export async function follow(job: Job, terminal: Terminal, options: Options, isC
     switch (event.type) {
       case "planned":
         progress?.stop();
-        if (isChangelog) announceChangelog(event.plan, terminal);
-        else announce(event.plan, terminal);
-        progress = isChangelog ? undefined : new Progress(event.plan, terminal);
+        copiesRows = !isChangelog && !event.plan.tables.every(({ skipsRows }) => skipsRows);
+        if (copiesRows) announce(event.plan, terminal);
+        else announceChanges(event.plan, terminal, isChangelog);
+        progress = copiesRows ? new Progress(event.plan, terminal) : undefined;
         break;
       case "copied":
         progress?.stop();
-        if (isChangelog && event.result.ok) printLeftBehind(terminal, event.result);
+        if (!copiesRows && event.result.ok) printLeftBehind(terminal, event.result);
         else printSummary(terminal, event.result, true);
         break;
       case "following":
@@ -72,8 +74,9 @@ export async function follow(job: Job, terminal: Terminal, options: Options, isC
   }
 }
 
-function announceChangelog({ pipelines }: Plan, terminal: Terminal): void {
-  for (const { source, target } of pipelines) terminal.note(`Applying the changes in ${source} to ${target}`);
+function announceChanges({ pipelines }: Plan, terminal: Terminal, isChangelog: boolean): void {
+  const since = isChangelog ? "" : " from now on, and copying no rows";
+  for (const { source, target } of pipelines) terminal.note(`Applying the changes in ${source} to ${target}${since}`);
 }
 
 async function printEnd(

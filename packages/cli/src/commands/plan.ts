@@ -15,8 +15,13 @@ const ACTIONS: Record<TablePlan["action"], string> = {
   refill: "load a staging table and refill it in place",
 };
 
+const CAN_FOLLOW = "Nothing was found that would keep the job from following changes.";
+const NOT_CHECKED = "To check that the job can follow changes, use plan with --follow.";
+
 export async function showPlan(job: Job, terminal: Terminal, options: PlanOptions): Promise<void> {
-  const result = await plan(job, options);
+  // A job file that follows is checked only on request, since its plan may be made with a login that only reads.
+  const checkFollowing = terminal.flags.follow;
+  const result = await plan(job, { ...options, checkFollowing });
   await writeDocuments(terminal, { plan: result });
   if (terminal.flags.sql) return void (await terminal.data(planScript(result)));
   const lines: string[] = [];
@@ -35,7 +40,7 @@ export async function showPlan(job: Job, terminal: Terminal, options: PlanOption
     escapeControls(`Leaves behind ${describeItem(item)}`),
   );
   if (ofDatabase.length > 0) lines.push(...ofDatabase, "");
-  if (job.follow) lines.push("Nothing was found that would keep the job from following changes.");
+  if (job.follow) lines.push(checkFollowing ? CAN_FOLLOW : NOT_CHECKED);
   const splits = result.tables.reduce((sum, table) => sum + table.splits.length, 0);
   lines.push(`${counted(result.tables.length, "table")} in ${counted(splits, "split")}. Nothing was changed.`);
   await terminal.report(lines);
@@ -64,7 +69,7 @@ function describeTable(table: TablePlan): string[] {
   const size = table.estimatedRows === undefined ? "" : `about ${counted(table.estimatedRows, "row")} in `;
   const by = table.splits.length > 1 ? ` by ${table.splitBy.join(", ")}` : "";
   const notes = [
-    `${size}${counted(table.splits.length, "split")}${by}`,
+    table.skipsRows ? "no rows are copied" : `${size}${counted(table.splits.length, "split")}${by}`,
     ...(table.subset?.reasons ?? []).map((reason) => `subset: ${reason}`),
     where !== undefined && `only rows that meet: ${where}`,
     between &&

@@ -11,6 +11,7 @@ import type { ValidJob } from "../job/validate-job.js";
 import { History } from "../ledger/history.js";
 import type { OpenedPipeline } from "../plan/job-planner.js";
 import { startPlanning } from "../plan/target/planning.js";
+import { readsChangelog } from "../source/connect.js";
 import { changesOf } from "../source/source-log.js";
 
 /** `tables` are those of the pipeline's first copy, unless that couldn't be planned. */
@@ -25,6 +26,8 @@ export async function checkFollowing(
   if (!to) throw notSupported("a sink object can't take changes", "Use read with follow.");
   const changes = changesOf(from.source, from.dialect);
   const ddl = ddlForChanges(sink, to.dialect);
+  // A changelog has no settings or rights beyond those that planning it has needed.
+  if (readsChangelog(from)) return;
   const everyTable = { ...from, wanted: () => true };
   const planning = await startPlanning({ ...to, from: everyTable, sink, ddl, context, problems: new Problems() });
   const state = await loadFollowState(planning, changes, history ?? new History(), { identity, run: "" });

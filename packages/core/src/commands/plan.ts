@@ -7,27 +7,28 @@ import type { PipelinePlan, Plan } from "../job/plan-format.js";
 import { type ValidJob, validateJob } from "../job/validate-job.js";
 import { readHistory } from "../ledger/find-jobs.js";
 import { JobPlanner, type OpenedPipeline } from "../plan/job-planner.js";
-import { readsChangelog } from "../source/connect.js";
 
 /** The options of `plan`. */
 export interface PlanOptions extends Options {
   /** Also read every table, and count the values that its target can't hold. */
   scan?: boolean;
+  /** With `follow`: also check what following needs, such as the settings and rights of the source's log. */
+  checkFollowing?: boolean;
 }
 
 /** Works out what a job would do, and changes nothing. It rejects with everything that would stop the job. */
 export async function plan(job: Job, options: PlanOptions = {}): Promise<Plan> {
   const valid = validateJob(await followingChangelogs(job, options));
-  return withContext(options, (context) => planJob(valid, context, options.scan));
+  return withContext(options, (context) => planJob(valid, context, options));
 }
 
-async function planJob(job: ValidJob, context: Context, scan: boolean | undefined): Promise<Plan> {
-  const planner = new JobPlanner(job, context, { scan, dryRun: true });
+async function planJob(job: ValidJob, context: Context, options: PlanOptions): Promise<Plan> {
+  const planner = new JobPlanner(job, context, { scan: options.scan, dryRun: true });
   const planned = await planner.eachPipeline(async (opened) => {
     const { ledger, identity } = opened;
     const history = ledger && (await readHistory(ledger, identity.id));
     const targets = await planner.add(opened, history);
-    if (job.follow && !readsChangelog(opened.from)) {
+    if (job.follow && options.checkFollowing) {
       const { checkFollowing } = await import("./plan-follow.js");
       const tables = targets && planner.plan.tables.filter(({ pipeline }) => pipeline === opened.at);
       await checkFollowing(job, opened, history, tables, context);

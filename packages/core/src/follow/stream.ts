@@ -8,7 +8,7 @@ import { type Checkpoint, earliestPosition, type StreamEntry } from "../ledger/c
 import { encode, KEYS } from "../ledger/format.js";
 import { GrantedHold } from "../ledger/granted-hold.js";
 import { HOLD_POLL_MILLISECONDS } from "../ledger/hold.js";
-import { withoutOriginals } from "../mapping/rows/withhold-values.js";
+import { QUOTING_IN_LOG, withoutOriginals } from "../mapping/rows/withhold-values.js";
 import { openSink, openSource, readsChangelog } from "../source/connect.js";
 import { changesOf } from "../source/source-log.js";
 import { assignWriters } from "./apply/assign-writers.js";
@@ -157,7 +157,7 @@ export class Stream {
   async #produce(producer: Producer, log: ChangeStream, goal: Position | undefined): Promise<void> {
     const { signal } = this.#ending;
     const full = () => this.#writers.reduce((sum, writer) => sum + writer.bytes, 0) > BUFFER_BYTES;
-    for await (const events of withoutOriginals(log, hasMaskRules(this.pipeline.source.config))) {
+    for await (const events of withoutOriginals(log, hasMaskRules(this.pipeline.source.config), QUOTING_IN_LOG)) {
       if (signal.aborted) return;
       for (const event of events) {
         const held = event.type === "begin" && this.#hold.admit(event.position);

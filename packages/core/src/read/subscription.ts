@@ -19,7 +19,7 @@ import type { SourceConfig } from "../job/job.js";
 import { pause, withRetries } from "../job/retry.js";
 import { hasMaskRules } from "../job/shape/options.js";
 import type { ValidJob } from "../job/validate-job.js";
-import { withheld } from "../mapping/rows/withhold-values.js";
+import { QUOTING_IN_LOG, withheld } from "../mapping/rows/withhold-values.js";
 import { openSource } from "../source/connect.js";
 import { changesOf, streamNameOf, withLog } from "../source/source-log.js";
 import { Replay } from "./replay.js";
@@ -91,7 +91,7 @@ export class Subscription {
     this.#pending ??= this.#retrying(async (events) => {
       const { done, value } = await events
         .next()
-        .catch((error) => Promise.reject(hasMaskRules(this.config) ? withheld(error) : error));
+        .catch((error) => Promise.reject(hasMaskRules(this.config) ? withheld(error, QUOTING_IN_LOG) : error));
       if (done) throw new TableferryError("CONNECTION_LOST", "the source ended its stream of changes");
       await this.#history?.note(this.changes, value);
       return value.flatMap((event) => (this.#replay as Replay).pass(event));
