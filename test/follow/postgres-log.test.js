@@ -58,6 +58,18 @@ describe("rows", () => {
     expect(events.filter(({ type }) => type === "schema")).toEqual([]);
   });
 
+  test("that were there at the start are settled, without a wait for those that came since", async () => {
+    const db = await database("postgres", SIMPLE);
+    const log = await retained(db, ["t"]);
+    await db.query("INSERT INTO t VALUES (1)");
+    const stream = (await log.open())[Symbol.asyncIterator]();
+    const events = (await stream.next()).value;
+    await db.query("INSERT INTO t VALUES (2)");
+    const settledAt = () => events.findIndex(({ type }) => type === "settled");
+    while (settledAt() < 0) events.push(...(await stream.next()).value);
+    expect(story(events.slice(0, settledAt()))).toEqual({ t: ["INSERT id=1 v=null"] });
+  });
+
   test("of a table that is published and not followed are passed over", async () => {
     const db = await database("postgres", `${SIMPLE}; CREATE TABLE other (id int PRIMARY KEY)`);
     const log = await retained(db, ["t", "other"]);

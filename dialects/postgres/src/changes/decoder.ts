@@ -29,6 +29,8 @@ interface Poll {
   position: Position;
   time: number;
   findings: [TrackedTable, CatalogEntry][];
+  /** The findings are known to be all the DDL before the position. */
+  isComplete: boolean;
 }
 
 /** Turns pgoutput's messages, and polls of the catalog, into change events. */
@@ -96,9 +98,20 @@ export class Decoder {
     for (const table of tables) if (table.seen && table.seen !== table.matched) findings.push([table, table.seen]);
     // The catalog shows all that came before the first position, and nothing that came after the second.
     if (findings.length > 0) position = await this.watch.position();
-    this.#poll = { position, time, findings };
+    const isComplete = findings.length === 0 || (!this.#unsettled && (await this.#isUnchanged(tables)));
+    this.#poll = { position, time, findings, isComplete };
     this.#nextPoll = time + POLL_MILLISECONDS;
     this.advance(this.reached);
+  }
+
+  /**
+   * Reads the catalog again. Otherwise a later poll would have to, and `settled` would wait for all that the server has
+   * logged while the stream worked through its backlog.
+   */
+  async #isUnchanged(tables: readonly TrackedTable[]): Promise<boolean> {
+    const before = tables.map(({ seen }) => seen);
+    await this.watch.refresh(tables);
+    return tables.every(({ seen }, at) => seen === before[at]);
   }
 
   /** Records that the server has sent every transaction that committed before the position. */
@@ -109,11 +122,11 @@ export class Decoder {
     if (!poll || poll.position > this.reached) return;
     this.#poll = undefined;
     this.#transaction = { position: poll.position, time: poll.time, xid: 0, announced: false };
-    for (const [table, entry] of poll.findings) if (!table.ended && table.seen === entry) table.catchUp(entry);
+    const current = poll.findings.filter(([table, entry]) => table.seen === entry);
+    for (const [table, entry] of current) if (!table.ended) table.catchUp(entry);
     this.#commit(poll.position);
-    // DDL may have run between the poll's two positions, so poll once more. Only once, or constant DDL would block
-    // `settled`.
-    this.#unsettled = poll.findings.length > 0 && !this.#unsettled;
+    // If DDL may have been missed, poll once more. Only once, or constant DDL would block `settled`.
+    this.#unsettled = !(poll.isComplete && current.length === poll.findings.length) && !this.#unsettled;
     if (this.#unsettled) this.#nextPoll = 0;
     else this.buffer.add({ type: "settled", position: poll.position, time: poll.time });
   }
