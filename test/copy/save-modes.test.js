@@ -193,6 +193,28 @@ testEach(sparing("mariadb", ENGINES), "an upsert never folds two rows into one",
   );
 });
 
+testOn("postgres")("an upsert writes only the rows that differ, whatever kind of table takes them", async () => {
+  const kinds = {
+    plain: "CREATE TABLE plain (id int GENERATED ALWAYS AS IDENTITY PRIMARY KEY, v text)",
+    parted: `CREATE TABLE parted (id int PRIMARY KEY, v text) PARTITION BY HASH (id);
+      CREATE TABLE part PARTITION OF parted FOR VALUES WITH (MODULUS 1, REMAINDER 0)`,
+    ruled: "CREATE TABLE ruled (id int PRIMARY KEY, v text); CREATE RULE kept AS ON DELETE TO ruled DO INSTEAD NOTHING",
+  };
+  const source = await database("sqlite", `${TABLE}; INSERT INTO t VALUES (1, 'same'), (2, NULL), (3, 'new'), (4, '')`);
+  const target = await database("postgres", Object.values(kinds).join(";"));
+  for (const into of Object.keys(kinds)) {
+    await target.query(`INSERT INTO ${into} OVERRIDING SYSTEM VALUE VALUES (1, 'same'), (2, 'old'), (3, NULL)`);
+    const before = await target.value(`SELECT xmin FROM ${into} LIMIT 1`);
+    await copy(source, target, { mode: "upsert", into });
+    expect(await target.query(`SELECT id, v, (xmin = '${before}')::int FROM ${into} ORDER BY id`)).toEqual([
+      ["1", "same", "1"],
+      ["2", null, "0"],
+      ["3", "new", "0"],
+      ["4", "", "0"],
+    ]);
+  }
+});
+
 const LINKED = (late) => `CREATE TABLE boss (id int PRIMARY KEY, boss int, FOREIGN KEY (boss) REFERENCES boss (id));
   CREATE TABLE a (id int PRIMARY KEY, b int${late ? "" : ", FOREIGN KEY (b) REFERENCES b (id)"});
   CREATE TABLE b (id int PRIMARY KEY, a int, FOREIGN KEY (a) REFERENCES a (id));

@@ -27,22 +27,26 @@ export class StagedRows {
   }
 
   async upsert(stage: Stage, skipUnchanged = false): Promise<string[]> {
-    const { table, sources, where } = await this.#byKey(stage);
+    const { staging } = this;
+    const join = await this.#byKey(stage);
+    const { table, sources, where } = join;
     const names = this.#quote.columns(stage.schema.columns);
     const missing = `SELECT ${names} FROM ${sources} WHERE NOT EXISTS (SELECT 1 FROM ${table} AS t WHERE ${where})`;
-    const insert = this.staging.insert(stage.schema, missing);
-    const [update] = await this.update(stage, skipUnchanged);
-    return update ? this.staging.merge(update, insert) : [insert];
+    const insert = staging.insert(stage.schema, missing);
+    const columns = await this.#updatable(join, outsideKey(stage), "s");
+    if (columns.length === 0) return [insert];
+
+    const set = this.#pairs(columns, "s");
+    const values = (alias: string) => this.#pairs(columns, alias).map(([, value]) => value);
+    const differs = skipUnchanged ? staging.differs?.(values("t"), values("s")) : undefined;
+    const inOnePass = await staging.upsert?.(stage.schema, join, set, differs);
+    if (inOnePass) return inOnePass;
+    return staging.merge(staging.update(differs ? { ...join, where: `${where} AND ${differs}` } : join, set), insert);
   }
 
-  async update(stage: Stage, skipUnchanged = false): Promise<string[]> {
-    const { columns, key } = stage.schema;
+  async update(stage: Stage): Promise<string[]> {
     const join = await this.#byKey(stage);
-    const others = columns.filter(({ name }) => !key?.includes(name));
-    const set = await this.#updatable(join, others, "s");
-    const values = (alias: string) => this.#pairs(set, alias).map(([, value]) => value);
-    const differs = skipUnchanged && this.staging.differs?.(values("t"), values("s"));
-    return this.#assign(differs ? { ...join, where: `${join.where} AND ${differs}` } : join, set, "s");
+    return this.#assign(join, await this.#updatable(join, outsideKey(stage), "s"), "s");
   }
 
   async delete(stage: Stage): Promise<string[]> {
@@ -161,4 +165,8 @@ export class StagedRows {
     const conditions = id.map((name, at) => `t.${name} = s.r${at}`);
     return this.#join(stage, `(SELECT * FROM (${numbered}) AS s WHERE place <= wanted)`, conditions);
   }
+}
+
+function outsideKey({ schema: { columns, key } }: Stage): Column[] {
+  return columns.filter(({ name }) => !key?.includes(name));
 }

@@ -60,6 +60,16 @@ export interface Staging {
   insert(schema: BatchSchema, select: string): string;
   /** Combines an upsert's `UPDATE` and `INSERT` into the statements to run. */
   merge(update: string, insert: string): string[];
+  /**
+   * In place of `merge`, for the tables where it gives statements: an upsert that looks each row up once. A joined row
+   * gets the values of `set` if `differs` is undefined or holds, and any other staged row is inserted.
+   */
+  upsert?(
+    schema: BatchSchema,
+    join: StagedJoin,
+    set: readonly (readonly [name: string, value: string])[],
+    differs: string | undefined,
+  ): Promise<string[] | undefined>;
 
   /** For a table with no key: expressions that are never NULL, and are all equal only for rows that are identical. */
   likeness(alias: string, columns: readonly Column[]): string[];
