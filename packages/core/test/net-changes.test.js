@@ -1,5 +1,5 @@
 // Changes are reduced to their net effect before they are written. The result must be that of applying them in order.
-import { ABSENT_CELL, OPERATIONS, TableferryError } from "@tableferry/sdk";
+import { ABSENT_CELL, ChangeBuffer, OPERATIONS, TableferryError } from "@tableferry/sdk";
 import fc from "fast-check";
 import { expect, test } from "vitest";
 import { PendingCascades } from "../dist/follow/apply/pending-cascades.js";
@@ -12,26 +12,61 @@ const { INSERT, UPDATE_BEFORE, UPDATE_AFTER, DELETE } = OPERATIONS;
 const COLUMNS = [int("id", { nullable: false }), text("v")];
 const CHILD = { table: { name: "child" }, referencedColumns: ["id"] };
 
-/** Sends `[operation, id, v]` changes through one flush. A `v` of `undefined` is one that the log leaves out. */
-async function flush(changes, { key = ["id"], referencedBy = [], failure, batchLimits = new Map() } = {}) {
-  const logged = table("t", COLUMNS);
+function replicaOf(logged, referencedBy = []) {
   const checkpoint = { source: "t", table: logged, applied: { changes: 0, rows: 0 }, unwritten: [], origin: "created" };
   const rules = new ColumnRules(dialect, {}).of(sourceTable(logged));
-  const replica = new TableReplica(checkpoint, { ...logged, referencedBy }, rules, false);
-  const rows = changes.map(([, id, v = null]) => [id, v]);
-  const batch = batchOf({ table: logged.id, columns: COLUMNS, key: key ?? undefined }, rows);
-  batch.operations = Uint8Array.from(changes, ([operation]) => operation);
-  for (const [row, [, , v]] of changes.entries()) if (v === undefined) batch.cells[4 * row + 2] = ABSENT_CELL;
+  return new TableReplica(checkpoint, { ...logged, referencedBy }, rules, false);
+}
 
+function recording({ failure, batchLimits = new Map() } = {}) {
   const calls = [];
   const transaction = { flush: async () => failure && Promise.reject(failure) };
   for (const call of ["write", "upsert", "update", "delete", "move"])
     transaction[call] = async (...batches) => calls.push([call, ...batches.flatMap(rowsOf)]);
   const keys = { bypassed: false, repeatCascades: false };
-  const pending = new PendingChanges(async () => transaction, keys, batchLimits, new PendingCascades([]));
-  await pending.add(replica, { batch, first: 0, origin: 0, ordinal: 0, count: changes.length, bytes: 0 });
+  return { calls, pending: new PendingChanges(async () => transaction, keys, batchLimits, new PendingCascades([])) };
+}
+
+const allOf = (batch) => ({ batch, first: 0, origin: 0, ordinal: 0, count: batch.rowCount, bytes: 0 });
+
+/** Sends `[operation, id, v]` changes through one flush. A `v` of `undefined` is one that the log leaves out. */
+async function flush(changes, { key = ["id"], referencedBy, columns = COLUMNS, ...target } = {}) {
+  const logged = table("t", columns);
+  const rows = changes.map(([, id, v = null]) => [id, v]);
+  const batch = batchOf({ table: logged.id, columns, key: key ?? undefined }, rows);
+  batch.operations = Uint8Array.from(changes, ([operation]) => operation);
+  for (const [row, [, , v]] of changes.entries()) if (v === undefined) batch.cells[4 * row + 2] = ABSENT_CELL;
+
+  const { calls, pending } = recording(target);
+  await pending.add(replicaOf(logged, referencedBy), allOf(batch));
   return { interruption: await pending.flush(), calls };
 }
+
+test("keys that spell one number in different ways, or round to one, are different rows", async () => {
+  const keys = ["", "0", "00", "1", "01", "1.0", "-1", "10", ":", "9007199254740992", "9007199254740993"];
+  const inserts = keys.map((key) => [INSERT, key, "a"]);
+  const { calls } = await flush(inserts, { columns: [text("id"), text("v")] });
+  expect(calls).toEqual([["write", ...keys.map((key) => [key, "a"])]]);
+});
+
+test("a batch is freed once its changes are written, or at once if it has none waiting", async () => {
+  const logged = table("t", COLUMNS);
+  const large = "x".repeat(100_000);
+  const [added, unused] = ["1", "2"].map((id) => {
+    const buffer = new ChangeBuffer();
+    const builder = buffer.row({ table: logged.id, columns: COLUMNS, key: ["id"] }, INSERT);
+    for (const cell of [id, large]) builder.add(cell);
+    builder.endRow();
+    return buffer.take()[0].batch;
+  });
+  const { calls, pending } = recording();
+  await pending.add(replicaOf(logged), allOf(added));
+  for (const batch of [added, unused]) pending.release(batch);
+  expect(unused.data).toHaveLength(0);
+  await pending.flush();
+  expect(calls).toEqual([["write", ["1", large]]]);
+  expect(added.data).toHaveLength(0);
+});
 
 test("a row that comes and goes is never written, and one that changes twice is written once", async () => {
   const { calls } = await flush([

@@ -196,7 +196,10 @@ export class Writer {
     if (!rows || "kind" in rows) return rows && Promise.resolve(rows);
     this.#counts.addRows(source, item, rows);
     if (this.writing.sink.isLog) return appendChanges(this.#begin(), replica, rows, transaction.time);
-    return this.#changes.add(replica, rows);
+    const adding = this.#changes.add(replica, rows);
+    const endsBatch = item.first + item.ordinal - item.origin + item.count === item.batch.rowCount;
+    if (!endsBatch || !this.writing.sink.releasesBatches) return adding;
+    return Promise.resolve(adding).finally(() => this.#changes.release(item.batch));
   }
 
   async #redescribe(replica: TableReplica, schema: LoggedTable): Promise<Interruption | undefined> {

@@ -1,11 +1,22 @@
 import type { ChangeEvent } from "../contracts/changes.js";
 import { BatchBuilder } from "./batch-builder.js";
-import type { BatchSchema, Operation } from "./row-batch.js";
+import { freeMemory } from "./free-memory.js";
+import type { BatchSchema, Operation, RowBatch } from "./row-batch.js";
 
 type Rows = Extract<ChangeEvent, { type: "rows" }>;
 
 const MOST_EVENTS = 20_000;
 const MOST_BYTES = 1 << 20;
+
+/** The batches that are known to share their memory with no other. */
+const buffered = new WeakSet<RowBatch>();
+
+/** Frees a batch's memory at once, if it came from a `ChangeBuffer`. Nobody may use it or a slice of it afterwards. */
+export function freeChanges(batch: RowBatch): void {
+  if (!buffered.delete(batch)) return;
+  freeMemory(batch.data);
+  freeMemory(batch.cells);
+}
 
 /** Collects a log's change events. The rows of one table share a batch, even across transactions. */
 export class ChangeBuffer {
@@ -65,7 +76,8 @@ export class ChangeBuffer {
   take(): ChangeEvent[] {
     for (const { builder, operations, events } of this.#tables.values()) {
       const batch = builder.finish();
-      batch.operations = Uint8Array.from(operations);
+      batch.operations = new Uint8Array(operations);
+      buffered.add(batch);
       for (const event of events) event.batch = batch;
     }
     const events = this.#events;

@@ -10,6 +10,8 @@ export interface ChangeSink {
   readonly ddlCommits: boolean;
   /** It is a log itself. It gets every change through `append`, and not the net effect of many. */
   readonly isLog?: boolean;
+  /** It is done with a batch's bytes once `flush` has resolved, so they may be freed then. */
+  readonly releasesBatches?: boolean;
   begin(options: TransactionOptions): Promise<ChangeTransaction>;
   /** How this login can keep the target's own rules from acting on changes. Without it, they act. */
   replicaSupport?(): Promise<ReplicaSupport>;

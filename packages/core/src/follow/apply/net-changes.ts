@@ -3,7 +3,13 @@ import type { RowPipeline } from "../../mapping/row-pipeline.js";
 import { changesRows } from "../../source/source-log.js";
 import type { TableReplica } from "./table-replica.js";
 
+const ZERO = "0".charCodeAt(0);
+const MOST_EXACT_DIGITS = 15;
+
 type WriteCall = "write" | "upsert" | "update" | "delete";
+
+/** What identifies a row in a Map. */
+type RowName = string | number;
 
 /** The net effect of the pending changes on one key, or in a table without a key, on one set of identical rows. */
 interface NetChange {
@@ -40,7 +46,7 @@ export class NetChanges {
   readonly inTurn: { deletes: boolean; updates: boolean };
   /** A foreign key that is in force refers to the table. */
   readonly #isParent: boolean;
-  readonly #nets = new Map<string, NetChange>();
+  readonly #nets = new Map<RowName, NetChange>();
   readonly #keyPipeline: RowPipeline;
   readonly #rowPipeline: RowPipeline;
   readonly #keyPlaces: number[];
@@ -71,11 +77,16 @@ export class NetChanges {
     };
   }
 
-  /** The row's key as a string, for use in a Map. Without a key, it covers all columns. */
-  nameOf({ data, cells }: RowBatch, row: number): string {
+  /** The row's key as a number or a string. Without a key, it covers all columns. */
+  nameOf({ data, cells }: RowBatch, row: number): RowName {
     const places = this.#keyPlaces;
     const first = 2 * row * this.schema.columns.length;
     const needsLengths = places.length > 1 || !this.schema.key;
+    if (!needsLengths && places.length === 1) {
+      const at = first + 2 * (places[0] as number);
+      const number = plainNumber(data, cells[at] as number, cells[at + 1] as number);
+      if (number >= 0) return number;
+    }
     let key = "";
     for (const place of places) {
       const start = cells[first + 2 * place] as number;
@@ -94,7 +105,7 @@ export class NetChanges {
     return absent;
   }
 
-  has(key: string): boolean {
+  has(key: RowName): boolean {
     return this.#nets.has(key);
   }
 
@@ -114,23 +125,23 @@ export class NetChanges {
   }
 
   /** Without a key: whether rows like this one are waiting to be deleted. */
-  isDeleting(key: string): boolean {
+  isDeleting(key: RowName): boolean {
     return !this.schema.key && (this.#nets.get(key)?.count ?? 0) < 0;
   }
 
-  insert(key: string, batch: RowBatch, row: number): void {
+  insert(key: RowName, batch: RowBatch, row: number): void {
     const { origin, keepsRows = false } = this.replica.checkpoint;
     if (this.schema.key) this.#put(key, batch, row, 1, origin === "shared" || keepsRows);
     else this.#addCount(key, batch, row, 1);
   }
 
-  delete(key: string, batch: RowBatch, row: number): void {
+  delete(key: RowName, batch: RowBatch, row: number): void {
     if (this.schema.key) this.#put(key, batch, row, -1, true);
     else this.#addCount(key, batch, row, -1);
   }
 
   /** Adds an update that keeps the row's key. Returns false if the pending changes must be flushed first. */
-  update(key: string, batch: RowBatch, row: number): boolean {
+  update(key: RowName, batch: RowBatch, row: number): boolean {
     const absent = this.absentIn(batch, row);
     if (absent === "") {
       this.#put(key, batch, row, 1, true);
@@ -143,14 +154,14 @@ export class NetChanges {
     return true;
   }
 
-  #put(key: string, batch: RowBatch, row: number, count: number, existed: boolean): void {
+  #put(key: RowName, batch: RowBatch, row: number, count: number, existed: boolean): void {
     const net = this.#nets.get(key);
     if (!net) this.#nets.set(key, { batch, row, count, existed, partial: undefined });
     else if (count < 0 && !net.existed) this.#nets.delete(key);
     else Object.assign(net, { batch, row, count, partial: undefined });
   }
 
-  #addCount(key: string, batch: RowBatch, row: number, step: number): void {
+  #addCount(key: RowName, batch: RowBatch, row: number, step: number): void {
     const net = this.#nets.get(key);
     if (!net) this.#nets.set(key, { batch, row, count: step, existed: false });
     else {
@@ -162,15 +173,20 @@ export class NetChanges {
 
   /** Writes everything but a parent table's deletes, which wait until its child tables are written. */
   async writeRows(transaction: ChangeTransaction): Promise<void> {
-    const nets = [...this.#nets.values()];
     const { rewritable } = this;
-    const replaced = nets.filter((net) => net.count > 0 && net.existed);
-    const inserted = nets.filter((net) => net.count > 0 && (rewritable || !net.existed));
-    const deleted = nets.filter((net) => net.count < 0 || (rewritable && net.count > 0 && net.existed));
+    const deleted: NetChange[] = [];
+    const replaced: NetChange[] = [];
+    const inserted: NetChange[] = [];
+    const updates: (NetChange & { absent: string })[] = [];
+    for (const net of this.#nets.values()) {
+      const replaces = net.count > 0 && net.existed;
+      if (net.count < 0 || (replaces && rewritable)) deleted.push(net);
+      if (net.count > 0) (replaces && !rewritable ? replaced : inserted).push(net);
+      if (net.partial) updates.push({ ...net.partial, count: 1, existed: true });
+    }
     if (!this.#isParent) await this.#send(transaction, "delete", this.#keyPipeline, deleted);
-    if (!rewritable) await this.#send(transaction, "upsert", this.#rowPipeline, replaced);
+    await this.#send(transaction, "upsert", this.#rowPipeline, replaced);
     await this.#send(transaction, "write", this.#rowPipeline, inserted);
-    const updates = nets.flatMap(({ partial }) => (partial ? { ...partial, count: 1, existed: true } : []));
     const partials = groupBy(updates, ({ absent }) => absent);
     for (const [absent, group] of partials)
       await this.#send(transaction, "update", this.#pipelineWithout(absent), group);
@@ -212,6 +228,21 @@ export class NetChanges {
   async #send(transaction: ChangeTransaction, call: WriteCall, pipeline: RowPipeline, nets: readonly NetChange[]) {
     for (const [batch, rows] of rowsByBatch(nets)) await transaction[call](pipeline.applyToRows(batch, rows));
   }
+}
+
+/**
+ * The number that these bytes are the only spelling of, or else -1. A Map finds a number several times as fast as a new
+ * string.
+ */
+function plainNumber(data: Buffer, start: number, end: number): number {
+  if (start < 0 || end === start || end - start > MOST_EXACT_DIGITS || data[start] === ZERO) return -1;
+  let number = 0;
+  for (let at = start; at < end; at++) {
+    const digit = (data[at] as number) - ZERO;
+    if (digit < 0 || digit > 9) return -1;
+    number = 10 * number + digit;
+  }
+  return number;
 }
 
 function rowsByBatch(nets: readonly NetChange[]): Map<RowBatch, number[]> {

@@ -1,4 +1,5 @@
-import { type ChangeTransaction, OPERATIONS, TableferryError } from "@tableferry/sdk";
+import { type ChangeTransaction, OPERATIONS, type RowBatch, TableferryError } from "@tableferry/sdk";
+import { freeChanges } from "@tableferry/sdk/internal";
 import { completeUpdate } from "../../mapping/rows/slice-batch.js";
 import { NO_OPERATION } from "../../mapping/shape/shape-changes.js";
 import { PARTIAL_ROW } from "./incoming-rows.js";
@@ -34,6 +35,9 @@ export class PendingChanges {
   #limit = MOST_ROWS;
   /** Set while the buffer holds only deletes from this table, which cascade and so must keep their order. */
   #deletingFrom: TableReplica | undefined;
+  /** The batches that buffered changes may lie in, and those of them that get freed after the flush. */
+  #inUse = new WeakSet<RowBatch>();
+  readonly #spent: RowBatch[] = [];
 
   constructor(
     private readonly transaction: () => Promise<ChangeTransaction>,
@@ -52,6 +56,7 @@ export class PendingChanges {
     const first = item.first + ordinal - item.origin;
     const batchLimits = this.batchLimits.get(replica.checkpoint.source);
     if (done === 0) this.#bytes += item.bytes;
+    if (done < count) this.#inUse.add(batch);
     for (let at = done; at < count; ) {
       if (batch.operations?.[first + at] === NO_OPERATION) {
         at++;
@@ -71,6 +76,12 @@ export class PendingChanges {
       at += width;
     }
     return undefined;
+  }
+
+  /** Frees a batch as soon as no buffered change needs it. None of its rows may be added afterwards. */
+  release(batch: RowBatch): void {
+    if (this.#inUse.has(batch)) this.#spent.push(batch);
+    else freeChanges(batch);
   }
 
   /** Buffers one change, or returns `wait` if a flush must come first, or `move` for an update that must run alone. */
@@ -143,6 +154,14 @@ export class PendingChanges {
 
   /** Writes the buffered changes. If that violates a constraint, it asks for a replay in smaller batches. */
   async flush(): Promise<Interruption | undefined> {
+    const failed = await this.#write();
+    if (failed) return failed;
+    this.#inUse = new WeakSet();
+    for (const batch of this.#spent.splice(0)) freeChanges(batch);
+    return undefined;
+  }
+
+  async #write(): Promise<Interruption | undefined> {
     const tables = [...this.#tables].sort(([a], [b]) => a.rank - b.rank);
     const rows = this.#rows;
     this.#tables.clear();

@@ -193,5 +193,5 @@ export function sqlChangeSink(
     };
   }
 
-  return { ddlCommits: evolution.ownTransaction, begin, replicaSupport: target.replicaSupport };
+  return { ddlCommits: evolution.ownTransaction, releasesBatches: true, begin, replicaSupport: target.replicaSupport };
 }
