@@ -6,14 +6,15 @@ import { putDate, putTime, putTimestamp } from "./binary-times.js";
 import { plainType } from "./binary-types.js";
 
 const BYTES = 0;
-const INT2 = 1;
-const INT4 = 2;
-const INT8 = 3;
-const NUMERIC = 4;
+// An integer's form is its size in bytes.
+const INT2 = 2;
+const INT4 = 4;
+const INT8 = 8;
+const NUMERIC = 1;
 const DATE = 5;
 const TIMESTAMP = 6;
 const TIME = 7;
-const BOOLEAN = 8;
+const BOOLEAN = 3;
 const UUID = 9;
 const JSONB = 10;
 const FLOAT4 = 11;
@@ -69,62 +70,70 @@ export class BinaryEncoder {
   }
 }
 
+/** A batch and its output. `pieces` has what comes before `out` from `pieceStart` on. */
+interface Encoding {
+  data: Buffer;
+  from: DataView;
+  out: Buffer;
+  to: DataView;
+  pieces: Buffer[];
+  pieceStart: number;
+}
+
+const viewOf = (buffer: Buffer) => new DataView(buffer.buffer, buffer.byteOffset, buffer.length);
+
 function encodeRows({ data, cells, rowCount }: RowBatch, forms: Uint8Array, out: Buffer): Buffer[] | undefined {
-  const from = new DataView(data.buffer, data.byteOffset, data.length);
-  const to = new DataView(out.buffer, out.byteOffset, out.length);
-  const width = forms.length;
-  const pieces: Buffer[] = [];
-  let pieceStart = 0;
+  const encoding: Encoding = { data, from: viewOf(data), out, to: viewOf(out), pieces: [], pieceStart: 0 };
   let length = 0;
-  for (let row = 0, at = 0; row < rowCount; row++) {
-    to.setInt16(length, width);
-    length += 2;
-    for (let column = 0; column < width; column++, at += 2) {
-      const start = cells[at] as number;
-      const end = cells[at + 1] as number;
-      const first = length + 4;
-      if (start === NULL_CELL) {
-        to.setInt32(length, -1);
-        length = first;
-        continue;
-      }
-      let last: number;
-      const form = forms[column];
-      if (form === BYTES && end - start > MOST_COPIED_BYTES) {
-        to.setInt32(length, end - start);
-        pieces.push(out.subarray(pieceStart, first), data.subarray(start, end));
-        pieceStart = first;
-        length = first;
-        continue;
-      }
-      if (form === BYTES) last = putBytes(data, from, start, end, out, to, first);
-      else if (form === NUMERIC) last = putNumeric(data, start, end, to, first);
-      else if (form === INT4) last = putInteger(data, start, end, to, first, 4);
-      else if (form === INT8) last = putInteger(data, start, end, to, first, 8);
-      else if (form === DATE) last = putDate(data, start, end, to, first);
-      else if (form === TIMESTAMP) last = putTimestamp(data, start, end, to, first);
-      else last = putRarer(form, data, start, end, out, to, first);
-      if (last < 0) return undefined;
-      to.setInt32(length, last - first);
-      length = last;
+  // With both loops in one function, V8 compiles it in mid-loop, and throws that code away at the end of every batch.
+  for (let row = 0; row < rowCount && length >= 0; row++)
+    length = putRow(encoding, forms, cells, 2 * row * forms.length, length);
+  return length < 0 ? undefined : [...encoding.pieces, out.subarray(encoding.pieceStart, length)];
+}
+
+function putRow(encoding: Encoding, forms: Uint8Array, cells: Int32Array, firstCell: number, at: number): number {
+  const { data, from, out, to } = encoding;
+  to.setInt16(at, forms.length);
+  let length = at + 2;
+  for (let column = 0, cell = firstCell; column < forms.length; column++, cell += 2) {
+    const start = cells[cell] as number;
+    const end = cells[cell + 1] as number;
+    const first = length + 4;
+    const form = forms[column];
+    if (start === NULL_CELL || form === BYTES) {
+      const size = start === NULL_CELL ? -1 : end - start;
+      to.setInt32(length, size);
+      length = size > 0 ? putBytes(encoding, start, end, first) : first;
+      continue;
     }
+    let last: number;
+    if (form === NUMERIC) last = putNumeric(data, start, end, to, first);
+    else if (form === INT2 || form === INT4 || form === INT8) last = putInteger(data, start, end, to, first, form);
+    else if (form === DATE) last = putDate(from, start, end, to, first);
+    else if (form === TIMESTAMP) last = putTimestamp(from, start, end, to, first);
+    else if (form === TIME) last = putTime(from, start, end, to, first);
+    else last = putRarer(form, data, start, end, out, to, first);
+    if (last < 0) return -1;
+    to.setInt32(length, last - first);
+    length = last;
   }
-  return [...pieces, out.subarray(pieceStart, length)];
+  return length;
 }
 
 /** Copies a short value word by word, which is quicker than calling `copy`. The last word may run past the cell. */
-function putBytes(
-  data: Buffer,
-  from: DataView,
-  start: number,
-  end: number,
-  out: Buffer,
-  to: DataView,
-  at: number,
-): number {
-  if (end - start > 128 || end + 4 > data.length) return at + data.copy(out, at, start, end);
+function putBytes(encoding: Encoding, start: number, end: number, at: number): number {
+  const { data, from, to } = encoding;
+  if (end - start > 128 || end + 4 > data.length) return putLongBytes(encoding, start, end, at);
   for (let next = start, put = at; next < end; next += 4, put += 4) to.setInt32(put, from.getInt32(next, true), true);
   return at + end - start;
+}
+
+function putLongBytes(encoding: Encoding, start: number, end: number, at: number): number {
+  const { data, out, pieces, pieceStart } = encoding;
+  if (end - start <= MOST_COPIED_BYTES) return at + data.copy(out, at, start, end);
+  pieces.push(out.subarray(pieceStart, at), data.subarray(start, end));
+  encoding.pieceStart = at;
+  return at;
 }
 
 function putRarer(
@@ -136,8 +145,6 @@ function putRarer(
   to: DataView,
   at: number,
 ): number {
-  if (form === INT2) return putInteger(data, start, end, to, at, 2);
-  if (form === TIME) return putTime(data, start, end, to, at);
   if (form === FLOAT4 || form === FLOAT8) return putFloat(data, start, end, to, at, form === FLOAT4 ? 4 : 8);
   if (form === UUID) return putUuid(data, start, end, out, at);
   if (form === JSONB) {

@@ -6,7 +6,21 @@ const TWO_32 = 2 ** 32;
 /** Longer numbers go as text, so that the server enforces its own limits, which are far higher. */
 const MOST_DIGITS = 1000;
 
+/** Up to nine digits and no sign, which is most values, need only 32-bit arithmetic. */
 export function putInteger(data: Buffer, start: number, end: number, to: DataView, at: number, bytes: number): number {
+  if (bytes === 2 || end === start || end - start > 9) return putAnyInteger(data, start, end, to, at, bytes);
+  let value = 0;
+  for (let next = start; next < end; next++) {
+    const digit = (data[next] as number) ^ 48;
+    if (digit > 9) return putAnyInteger(data, start, end, to, at, bytes);
+    value = (Math.imul(value, 10) + digit) | 0;
+  }
+  to.setInt32(at, 0);
+  to.setInt32(at + bytes - 4, value);
+  return at + bytes;
+}
+
+function putAnyInteger(data: Buffer, start: number, end: number, to: DataView, at: number, bytes: number): number {
   const negative = data[start] === MINUS;
   let next = negative ? start + 1 : start;
   if (next >= end) return -1;
