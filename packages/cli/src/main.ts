@@ -21,6 +21,7 @@ import {
   variableFlag,
   verifyFlag,
 } from "./flags.js";
+import { preload } from "./preload.js";
 
 const EXAMPLES = `
 URLs:
@@ -76,6 +77,8 @@ export async function main(argv: string[]): Promise<number> {
       .description(description)
       .action(async function (this: Command) {
         // Loaded only now, so that --help starts quickly.
+        // A dialect that the user names may replace an official one.
+        preload(this.opts<Flags>().dialect ? [] : this.args);
         const { execute } = await import("./execute.js");
         exitCode = await execute(this.name(), this.args, this.opts<Flags>());
       });

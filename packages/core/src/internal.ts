@@ -8,7 +8,7 @@ export { withContext } from "./job/call.js";
 export { followingChangelogs } from "./job/changelog-job.js";
 export { parseDuration } from "./job/duration.js";
 export { endpointOf, hidePasswords } from "./job/endpoint.js";
-export { findDialect, loadDialect } from "./job/find-dialect.js";
+export { findDialect, loadDialect, locateOfficialDialect } from "./job/find-dialect.js";
 export { fillPlaceholders } from "./job/placeholders.js";
 export { mappedColumns, sqlOf } from "./job/plan-format.js";
 export { failureOf } from "./job/run-result.js";

@@ -12,7 +12,7 @@ export async function findDialect({ url, dialect }: Connection, options: Options
   if (typeof dialect === "object") return dialect;
   if (dialect !== undefined) return loadDialect(dialect, options);
 
-  const scheme = /^(?:jdbc:)?([a-z][a-z\d+.-]+):/i.exec(url)?.[1]?.toLowerCase();
+  const scheme = schemeOf(url);
   if (!scheme) {
     throw new TableferryError("INVALID_URL", "a database URL must start with its scheme", { hint: schemeHint(url) });
   }
@@ -28,6 +28,14 @@ export async function findDialect({ url, dialect }: Connection, options: Options
       ? `Run: npm install ${official}`
       : `Check the scheme. If it is right, install a dialect named ${packages.at(-1)}, or name another with ${spellOption("dialect")}.`,
   });
+}
+
+const schemeOf = (url: string) => /^(?:jdbc:)?([a-z][a-z\d+.-]+):/i.exec(url)?.[1]?.toLowerCase();
+
+/** The file of Tableferry's own dialect for a URL, if there is one and it is installed. */
+export function locateOfficialDialect(url: string, options: Pick<Options, "resolveFrom">): string | undefined {
+  const name = officialPackage(schemeOf(url) ?? "");
+  return name && locate(name, options);
 }
 
 /** Imports the default export of a package, or of a file given by its path. */
