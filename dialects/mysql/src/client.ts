@@ -1,4 +1,4 @@
-import { connect as connectSocket, type Socket } from "node:net";
+import { Socket } from "node:net";
 import {
   abortedError,
   type ClientOptions,
@@ -9,6 +9,7 @@ import {
   type Location,
   type ServerSession,
   type SqlClient,
+  sharedBufferSocket,
   TableferryError,
   type TextRow,
 } from "@tableferry/sdk";
@@ -163,8 +164,9 @@ export class MysqlClient implements SqlClient {
 
 function dial(address: Address, config: mysql.ConnectionOptions): [mysql.Connection, Socket] {
   const { host, port, socketPath, user, password, connectTimeout, allowPublicKeyRetrieval } = address;
-  const tcp = { host, port, noDelay: true, keepAlive: true, keepAliveInitialDelay: 30_000 };
-  const socket = socketPath ? connectSocket(socketPath) : connectSocket(tcp);
+  const socket = config.ssl ? new Socket() : sharedBufferSocket();
+  if (socketPath) socket.connect(socketPath);
+  else socket.connect({ host, port }).setNoDelay(true).setKeepAlive(true, 30_000);
   // For an IP address the driver gives TLS no server name, and Node then checks the certificate against this field.
   Object.assign(socket, { _host: host });
   const isVerified = typeof config.ssl === "object" && config.ssl.rejectUnauthorized === true;

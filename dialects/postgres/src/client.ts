@@ -11,12 +11,12 @@ import {
   messageOf,
   type ServerSession,
   type SqlClient,
+  sharedBufferSocket,
   TableferryError,
   type TextRow,
 } from "@tableferry/sdk";
 import type pg from "pg";
 import type { ServerFacts } from "./catalog/server-facts.js";
-import { sharedBufferSocket } from "./copy/socket.js";
 import { Client, DatabaseError } from "./driver.js";
 import { translate } from "./errors.js";
 import { serverSession } from "./session.js";
@@ -253,7 +253,7 @@ export class PostgresClient implements SqlClient {
 
   /** Ends a read-only transaction. Returns the rows of `last`, which runs in the same round trip. */
   async finish<Row = TextRow>(last = ""): Promise<Row[]> {
-    const result = await this.#send(`${last}; ROLLBACK`, last ? -2 : -1);
+    const result = await this.#send(await this.#withDeferred(`${last}; ROLLBACK`), last ? -2 : -1);
     this.#inTransaction = false;
     return result.rows;
   }

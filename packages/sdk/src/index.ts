@@ -2,6 +2,7 @@ export { BatchBuilder } from "./batch/batch-builder.js";
 export { BatchQueue } from "./batch/batch-queue.js";
 export { ChangeBuffer } from "./batch/change-buffer.js";
 export { ABSENT_CELL, type BatchSchema, NULL_CELL, OPERATIONS, type Operation, RowBatch } from "./batch/row-batch.js";
+export { divertSocket, sharedBufferSocket } from "./batch/socket.js";
 export { TabTextEncoder } from "./batch/tab-text.js";
 export type { Row, Value } from "./canonical/decode-value.js";
 export { isJson, jsonTokens, splitArrayBounds } from "./canonical/json.js";

@@ -1,6 +1,6 @@
 import type { Socket } from "node:net";
+import { divertSocket } from "@tableferry/sdk";
 import type pg from "pg";
-import { divert } from "./socket.js";
 
 const DATA = 100;
 const DONE = 99;
@@ -22,7 +22,7 @@ export class CopyOut implements pg.Submittable {
   readonly ended: Promise<void>;
   #settle: (error?: Error) => void = () => {};
   #socket: Socket | undefined;
-  #driver: ReturnType<typeof divert> | undefined;
+  #driver: ReturnType<typeof divertSocket> | undefined;
   /** The start of a message whose header was split between two reads. */
   #carry: Buffer | undefined;
   /** The bytes of the current message that are still to come. */
@@ -45,7 +45,7 @@ export class CopyOut implements pg.Submittable {
 
   submit(connection: pg.Connection): void {
     this.#socket = connection.stream as Socket;
-    this.#driver = divert(this.#socket, this.#onData);
+    this.#driver = divertSocket(this.#socket, this.#onData);
     connection.query(this.text);
   }
 

@@ -1,4 +1,4 @@
-// Lets a `COPY` read a socket's bytes directly, without the driver's allocations.
+// Lets a reader take rows straight from a socket, without its driver's allocations.
 
 import { Socket, type SocketConstructorOpts } from "node:net";
 
@@ -7,8 +7,8 @@ const memory = Buffer.allocUnsafeSlow(1 << 17);
 const receivers = new WeakMap<Socket, (bytes: Buffer) => void>();
 
 /**
- * A socket that reuses one read buffer, since collecting a new one for each read would take a third of our time. Not
- * for TLS.
+ * A socket to give a driver, not yet connected. It reuses one read buffer, since collecting a new one for each read
+ * would take a third of a copy's time. Not for TLS.
  */
 export function sharedBufferSocket(): Socket {
   // The type definitions lack this option.
@@ -23,13 +23,18 @@ export function sharedBufferSocket(): Socket {
   return socket;
 }
 
-/** Sends a socket's bytes to `receiver` instead of its listener. They are valid only during the call. */
-export function divert(socket: Socket, receiver: (bytes: Buffer) => void) {
+/**
+ * Sends any socket's bytes to `receiver` instead of the driver's listener, until `end`. They are valid only during the
+ * call. `pass` hands bytes on to the driver.
+ */
+export function divertSocket(
+  socket: Socket,
+  receiver: (bytes: Buffer) => void,
+): { pass(bytes: Buffer): void; end(): void } {
   const listener = socket.listeners("data")[0] as (bytes: Buffer) => void;
   receivers.set(socket.off("data", listener).on("data", receiver), receiver);
   return {
-    /** Passes bytes on to the original listener. */
-    pass: (bytes: Buffer) => listener(Buffer.from(bytes)),
+    pass: (bytes) => listener(Buffer.from(bytes)),
     end: () => void receivers.delete(socket.off("data", receiver).on("data", listener).resume()),
   };
 }
