@@ -24,7 +24,7 @@ export function snapshot(client: PostgresClient, reconnect: Reconnect<PostgresCl
   return {
     async open(_requests, _readers, options) {
       if (options?.positioned) return { ...(await openPositioned(client)), staysOpen: true, seal };
-      await client.begin(REPEATABLE);
+      client.beginLater(REPEATABLE);
       const [exported] = await client.query("SELECT pg_export_snapshot() AS name").catch((error) => {
         if (isRefusal(error)) return [];
         throw error;
@@ -62,12 +62,12 @@ async function joinExported(client: PostgresClient, name: string): Promise<Snaps
     if (client.inTransaction) await client.finish();
   };
   const importing = `${REPEATABLE}; SET TRANSACTION SNAPSHOT ${quote.literal(name)}`;
-  await client.begin(importing).catch(async (error) => {
+  client.beginLater(importing);
+  await client.finish().catch(async (error) => {
     if (!isRefusal(error)) throw error;
     await release();
     throw error.code === "NO_SNAPSHOT" ? error : snapshotGone(error);
   });
-  await release();
   return {
     before: async () => client.beginLater(importing),
     check: async () =>

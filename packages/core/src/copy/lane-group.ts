@@ -42,6 +42,11 @@ export class LaneGroup {
     return this.#active.length;
   }
 
+  /** Has every lane start connecting to the target, so that none waits for that later. Call it while no task runs. */
+  async connectTarget(): Promise<void> {
+    await Promise.allSettled(this.#active.map((lane) => lane.run({ kind: "connect-target" })));
+  }
+
   /** Opens the snapshot. Call it before any task. */
   async start(): Promise<void> {
     const runOnEach = (lanes: Lane[], task: Task) => Promise.allSettled(lanes.map((lane) => lane.run(task)));

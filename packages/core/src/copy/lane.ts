@@ -29,6 +29,8 @@ export interface LaneSetup extends Ends {
 export class LocalLane implements Lane {
   #source: LaneSource | undefined;
   #sink: Sink | undefined;
+  /** A connection that was begun before it was needed. If it fails, the task that needs one tries again. */
+  #earlySink: Promise<Sink | undefined> | undefined;
   /** A read connection to the target, for verify. It is never open at the same time as the sink. */
   #targetReader: Source | undefined;
 
@@ -56,6 +58,12 @@ export class LocalLane implements Lane {
       case "connect":
         await this.#openSource();
         return noRows;
+      case "connect-target": {
+        const { target } = this.setup;
+        if (!("sink" in target || this.#sink))
+          this.#earlySink ??= openSink(target, this.options).catch(() => undefined);
+        return noRows;
+      }
       case "release-target":
         await this.#closeTarget();
         return noRows;
@@ -187,15 +195,22 @@ export class LocalLane implements Lane {
   async #openSink(): Promise<Sink> {
     const { target } = this.setup;
     if (this.#targetReader) await this.#closeTarget();
+    this.#sink ??= await this.#takeEarlySink();
     this.#sink ??=
       "sink" in target ? guardSink(target.sink, this.options.signal) : await openSink(target, this.options);
     return this.#sink;
   }
 
+  #takeEarlySink(): Promise<Sink | undefined> | undefined {
+    const early = this.#earlySink;
+    this.#earlySink = undefined;
+    return early;
+  }
+
   async #openTargetReader(): Promise<Source> {
     const { target } = this.setup;
     if ("sink" in target) throw new TableferryError("INTERNAL", "a sink object can't be read");
-    if (this.#sink) await this.#closeTarget();
+    if (this.#sink || this.#earlySink) await this.#closeTarget();
     this.#targetReader ??= await openSource(target, this.options);
     return this.#targetReader;
   }
@@ -217,7 +232,8 @@ export class LocalLane implements Lane {
     const reader = this.#targetReader;
     this.#sink = undefined;
     this.#targetReader = undefined;
-    await Promise.all([sink?.close?.(), reader?.close()]);
+    const early = this.#takeEarlySink()?.then((unused) => unused?.close?.());
+    await Promise.all([sink?.close?.(), reader?.close(), early]);
   }
 
   async close(): Promise<void> {

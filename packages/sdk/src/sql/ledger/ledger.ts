@@ -3,7 +3,7 @@ import type { Ddl } from "../../contracts/ddl.js";
 import type { Ledger } from "../../contracts/ledger.js";
 import { takenOverError } from "../../errors/driver-error.js";
 import { TableferryError } from "../../errors/error.js";
-import { fieldOf, type SqlClient } from "../connection/client.js";
+import { fieldOf, type SqlClient, sendSoon } from "../connection/client.js";
 import type { FullTarget, NamedLocks } from "../target/target.js";
 import { whileLocked } from "../target/while-locked.js";
 import type { LedgerTables } from "./ledger-tables.js";
@@ -91,7 +91,7 @@ export function sqlLedger(
           await transaction(async () => {
             await tables.enter(claim);
             for (const table of [tables.entries, tables.jobs]) {
-              await client.query(`DELETE FROM ${table} ${tables.where({ job: claim.job })}`);
+              await sendSoon(client, `DELETE FROM ${table} ${tables.where({ job: claim.job })}`);
             }
           });
         if (jobs.every((job) => job === claim.job)) await dropLedger();
