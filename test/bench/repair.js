@@ -53,7 +53,7 @@ export function repairs(rows) {
     const counts = `${rows.toLocaleString("en")} changed`;
     const counted = await measure(`(${tableferry(source, target, "", "verify")}; test $? = 3) | grep -F '${counts}'`);
     const passes = ((await rowsSent(source)) - before) / rows;
-    const repaired = await measure(tableferry(source, target, "--repair", "verify"));
+    const repaired = await measure(tableferry(source, target, "--repair --force", "verify"));
     assert.equal(await digest(target), source.digest, "the repair left the table different");
     await end();
     const figures = ({ seconds, megabytes }) => `${seconds.toFixed(1)} s, peak ${megabytes.toFixed(0)} MB`;

@@ -1,6 +1,7 @@
 // A repair that is killed, one whose rows change between its steps, and how much each reads.
 import { readdirSync } from "node:fs";
-import { expect, test } from "vitest";
+import { join } from "node:path";
+import { expect, onTestFinished, test, vi } from "vitest";
 import { Context } from "../../packages/core/dist/job/context.js";
 import { validateJob } from "../../packages/core/dist/job/validate-job.js";
 import { repairJob } from "../../packages/core/dist/verify/repair/repair-job.js";
@@ -45,7 +46,8 @@ testEach(sparing("mysql", TARGETS), "a repair that is killed leaves no file, and
 });
 
 /** Runs a job on sides that call `before` ahead of each use. It notes how each use has read the target. */
-async function watched(run, source, target, { before, isLive = false, rowsPerRound, tables, allowExtra = false } = {}) {
+async function watched(run, source, target, options = {}) {
+  const { before, isLive = false, rowsPerRound, tables, allowExtra = false, force, onScan } = options;
   const uses = [];
   const withSides = (planned, use) =>
     withStillSides(planned, (still) => {
@@ -55,9 +57,9 @@ async function watched(run, source, target, { before, isLive = false, rowsPerRou
         const reads = [];
         uses.push(reads);
         return still[kind]((scanner, guard) => {
-          function scan(task) {
+          async function scan(task) {
             if (task.side === "target") reads.push(task.read.among ? "by key" : "scan");
-            return scanner.scan(task);
+            return onScan ? onScan(task, scanner) : scanner.scan(task);
           }
           return work({ ...scanner, scan }, guard);
         });
@@ -65,8 +67,9 @@ async function watched(run, source, target, { before, isLive = false, rowsPerRou
       return use({ read: noting("read"), write: noting("write"), isLive });
     });
   const job = validateJob({ source: { url: source.url, tables }, target: { url: target.url } });
-  const results = await run(job, new Context({ dialects }), () => allowExtra, { withSides });
-  return { results, uses };
+  const context = new Context({ dialects });
+  const results = await run(job, context, () => allowExtra, { withSides, force });
+  return { results, uses, warnings: context.warnings };
 }
 
 testEach(
@@ -124,6 +127,61 @@ testOn("postgres")("the check by key sees a row that has been spoilt since it wa
   expect(results).toMatchObject([{ status: "different", missing: 1, extra: 1 }]);
 });
 
+for (const [row, spoilt, found] of [
+  ["a written", "DELETE FROM keyed WHERE id = 1", { missing: 1 }],
+  ["a deleted", "INSERT INTO keyed VALUES (77, 0)", { extra: 1 }],
+]) {
+  testOn("postgres")(`a lookup that misses ${row} row doesn't pass for a check`, async () => {
+    const [source, target] = await twins("postgres", SCHEMA, filled(9), `${filled(9)} ${spoilt}`);
+    const before = (_, use) => use === 2 && target.query(spoilt);
+    const onScan = (task, scanner) => {
+      const among = task.read.among?.map(({ column }) => ({ column, values: ["-1"] }));
+      return scanner.scan({ ...task, read: { ...task.read, among } });
+    };
+    const { results } = await watched(repairJob, source, target, { before, onScan, tables: ["keyed"] });
+    expect(results).toMatchObject([{ status: "different", ...found }]);
+  });
+}
+
+test("only the wrong rows' values are kept, however scattered, and none if the repair is refused", async () => {
+  const [source, target] = await twins("sqlite", SCHEMA, filled(3000), filled(3000), "sqlite");
+  for (const [wrong, status, expected] of [
+    ["id % 3 = 0", "same", 2000],
+    ["id > 0", "failed", 0],
+  ]) {
+    await target.query(`UPDATE keyed SET n = 0 WHERE ${wrong}`);
+    let kept = 0;
+    async function onScan(task, scanner) {
+      const result = await scanner.scan(task);
+      if (task.goal.withValues && !task.goal.keys) for (const { rows } of result.chunks) kept += rows;
+      return result;
+    }
+    const { results } = await watched(repairJob, source, target, { rowsPerRound: 100, tables: ["keyed"], onScan });
+    expect([results[0].status, results[0].examples.length > 0, kept]).toEqual([status, expected === 0, expected]);
+  }
+});
+
+test("without a folder for temporary files, a verify reads more often, and a repair writes what fits in memory", async () => {
+  const notes = `CREATE TABLE notes (id int PRIMARY KEY, note text);`;
+  const long = `INSERT INTO notes SELECT n, hex(zeroblob(500000)) FROM ${series(12)};`;
+  const [source, target] = await twins("sqlite", SCHEMA + notes, filled(3000) + long, filled(3000), "sqlite");
+  await target.query("UPDATE keyed SET n = 0 WHERE id % 3 = 0");
+  vi.stubEnv("TMPDIR", join(scratchFolder(), "absent"));
+  onTestFinished(() => vi.unstubAllEnvs());
+
+  // As if earlier rows had filled the memory.
+  const onScan = (task, scanner) => {
+    task.goal.spill?.size.fill(0n);
+    return scanner.scan(task);
+  };
+  const verified = await watched(verifyJob, source, target, { rowsPerRound: 2000, tables: ["keyed"], onScan });
+  expect(verified).toMatchObject({ results: [{ changed: 1000 }], warnings: [expect.stringContaining("Set TMPDIR")] });
+
+  expect((await repair(source, target, { source: { tables: ["keyed"] } })).ok).toBe(true);
+  const { tables } = await repair(source, target, { source: { tables: ["notes"] } });
+  expect(tables).toMatchObject([{ error: { code: "DISK_FULL", hint: expect.stringContaining("TMPDIR") } }]);
+});
+
 test.each([
   ["every row", "UPDATE TABLE SET n = 0", 3000, false],
   ["a few rows", "UPDATE TABLE SET n = 0 WHERE id % 100 = 0", 30, false],
@@ -136,7 +194,7 @@ test.each([
 ])("%s in many rounds take a bounded number of passes", async (_, damage, wrong, allowExtra) => {
   const [source, target] = await twins("sqlite", SCHEMA, filled(3000), filled(3000) + inBoth(damage), "sqlite");
   for (const table of TABLES) {
-    const options = { rowsPerRound: 100, tables: [table], allowExtra };
+    const options = { rowsPerRound: 100, tables: [table], allowExtra, force: wrong === 3000 };
     const others = allowExtra ? 3000 : 0;
     const found =
       table === "keyed"

@@ -10,6 +10,7 @@ import { staging } from "./staging.js";
 import { quote } from "./syntax.js";
 import { missingKey } from "./target/required-keys.js";
 import { deniedOn } from "./target/rights.js";
+import { isTransactional } from "./target/storage-engine.js";
 import { catalogSpelling, logicalType, maxDecimal } from "./types.js";
 import { load } from "./writer.js";
 
@@ -41,7 +42,7 @@ export function target(client: MysqlClient): SqlTarget {
         attachments: table.extras?.filter((extra) => /^(partitioning|the history)/.test(extra)) ?? [],
         denied: (["insert", "delete"] as const).filter((right) => denied[right].has(table.id)),
         unusable: table.options?.engine ? undefined : "a view",
-        nonTransactional: !/^(innodb|rocksdb|ndb)/i.test(table.options?.engine ?? ""),
+        nonTransactional: !isTransactional(table),
       }));
     },
 

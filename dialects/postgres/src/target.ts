@@ -11,6 +11,7 @@ import { sequenceWarnings } from "./target/loose-sequences.js";
 import { NewNames, SYSTEM_COLUMNS } from "./target/new-names.js";
 import { prerequisites } from "./target/prerequisites.js";
 import { AS_REPLICA, replicaSupport } from "./target/replica-role.js";
+import { writeRules } from "./target/write-rules.js";
 import { logicalType, nativeType, onServer } from "./types.js";
 import { load } from "./writer.js";
 
@@ -73,6 +74,7 @@ export function target(client: PostgresClient): SqlTarget {
     selectShared: (columns, table, where) => `SELECT ${columns} FROM ${table} ${where} FOR SHARE`,
     begin: async ({ asReplica }) => client.beginLater(asReplica ? AS_REPLICA : ""),
     replicaSupport: () => replicaSupport(client),
+    writeRules: (ids) => writeRules(client, ids),
     load: (schema) => load(client, schema),
     staging: staging(client),
     evolution: evolution(client),

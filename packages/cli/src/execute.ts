@@ -93,11 +93,11 @@ async function withLedger(command: string, job: JobReference, terminal: Terminal
 }
 
 async function withJob(command: string, job: Job, flags: Flags, terminal: Terminal, options: Options) {
-  const { allowExtra, live, repair, deleteExtra, dryRun, scan } = flags;
+  const { allowExtra, live, repair, deleteExtra, force, dryRun, scan } = flags;
   if (command === "status" || command === "forget") return withLedger(command, job, terminal, options);
   if (command === "verify") {
     // A job file's own `dry-run` says nothing to a verify that changes nothing anyway.
-    const repairing = { repair, deleteExtra, dryRun: repair && dryRun };
+    const repairing = { repair, deleteExtra, force, dryRun: repair && dryRun };
     return (await import("./commands/verify.js")).verifyJob(job, terminal, {
       ...options,
       allowExtra,

@@ -67,6 +67,7 @@ export interface Flags {
   live?: boolean;
   repair?: boolean;
   deleteExtra?: boolean;
+  force?: boolean;
   metrics?: string;
   check?: boolean;
   maxLag?: string;
@@ -182,7 +183,8 @@ export function addVerifyFlags(command: Command): Command {
     .option("--allow-extra", "count the rows that only the target has, and don't fail for them")
     .option("--repair", "insert, update and delete the rows that differ, and check them again")
     .option("--dry-run", "with --repair: show what it would write, and change nothing")
-    .option("--delete-extra", "with --repair: also delete rows that may only lie outside a filter");
+    .option("--delete-extra", "with --repair: also delete rows that may only lie outside a filter")
+    .option("--force", "with --repair: write even if most of a table's rows differ");
 }
 
 export function noVerifyFlag(): Option {

@@ -19,6 +19,7 @@ const JOB_FILE_FLAGS = [
   "live",
   "repair",
   "deleteExtra",
+  "force",
   "todo",
   "report",
   "sql",

@@ -13,6 +13,7 @@ export const OPTION_FLAGS = {
   expand: "--expand",
   filter: "--filter",
   follow: "--follow",
+  force: "--force",
   into: "--into",
   links: "--link",
   live: "--live",

@@ -4,6 +4,7 @@ import { catalog } from "../catalog.js";
 import type { MysqlClient } from "../client.js";
 import { inFull, quote } from "../syntax.js";
 import { surrogateKey } from "./required-keys.js";
+import { isTransactional } from "./storage-engine.js";
 
 /** The types whose text is short and has no comma, so it needs no hashing. */
 const PLAIN = ["boolean", "integer", "decimal", "float", "bits", "date", "time", "timestamp", "instant", "interval"];
@@ -92,12 +93,13 @@ export async function deleteAlike(client: MysqlClient, stage: Stage): Promise<st
 }
 
 /**
- * The table's stored columns. Undefined if a trigger or a foreign key would notice a row being deleted and put back.
+ * The table's stored columns. Undefined if a trigger or a foreign key would notice a row being deleted and put back, or
+ * a failure in between would lose it.
  */
 async function columnsToPutBack(client: MysqlClient, { schema: { table: id } }: Stage): Promise<string[] | undefined> {
   const [table] = await catalog.describeTables(client, [id]);
   const referring = await client.query(`SELECT 1 FROM information_schema.key_column_usage
     WHERE referenced_table_schema = ${quote.literal(id.database ?? "")} AND referenced_table_name = ${quote.literal(id.name)}`);
-  if (!table || table.triggers?.length || referring.length > 0) return undefined;
+  if (!table || !isTransactional(table) || table.triggers?.length || referring.length > 0) return undefined;
   return table.columns.filter((column) => !column.generated).map((column) => column.name);
 }

@@ -17,6 +17,7 @@ import { printing } from "../expressions/printing.js";
 import { reading } from "../expressions/reading.js";
 import { quote, syntax } from "../syntax.js";
 import { AS_REPLICA, replicaSupport } from "../target/replica-role.js";
+import { writeRules } from "../target/write-rules.js";
 import { evaluate } from "./evaluate.js";
 
 const standard = standardDefinitions(syntax);
@@ -157,7 +158,9 @@ async function withoutTriggers(client: PostgresClient, table: ExistingTable) {
     return { unavailable: `${firing.tgname} is set to fire on a replica too`, hint };
   }
   const { foreignKeys, grant } = await replicaSupport(client);
-  const checks = (table.foreignKeys ?? []).map(standardDdl(syntax).checkForeignKey);
+  const [rules] = await writeRules(client, [table.id]);
+  const keys = table.foreignKeys ?? [];
+  const checks = [...keys.map(standardDdl(syntax).checkForeignKey), ...(rules?.replicaChecks ?? [])];
   if (foreignKeys === "bypass") return { before: [AS_REPLICA], after: [], checks };
   const hint = grant ? `Ask an administrator to run: ${grant}.` : "Run as a superuser.";
   return { unavailable: "this login may not set session_replication_role", hint };

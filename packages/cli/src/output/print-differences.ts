@@ -33,7 +33,11 @@ function sectionsOf(table: TableComparison): string[][] {
     : ["Would insert", "update", "delete"];
   const writes = `${insert} ${counted(repair.inserted, "row")}, ${update} ${grouped(repair.updated)} and ${remove} ${grouped(repair.deleted)}.`;
   const before = [...describeTable({ ...table, ...repair.found }, !repair.written), `  ${writes}`];
-  return repair.written && status === "different" ? [before, ["After the repair:", ...describeTable(table)]] : [before];
+  if (repair.partial)
+    before.push("  The repair then failed, perhaps after more rows, and the target can't roll them back.");
+  return repair.partial || (repair.written && status === "different")
+    ? [before, ["After the repair:", ...describeTable(table)]]
+    : [before];
 }
 
 function describeTable(table: TableComparison, withAdvice = true): string[] {

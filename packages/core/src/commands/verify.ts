@@ -22,6 +22,8 @@ export interface VerifyOptions extends Options {
   dryRun?: boolean;
   /** With `repair`: delete extra rows even if they may only lie outside the job's filter, or come from elsewhere. */
   deleteExtra?: boolean;
+  /** With `repair`: write even if most of a table's rows differ, as they do when a mask has been left out. */
+  force?: boolean;
 }
 
 /**
@@ -37,12 +39,12 @@ export async function verify(job: Job, options: VerifyOptions = {}): Promise<Ver
     "Set it as it was for the copy.",
   );
   checkRepairOptions(options);
-  const { repair, dryRun, deleteExtra } = options;
+  const { repair, dryRun, deleteExtra, force } = options;
   const check = repair
     ? (await import("../verify/repair/repair-job.js")).repairJob
     : (await import("../verify/verify-job.js")).verifyJob;
   const live = options.live ? (await import("../verify/live/live-sides.js")).LIVE : undefined;
-  const settings: VerifySettings & RepairChoices = { ...live, dryRun, deleteExtra };
+  const settings: VerifySettings & RepairChoices = { ...live, dryRun, deleteExtra, force };
   return withContext(options, async (context) => {
     const tables = await check(valid, context, () => options.allowExtra ?? false, settings);
     const ok = tables.every((table) => table.status === "same");
@@ -50,10 +52,14 @@ export async function verify(job: Job, options: VerifyOptions = {}): Promise<Ver
   });
 }
 
-function checkRepairOptions({ repair, dryRun, deleteExtra, allowExtra }: VerifyOptions): void {
-  if (!repair && (dryRun || deleteExtra)) {
-    const idle = dryRun ? spellOption("dryRun") : spellOption("deleteExtra");
-    throw invalidJob(`${idle} has no effect without ${spellOption("repair")}`, "Add that, or leave it out.");
+function checkRepairOptions(options: VerifyOptions): void {
+  const { repair, deleteExtra, allowExtra } = options;
+  const idle = (["dryRun", "deleteExtra", "force"] as const).find((name) => options[name] && !repair);
+  if (idle) {
+    throw invalidJob(
+      `${spellOption(idle)} has no effect without ${spellOption("repair")}`,
+      "Add that, or leave it out.",
+    );
   }
   if (deleteExtra && allowExtra) {
     throw invalidJob(

@@ -41,6 +41,8 @@ export interface TableRepair {
   inserted: number;
   updated: number;
   deleted: number;
+  /** It failed after writes that the target couldn't roll back. The counts are of the steps that had ended. */
+  partial?: true;
   /** How the table differed before. */
   found: Pick<TableComparison, "missing" | "extra" | "changed" | "examples">;
 }

@@ -10,7 +10,11 @@ import type { TableCheck, VerifyPlan } from "./verify-plan.js";
 const STOPPING: ErrorCode[] = ["CONNECTION_FAILED", "AUTHENTICATION_FAILED", "TOO_MANY_CONNECTIONS", "NO_SNAPSHOT"];
 
 /** Looks into a table whose digests differ. */
-export type FindDifferences = (table: TableCheck, uneven: readonly UnevenBucket[]) => Promise<Differences>;
+export type FindDifferences = (
+  table: TableCheck,
+  uneven: readonly UnevenBucket[],
+  rows: Pick<TableComparison, "sourceRows" | "targetRows">,
+) => Promise<Differences>;
 
 interface Progress {
   table: TableCheck;
@@ -48,7 +52,7 @@ export async function compareTables(
   // One table at a time, so that only one round's hashes are held.
   for (const { table, result, uneven } of all.filter((each) => each.uneven.length > 0)) {
     await attempt(result, async () => {
-      Object.assign(result, await find(table, uneven));
+      Object.assign(result, await find(table, uneven, result));
       if (result.missing + result.extra + result.changed > 0) return;
       context.warn(`${table.target} or its source was written to during the comparison, and they ended up the same.`);
     });

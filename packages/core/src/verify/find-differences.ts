@@ -1,3 +1,4 @@
+import { TableferryError } from "@tableferry/sdk";
 import type { Context } from "../job/context.js";
 import type { RowDifference, TableComparison } from "../job/verify-result.js";
 import type { UnevenBucket } from "./bucket-balance.js";
@@ -55,7 +56,10 @@ export function inRounds(table: TableCheck, buckets: readonly UnevenBucket[], ro
   return { roundOf, rounds };
 }
 
-/** Reads both sides once, and gives each round's rows to `onRound`. More than one round goes through a temporary file. */
+/**
+ * Gives each round's rows to `onRound`. It reads both sides once, with a temporary file if there are several rounds. If
+ * that file can't be written, it reads them once for each round.
+ */
 export async function compareHashes(
   table: TableCheck,
   keeping: Keeping,
@@ -63,13 +67,23 @@ export async function compareHashes(
   context: Context,
   onRound: (rows: RowCounts) => void,
 ): Promise<void> {
-  if (keeping.rounds === 0) return;
-  const spill = keeping.rounds > 1 ? openSpill() : undefined;
+  const { rounds, roundOf } = keeping;
+  const read = (goal: Keeping) => keepRows(scanTasks(table, { kind: "keep", ...goal }), scanner, context);
+  const spill = rounds > 1 ? openSpill() : undefined;
+  const withoutFile = (thrown: unknown) => {
+    const { code, message, hint } = TableferryError.from(thrown);
+    if (code !== "DISK_FULL") throw thrown;
+    context.warn(`${table.target} is read ${rounds} more times, because ${message}. ${hint}`);
+  };
   try {
-    const kept = await keepRows(scanTasks(table, { kind: "keep", ...keeping, spill }), scanner, context);
-    await forEachRound(kept, keeping.rounds, context, onRound);
+    const all = spill && (await read({ ...keeping, spill }).catch(withoutFile));
+    if (all) return await forEachRound(all, rounds, context, onRound);
   } finally {
     closeSpill(spill);
+  }
+  for (let round = 0; round < rounds; round++) {
+    const kept = await read({ rounds: 1, roundOf: roundOf.map((own) => (own === round ? 0 : NO_ROUND)) });
+    await forEachRound(kept, 1, context, onRound);
   }
 }
 
@@ -105,7 +119,7 @@ export async function forEachRound(
 }
 
 /** Reads the values of the example rows. An example whose row has changed in the meantime is left out. */
-async function readExamples(
+export async function readExamples(
   table: TableCheck,
   examples: readonly Example[],
   scanner: Scanner,

@@ -5,7 +5,7 @@ import { type BatchSchema, NULL_CELL, RowBatch } from "@tableferry/sdk";
 import { withRoom } from "@tableferry/sdk/internal";
 import { HashTable } from "./hash-table.js";
 import { HASH_WORDS, KEY_HASH } from "./row-hasher.js";
-import { appendToSpill, readSpill, type SpillFile, writeSpill } from "./spill-file.js";
+import { appendToSpill, readSpill, type Spill, writeSpill } from "./spill-file.js";
 
 const CHUNK_ROWS = 1 << 16;
 const CHUNK_BYTES = 2 << 20;
@@ -24,8 +24,10 @@ export interface Keeping {
   rounds: number;
   /** Only the rows with these keys, each given by the two halves of its hash. */
   keys?: Int32Array;
-  /** Without it, the chunks stay in memory. */
-  spill?: SpillFile;
+  /** Only the rows whose keys pass this. It takes the same memory for any number of keys. */
+  keyFilter?: Uint8Array;
+  /** Without it, all chunks stay in memory. */
+  spill?: Spill;
   withValues?: boolean;
 }
 
@@ -34,6 +36,21 @@ export interface ChunkPlace {
   rows: number;
   valueBytes: number;
   at: number | Uint8Array;
+}
+
+/** One bit for each of these values of a key's hash. */
+const FILTER_BITS = 1 << 26;
+
+/** It is in shared memory, so that no task needs a copy. */
+export const newKeyFilter = (): Uint8Array => new Uint8Array(new SharedArrayBuffer(FILTER_BITS / 8));
+
+/** It takes the high half of the hash, since the low half picks the bucket. */
+export function addToKeyFilter(filter: Uint8Array, high: number): void {
+  (filter[(high & (FILTER_BITS - 1)) >> 3] as number) |= 1 << (high & 7);
+}
+
+function passesKeyFilter(filter: Uint8Array, high: number): boolean {
+  return ((filter[(high & (FILTER_BITS - 1)) >> 3] as number) & (1 << (high & 7))) !== 0;
 }
 
 const bytesOf = (words: Int32Array) => new Uint8Array(words.buffer, words.byteOffset, words.byteLength);
@@ -59,8 +76,10 @@ export class ChunkWriter {
 
   /** `cells` are the offsets of the values to keep, in the batch's bytes. */
   add(hashes: Int32Array, batch: RowBatch, cells: Int32Array): void {
+    const { keyFilter } = this.keeping;
     for (let row = 0, at = 0; row < batch.rowCount; row++, at += HASH_WORDS) {
       if (this.#roundAt(hashes, at) === NO_ROUND) continue;
+      if (keyFilter && !passesKeyFilter(keyFilter, hashes[at + KEY_HASH + 1] as number)) continue;
       if (this.#keys?.has(hashes[at + KEY_HASH] as number, hashes[at + KEY_HASH + 1] as number) === false) continue;
       for (let word = 0; word < HASH_WORDS; word++) {
         this.#hashes[this.#rows * HASH_WORDS + word] = hashes[at + word] as number;
@@ -120,7 +139,7 @@ export class ChunkWriter {
     }
     const values = withValues ? [marks, bytesOf(starts), this.#values.subarray(0, this.#valueBytes)] : [];
     const parts = [bytesOf(bounds), bytesOf(hashes), ...values];
-    const at = spill ? appendToSpill(spill, parts) : new Uint8Array(Buffer.concat(parts));
+    const at = (spill && appendToSpill(spill, parts)) ?? new Uint8Array(Buffer.concat(parts));
     this.#chunks.push({ rows, valueBytes: this.#valueBytes, at });
     this.#rows = 0;
     this.#valueBytes = 0;
@@ -160,7 +179,7 @@ export class Chunk {
 
   setMarks([first]: RowRange, marks: Uint8Array): void {
     const { at } = this.place;
-    if (typeof at === "number") writeSpill(this.keeping.spill as SpillFile, at + this.#marksAt + first, marks);
+    if (typeof at === "number") writeSpill(this.keeping.spill as Spill, at + this.#marksAt + first, marks);
     else at.set(marks, this.#marksAt + first);
   }
 
@@ -196,7 +215,7 @@ export class Chunk {
 
   #read(offset: number, length: number): Buffer {
     const { at } = this.place;
-    if (typeof at === "number") return readSpill(this.keeping.spill as SpillFile, at + offset, length);
+    if (typeof at === "number") return readSpill(this.keeping.spill as Spill, at + offset, length);
     return Buffer.from(at.subarray(offset, offset + length));
   }
 }

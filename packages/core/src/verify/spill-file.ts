@@ -8,55 +8,67 @@ import { messageOf, TableferryError } from "@tableferry/sdk";
 
 const BLOCK_BYTES = 16;
 
+/** This much stays in memory, so that a few rows need no file. */
+const MEMORY_BYTES = 8 << 20;
+
 /** It is plain data, which can be sent to a thread. */
-export interface SpillFile {
-  descriptor: number;
+export interface Spill {
+  /** The open file, or why there is none. That is an error only once the file is needed. */
+  file: { descriptor: number } | { problem: string };
   secret: Uint8Array;
-  /** One number in shared memory: how many bytes have been given out. */
+  /** One number in shared memory: how many bytes have been given out. Those before 0 are in memory. */
   size: BigInt64Array;
 }
 
-export function openSpill(): SpillFile {
-  return explained(() => {
+export function openSpill(): Spill {
+  const size = new BigInt64Array(new SharedArrayBuffer(8)).fill(BigInt(-MEMORY_BYTES));
+  return { file: openNameless(), secret: new Uint8Array(randomBytes(32)), size };
+}
+
+function openNameless(): Spill["file"] {
+  try {
     const path = join(tmpdir(), `tableferry-${randomUUID()}`);
     const descriptor = openSync(path, "wx+", 0o600);
     unlinkSync(path);
-    return { descriptor, secret: new Uint8Array(randomBytes(32)), size: new BigInt64Array(new SharedArrayBuffer(8)) };
-  });
+    return { descriptor };
+  } catch (error) {
+    return { problem: messageOf(error) };
+  }
 }
 
-export function closeSpill(file: SpillFile | undefined): void {
-  if (file) closeSync(file.descriptor);
+export function closeSpill(spill: Spill | undefined): void {
+  if (spill && "descriptor" in spill.file) closeSync(spill.file.descriptor);
 }
 
-/** Writes the parts one after another, and gives the position of the first. */
-export function appendToSpill(file: SpillFile, parts: readonly Uint8Array[]): number {
+/** Writes the parts one after another, and gives the position of the first. Undefined if the caller is to keep them. */
+export function appendToSpill(spill: Spill, parts: readonly Uint8Array[]): number | undefined {
   const length = parts.reduce((sum, part) => sum + part.length, 0);
-  const start = Number(Atomics.add(file.size, 0, BigInt(length)));
+  const start = Number(Atomics.add(spill.size, 0, BigInt(length)));
+  if (start < 0) return undefined;
   let position = start;
   for (const part of parts) {
-    writeSpill(file, position, part);
+    writeSpill(spill, position, part);
     position += part.length;
   }
   return start;
 }
 
-export function writeSpill(file: SpillFile, position: number, bytes: Uint8Array): void {
-  const hidden = crypt(file, position, bytes);
+export function writeSpill(spill: Spill, position: number, bytes: Uint8Array): void {
+  const hidden = crypt(spill, position, bytes);
   for (let done = 0; done < hidden.length; ) {
-    done += explained(() => writeSync(file.descriptor, hidden, done, hidden.length - done, position + done));
+    done += withFile(spill, (file) => writeSync(file, hidden, done, hidden.length - done, position + done));
   }
 }
 
-export function readSpill(file: SpillFile, position: number, length: number): Buffer {
+export function readSpill(spill: Spill, position: number, length: number): Buffer {
   const hidden = Buffer.allocUnsafe(length);
-  const read = explained(() => readSync(file.descriptor, hidden, 0, length, position));
+  const read = withFile(spill, (file) => readSync(file, hidden, 0, length, position));
   if (read < length) throw new TableferryError("INTERNAL", "a temporary file is shorter than what was written to it");
-  return crypt(file, position, hidden);
+  return crypt(spill, position, hidden);
 }
 
 /** In counter mode this also decrypts, and can start at any position. */
-function crypt({ secret }: SpillFile, position: number, bytes: Uint8Array): Buffer {
+function crypt({ secret }: Spill, position: number, bytes: Uint8Array): Buffer {
   const counter = Buffer.alloc(BLOCK_BYTES);
   counter.writeBigUInt64BE(BigInt(Math.floor(position / BLOCK_BYTES)), 8);
   const cipher = createCipheriv("aes-256-ctr", secret, counter);
@@ -64,9 +76,10 @@ function crypt({ secret }: SpillFile, position: number, bytes: Uint8Array): Buff
   return cipher.update(bytes);
 }
 
-function explained<Result>(work: () => Result): Result {
+function withFile<Result>({ file }: Spill, work: (descriptor: number) => Result): Result {
   try {
-    return work();
+    if ("problem" in file) throw new Error(file.problem);
+    return work(file.descriptor);
   } catch (cause) {
     throw new TableferryError("DISK_FULL", `the rows that differ can't be kept in ${tmpdir()}: ${messageOf(cause)}`, {
       hint: "Set TMPDIR to a folder that can be written and has room.",

@@ -1,6 +1,6 @@
 import type { RowBatch } from "../batch/row-batch.js";
-import type { Column, TableId } from "../schema.js";
-import type { ColumnChange, ExistingTable } from "./ddl.js";
+import type { Column, ForeignKey, TableId } from "../schema.js";
+import type { ColumnChange, ExistingTable, Statement } from "./ddl.js";
 import type { RelatedRows } from "./related-rows.js";
 import type { SinkTransaction, TransactionOptions } from "./transaction.js";
 
@@ -15,6 +15,20 @@ export interface ChangeSink {
   begin(options: TransactionOptions): Promise<ChangeTransaction>;
   /** How this login can keep the target's own rules from acting on changes. Without it, they act. */
   replicaSupport?(): Promise<ReplicaSupport>;
+  /** For a repair, if a table's description doesn't show all that acts on its writes. Undefined for a missing table. */
+  writeRules?(ids: readonly TableId[]): Promise<(WriteRules | undefined)[]>;
+}
+
+/** What acts on the writes to one table. */
+export interface WriteRules {
+  /** The foreign keys from and to other tables that have some of its rows, such as its partitions. */
+  foreignKeys: ForeignKey[];
+  referencedBy: ForeignKey[];
+  /** The triggers that fire in an ordinary transaction, and those that fire under `asReplica`. */
+  triggers: string[];
+  replicaTriggers: string[];
+  /** Checks of the constraints that `asReplica` turns off, apart from foreign keys. */
+  replicaChecks: Statement[];
 }
 
 /** What a transaction's `asReplica` option does on a target. */

@@ -1,12 +1,12 @@
 import type { Column, ExistingTable, ForeignKey, LoggedTable, Offsets, Position, RowBatch } from "@tableferry/sdk";
 import { TableferryError } from "@tableferry/sdk";
-import { dropsRows, outputsOf, type Shape, shapedName, shapeFacts } from "../../job/shape/format.js";
+import { dropsRows, type Shape, shapedName } from "../../job/shape/format.js";
 import type { ChangeOutcome, Checkpoint } from "../../ledger/checkpoint.js";
-import { digest } from "../../ledger/format.js";
 import type { TableRules } from "../../mapping/column-rules.js";
 import type { LoggedColumns, TableShapes } from "../../mapping/shape/table-shapes.js";
 import type { SourceChange } from "./evolve.js";
 import { Gate, type GateChange, type GateRows } from "./gate.js";
+import { optionsDigest } from "./options-digest.js";
 import { ReplicaPipelines } from "./replica-pipelines.js";
 import type { TableRejects } from "./table-rejects.js";
 
@@ -136,15 +136,6 @@ export class TableReplica {
 
   /** A digest of the options that decide the table's values. If it changes, the table is copied again. */
   get optionsDigest(): string {
-    const { names, isExcluded, chosenType } = this.rules;
-    const { columns } = this.checkpoint.table;
-    // Rules that don't go with the table's columns can't be those with which it was copied.
-    if (this.shapes?.fits(this.checkpoint.table) === false) return digest(null);
-    const shape = this.shapes?.of(this.checkpoint.table);
-    const included = shape
-      ? outputsOf(shape).map(({ column }) => column)
-      : columns.filter(({ name }) => !isExcluded(name, columns));
-    const written = included.map((column) => [names.fromSource(column.name), chosenType(column)?.nativeType]).sort();
-    return digest(shape ? [written, shapeFacts(shape)] : written);
+    return optionsDigest(this.checkpoint.table, this.rules, this.shapes);
   }
 }

@@ -84,12 +84,27 @@ export function* leavingValues(
 ): Generator<{ values: RowBatch; isDeleted: boolean }> {
   for (const values of wrong.batches(["delete", "deleteAlike"], { columns, except })) yield { values, isDeleted: true };
   if (!changesColumns(wrong, columns)) return;
-  const withKey = { columns: [...new Set([...wrong.table.key, ...columns])] };
-  const keyed = wrong.batches(["outdated"], withKey);
-  for (const batch of wrong.batches(["outdated"], { columns })) {
-    const unchanged = countsAmong(keyed.next().value, wrong.batches(["update"], withKey));
-    const values = keepRows(batch, (row) => unchanged[row] === 0);
+  for (const { changed } of changedValues(wrong, "outdated", columns)) {
+    const values = changed();
     if (values.rowCount > 0) yield { values, isDeleted: false };
+  }
+}
+
+/** The old or the new values of the updated rows. `changed` keeps those that the update changes, and is costly. */
+export function* changedValues(
+  wrong: WrongRows,
+  fate: "outdated" | "update",
+  columns: readonly string[],
+): Generator<{ all: RowBatch; changed(): RowBatch }> {
+  const withKey = { columns: [...new Set([...wrong.table.key, ...columns])] };
+  const keyed = wrong.batches([fate], withKey);
+  for (const all of wrong.batches([fate], { columns })) {
+    const rows: RowBatch = keyed.next().value;
+    const changed = () => {
+      const unchanged = countsAmong(rows, wrong.batches([fate === "update" ? "outdated" : "update"], withKey));
+      return keepRows(all, (row) => unchanged[row] === 0);
+    };
+    yield { all, changed };
   }
 }
 
@@ -101,8 +116,13 @@ export class References {
   }
 
   /** How many of the table's rows have one of the batch's values in these columns, as the target compares them. */
-  async count(table: TableSchema, names: readonly string[], values: RowBatch): Promise<number> {
-    const { rows } = await this.#holdMatching(table, names, values);
+  async count(
+    table: TableSchema,
+    names: readonly string[],
+    values: RowBatch,
+    { collated = true } = {},
+  ): Promise<number> {
+    const { rows } = await this.#holdMatching(table, names, values, collated);
     await this.transaction.flush();
     return rows;
   }
@@ -117,11 +137,11 @@ export class References {
     return this.#orphan(link, values && (await this.#related.hold(values)));
   }
 
-  async #holdMatching(table: TableSchema, names: readonly string[], values: RowBatch) {
+  async #holdMatching(table: TableSchema, names: readonly string[], values: RowBatch, collated = true) {
     const columns = columnsOf(table, names);
     const heldColumns = values.schema.columns.map(({ name }) => name);
     const held = await this.#related.hold(values);
-    return this.#related.holdMatching({ table, columns, held, heldColumns, collated: true }, columns);
+    return this.#related.holdMatching({ table, columns, held, heldColumns, collated }, columns);
   }
 
   async #orphan({ key, child, parent }: Link, among: Awaited<ReturnType<RelatedRows["hold"]>> | undefined) {

@@ -1,33 +1,44 @@
 // Compares one pipeline's tables, writes the rows that differ, and checks them again.
-import { spellOption, TableferryError, tableKey } from "@tableferry/sdk";
+import { TableferryError } from "@tableferry/sdk";
 import { moment } from "@tableferry/sdk/internal";
 import type { Context } from "../../job/context.js";
-import type { TableComparison, TableRepair } from "../../job/verify-result.js";
+import type { TableComparison } from "../../job/verify-result.js";
 import { connected } from "../../plan/target/graph.js";
-import { openSink } from "../../source/connect.js";
 import { compareTables, type FindDifferences, statusOf } from "../compare-tables.js";
-import { findDifferences } from "../find-differences.js";
+import { findDifferences, inRounds, readExamples } from "../find-differences.js";
 import type { Scanner } from "../scanner.js";
-import type { PlannedPipeline, Sides } from "../sides.js";
-import { closeSpill, openSpill, type SpillFile } from "../spill-file.js";
+import type { PlannedPipeline, Sides, WriteGuard } from "../sides.js";
+import { closeSpill, openSpill, type Spill } from "../spill-file.js";
 import type { TableCheck } from "../verify-plan.js";
-import { GroupWriter, rulesInForce } from "./group-writer.js";
-import type { InspectedTarget } from "./inspect-target.js";
-import { repairedTable } from "./repaired-table.js";
-import { Suspects } from "./suspects.js";
-import { WrongRows } from "./wrong-rows.js";
+import { GroupWriter } from "./group-writer.js";
+import type { InspectedTable, InspectedTarget } from "./inspect-target.js";
+import { type Counts, checkRows, refusalOfRewrite } from "./refusals.js";
+import { parentsAmong } from "./repaired-table.js";
+import { findWrongKeys, Suspects } from "./suspects.js";
+import { TargetConnection } from "./target-connection.js";
+import { warningsAbout } from "./warnings.js";
+import { type WrittenRows, WrongRows } from "./wrong-rows.js";
+
+/** If this share of the buckets is uneven, any number of rows may differ. */
+const NEARLY_ALL = 0.99;
 
 export interface RepairChoices {
   dryRun?: boolean;
   /** Delete extra rows even where they may be there on purpose. */
   deleteExtra?: boolean;
+  /** Write even if most of a table's rows differ. */
+  force?: boolean;
 }
 
 export class PipelineRepair {
   readonly #context: Context;
+  readonly #connection: TargetConnection;
   readonly #results = new Map<TableCheck, TableComparison>();
   readonly #suspects = new Map<TableCheck, Suspects>();
-  #spill: SpillFile | undefined;
+  /** The tables that may have been written, and of those, the ones that can be checked again by their rows' keys. */
+  readonly #written = new Set<TableCheck>();
+  readonly #byKey = new Set<TableCheck>();
+  #spill: Spill | undefined;
 
   constructor(
     private readonly planned: PlannedPipeline,
@@ -36,6 +47,7 @@ export class PipelineRepair {
     private readonly choices: RepairChoices,
   ) {
     this.#context = planned.context;
+    this.#connection = new TargetConnection(target.end, planned.context);
   }
 
   async run(): Promise<TableComparison[]> {
@@ -46,11 +58,10 @@ export class PipelineRepair {
       );
       for (const [at, check] of plan.tables.entries()) this.#results.set(check, compared[at] as TableComparison);
       moment("after-comparing");
-      const written: TableCheck[] = [];
-      for (const group of this.#linkedGroups()) if (await this.#repair(group)) written.push(...group);
-      if (written.length > 0) await this.sides.read((scanner) => this.#recheck(written, scanner));
+      if (!this.#refuseRewrites()) await this.#repairAll();
     } finally {
       closeSpill(this.#spill);
+      await this.#connection.close();
     }
     return [...this.#results].map(([check, result]) => ({ ...result, status: statusOf(result, check) }));
   }
@@ -59,58 +70,130 @@ export class PipelineRepair {
     return this.#results.get(check) as TableComparison;
   }
 
+  #inspected(check: TableCheck): InspectedTable {
+    return this.target.tables.get(check) as InspectedTable;
+  }
+
+  get #wrongTables(): TableCheck[] {
+    return [...this.#results].filter(([, { status }]) => status !== "same").map(([check]) => check);
+  }
+
   #finder(scanner: Scanner): FindDifferences {
     const { rowsPerRound } = this.planned.plan;
-    return async (check, uneven) => {
-      if (!check.existing || check.schemaDifferences.length > 0) {
-        return findDifferences(check, uneven, rowsPerRound, scanner, this.#context);
+    const context = this.#context;
+    return async (check, uneven, rows) => {
+      const { table, refusal } = this.#inspected(check);
+      if (!table || refusal) return findDifferences(check, uneven, rowsPerRound, scanner, context);
+      const keeping = inRounds(check, uneven, rowsPerRound);
+      // In a large table, a pass for hashes saves keeping the rows that are right, unless few are expected to be.
+      const isRewrite = this.choices.force && uneven.length >= NEARLY_ALL * check.buckets && !check.allowExtra;
+      const keys = keeping.rounds > 1 && !isRewrite ? await findWrongKeys(check, keeping, scanner, context) : undefined;
+      if (keys && this.#refusalOfRewrite(check, { ...rows, ...keys.counter.counts })) {
+        return { ...keys.counter.counts, examples: await readExamples(check, keys.counter.examples, scanner, context) };
       }
       this.#spill ??= openSpill();
-      const table = repairedTable(check, check.existing);
-      const suspects = await Suspects.find(table, uneven, { rowsPerRound, spill: this.#spill }, scanner, this.#context);
+      const suspects = await Suspects.read(table, { ...keeping, spill: this.#spill }, keys, scanner, context);
       this.#suspects.set(check, suspects);
       return suspects.rows.differences;
     };
   }
 
-  /** The tables that didn't pass, grouped by the foreign keys between them. */
-  #linkedGroups(): TableCheck[][] {
-    const wrong = [...this.#results].filter(([, { status }]) => status !== "same").map(([check]) => check);
-    const byId = new Map(
-      wrong.flatMap((check) => (check.existing ? [[tableKey(check.existing.id), check] as const] : [])),
-    );
-    const parents = ({ existing }: TableCheck) =>
-      existing?.foreignKeys?.flatMap(({ references }) => byId.get(tableKey(references)) ?? []) ?? [];
-    return connected(wrong, parents);
+  #refusalOfRewrite(check: TableCheck, counts: Counts): TableferryError | undefined {
+    const { jobs, refusal } = this.#inspected(check);
+    const areRulesRight = this.choices.force || jobs.some(({ hasSameRules }) => hasSameRules);
+    return areRulesRight || refusal ? undefined : refusalOfRewrite(check, counts);
   }
 
-  /** Returns whether the group needs checking again. If one of its tables can't be repaired, none is. */
-  async #repair(group: readonly TableCheck[]): Promise<boolean> {
-    const { dryRun } = this.choices;
-    try {
-      for (const check of group) this.#checkTable(check);
-      const suspects = group.map((check) => this.#suspects.get(check) as Suspects);
-      let wrong = suspects.map(({ rows }) => rows);
-      for (const rows of wrong) this.#checkRows(rows);
-      for (const check of group) this.#warnAbout(check);
-      if (!dryRun) {
-        await this.sides.write(async (scanner, guard) => {
-          if (this.sides.isLive) {
-            wrong = [];
-            for (const each of suspects) wrong.push(await this.#readLive(each, scanner));
-            for (const rows of wrong) this.#checkRows(rows);
-          }
-          const toWrite = wrong.filter(({ isEmpty }) => !isEmpty);
-          if (toWrite.length > 0) await new GroupWriter(toWrite, this.target, guard, this.#context).write();
-        });
-        if (!this.sides.isLive) await this.#advanceIdentities(wrong);
+  /** If one table suggests that a rule is missing, so may be the rules of others, which are too small to show it. */
+  #refuseRewrites(): boolean {
+    const wrong = this.#wrongTables;
+    const refusals = wrong.map((check) => this.#refusalOfRewrite(check, this.#result(check)));
+    const first = refusals.find(Boolean);
+    if (!first) return false;
+    const doubt = new TableferryError(
+      "DEPENDENCY_FAILED",
+      `it isn't repaired, since most rows of ${first.table} differ`,
+    );
+    for (const [at, check] of wrong.entries()) {
+      this.#result(check).error ??= (refusals[at] ?? doubt).about(check.target).toJSON();
+    }
+    return true;
+  }
+
+  async #repairAll(): Promise<void> {
+    const wrong = this.#wrongTables;
+    const parentsOf = parentsAmong(wrong.flatMap((check) => this.#inspected(check).table ?? []));
+    const linked = (check: TableCheck) =>
+      (this.#inspected(check).table?.target.foreignKeys ?? []).flatMap(parentsOf).map((parent) => parent.check);
+    for (const group of connected(wrong, linked)) {
+      try {
+        await this.#repair(group);
+      } catch (thrown) {
+        this.#context.throwIfAborted();
+        this.#fail(group, TableferryError.from(thrown));
       }
-      for (const rows of wrong) this.#result(rows.table.check).repair = this.#repairOf(rows);
-      return !dryRun;
-    } catch (thrown) {
-      this.#context.throwIfAborted();
-      this.#fail(group, TableferryError.from(thrown));
-      return false;
+    }
+    if (!this.choices.dryRun && !this.sides.isLive) await this.#advanceIdentities();
+    await this.#connection.close();
+    if (this.#written.size > 0) await this.sides.read((scanner) => this.#recheck(scanner));
+  }
+
+  /** If one of the group's tables can't be repaired, none is. */
+  async #repair(group: readonly TableCheck[]): Promise<void> {
+    for (const check of group) {
+      const { error } = this.#result(check);
+      const refusal = error ? TableferryError.fromJSON(error) : this.#inspected(check).refusal;
+      if (refusal) throw refusal;
+    }
+    const suspects = group.map((check) => this.#suspects.get(check) as Suspects);
+    let wrong = suspects.map(({ rows }) => rows);
+    this.#checkRows(wrong);
+    for (const rows of wrong) {
+      const { jobs } = this.#inspected(rows.table.check);
+      for (const warning of warningsAbout(rows, jobs)) this.#context.warn(warning);
+    }
+    if (!this.choices.dryRun) {
+      await this.sides.write(async (scanner, guard) => {
+        if (this.sides.isLive) {
+          wrong = [];
+          for (const each of suspects) wrong.push(await this.#readLive(each, scanner));
+          this.#checkRows(wrong);
+        }
+        // On a live target, a wrong row may have got another key since the comparison.
+        const byKey: TableCheck[] = [];
+        for (const each of this.sides.isLive ? [] : suspects) {
+          if (await each.canBeLookedUp(scanner)) byKey.push(each.rows.table.check);
+        }
+        await this.#write(wrong, guard);
+        for (const check of byKey) this.#byKey.add(check);
+      });
+      for (const check of group) this.#written.add(check);
+    }
+    for (const rows of wrong) this.#report(rows, rows.toWrite);
+  }
+
+  #checkRows(wrong: readonly WrongRows[]): void {
+    for (const rows of wrong) {
+      const { check } = rows.table;
+      checkRows(rows, this.#inspected(check), this.#result(check), this.choices.deleteExtra);
+    }
+  }
+
+  async #write(wrong: readonly WrongRows[], guard: WriteGuard): Promise<void> {
+    const toWrite = wrong.filter(({ isEmpty }) => !isEmpty);
+    if (toWrite.length === 0) return;
+    const writer = new GroupWriter(toWrite, this.target.support, this.#context);
+    try {
+      await writer.write(this.#connection, guard);
+    } catch (error) {
+      for (const [rows, written] of writer.lasting) {
+        this.#report(rows, { ...written, partial: true });
+        this.#written.add(rows.table.check);
+      }
+      throw error;
+    } finally {
+      // The connection has the lock that a held job needs in order to go on.
+      if (guard.seize) await this.#connection.close();
     }
   }
 
@@ -125,15 +208,10 @@ export class PipelineRepair {
     return found === suspects ? WrongRows.gather(table, [], scanner, this.#context) : found.rows;
   }
 
-  #repairOf(wrong: WrongRows): TableRepair {
-    const { missing, extra, changed, examples } = this.#result(wrong.table.check);
-    return {
-      written: !this.choices.dryRun,
-      inserted: wrong.count("insert"),
-      updated: wrong.count("update"),
-      deleted: wrong.count("delete", "deleteAlike"),
-      found: { missing, extra, changed, examples },
-    };
+  #report({ table }: WrongRows, rows: WrittenRows & { partial?: true }): void {
+    const result = this.#result(table.check);
+    const { missing, extra, changed, examples } = result;
+    result.repair = { written: !this.choices.dryRun, ...rows, found: { missing, extra, changed, examples } };
   }
 
   #fail(group: readonly TableCheck[], error: TableferryError): void {
@@ -147,95 +225,54 @@ export class PipelineRepair {
     }
   }
 
-  #checkTable(check: TableCheck): void {
-    const { error } = this.#result(check);
-    if (error) throw TableferryError.fromJSON(error);
-    const { existing, schemaDifferences, target } = check;
-    const refuse = (code: TableferryError["code"], why: string, hint: string) => {
-      throw new TableferryError(code, `it can't be repaired, because ${why}`, { hint }).about(target);
-    };
-    if (!existing) refuse("TABLE_NOT_FOUND", "the target has no such table", "Copy it, which creates it.");
-    if (schemaDifferences.length > 0) {
-      const anew = `copy the table again with ${spellOption("mode", "replace")}`;
-      const hint = `Add or change the column there, leave it out with ${spellOption("excludeColumns")}, or ${anew}.`;
-      refuse("SCHEMA_MISMATCH", schemaDifferences.join(" and "), hint);
-    }
-    if (existing?.unusable)
-      refuse("UNSAFE_TARGET", `it is ${existing.unusable}`, "Repair a table that this login can write.");
-  }
-
-  #checkRows(wrong: WrongRows): void {
-    const { check } = wrong.table;
-    const { badValue } = wrong;
-    // A server might round or cut it without a word.
-    if (badValue) throw TableferryError.fromJSON({ ...badValue.toJSON(), table: check.target });
-    const { extra } = wrong.differences;
-    if (extra === 0 || check.allowExtra) return;
-    const isShared = this.target.shared.has(check);
-    const reason = isShared ? "another pipeline fills the table too" : this.target.partial.get(check);
-    if (!reason || (this.choices.deleteExtra && !isShared)) return;
-    const keep = `Keep them with ${spellOption("allowExtra", true)}`;
-    const hint = isShared ? `${keep}.` : `${keep}, or delete them with ${spellOption("deleteExtra", true)}.`;
-    const message = `a repair would delete extra rows (${extra}), and ${reason}`;
-    throw new TableferryError("UNSAFE_TARGET", message, { hint }).about(check.target);
-  }
-
-  #firesTriggers({ existing }: TableCheck): boolean {
-    return rulesInForce(this.target).triggers && Boolean(existing?.triggers?.length);
-  }
-
-  #warnAbout(check: TableCheck): void {
-    const { warn } = this.#context;
-    const { target, existing } = check;
-    if (this.#firesTriggers(check))
-      warn(`${target} has triggers, which fire on a repair: ${existing?.triggers?.join(", ")}.`);
-    const stopped = this.sides.isLive ? undefined : this.target.jobs.get(check)?.find(({ follows }) => follows);
-    if (!stopped) return;
-    const risk = "Unless it had caught up, running it again repeats changes that a repair has already made";
-    const safer = `To avoid that, start it and repair with ${spellOption("live", true)}`;
-    warn(`The stopped job ${stopped.name} follows ${target}. ${risk}. ${safer}.`);
-  }
-
-  /** The rows that were missing may have the highest numbers. A following job does this when it ends. */
-  async #advanceIdentities(wrong: readonly WrongRows[]): Promise<void> {
-    const tables = wrong.flatMap((rows) => (rows.count("insert", "update") > 0 ? rows.table.target : []));
-    const numbered = tables.filter(({ columns }) => columns.some(({ identity }) => identity));
+  /**
+   * The rows that were missing may have the highest numbers. So may those of a table that is right, if an earlier repair
+   * was killed after its commit. A following job does this when it ends.
+   */
+  async #advanceIdentities(): Promise<void> {
+    const right = [...this.#results].flatMap(([check, { status }]) => (status === "same" ? check : []));
+    const tables = [...this.#written, ...right.filter((check) => !this.#inspected(check).refusal)];
+    const numbered = tables.flatMap(({ existing }) =>
+      existing?.columns.some(({ identity }) => identity) ? existing : [],
+    );
     if (numbered.length === 0) return;
-    const sink = await openSink(this.target.end, this.#context);
     try {
-      await sink.ddl?.execute(numbered.flatMap((table) => sink.ddl?.advanceIdentities(table) ?? []));
+      await this.#connection.use(async ({ ddl }) => {
+        const statements = numbered.flatMap((table) => ddl?.advanceIdentities(table) ?? []);
+        if (statements.length > 0) await ddl?.execute(statements);
+      });
     } catch (error) {
       this.#context.throwIfAborted();
       const names = numbered.map(({ id }) => id.name).join(", ");
       this.#context.warn(`The counters of ${names} may be behind their rows: ${TableferryError.from(error).message}`);
-    } finally {
-      await sink.close?.();
     }
   }
 
-  async #recheck(written: readonly TableCheck[], scanner: Scanner): Promise<void> {
+  async #recheck(scanner: Scanner): Promise<void> {
     const { plan } = this.planned;
     // A trigger may have written to any table.
-    const triggersFired = written.some((check) => this.#firesTriggers(check));
-    const toCheck = triggersFired ? plan.tables.filter((check) => !this.#result(check).error) : written;
-    // On a live target, a wrong row may have got another key since the comparison.
-    const byKey =
-      triggersFired || this.sides.isLive ? [] : written.filter((check) => this.#suspects.get(check)?.areKnownByKey);
-    const tables = toCheck.filter((check) => !byKey.includes(check));
+    const triggersFired = [...this.#written].some((check) => this.#inspected(check).table?.triggers.length);
+    const tables: TableCheck[] = [];
+    for (const check of plan.tables) {
+      if (!this.#written.has(check) && (!triggersFired || this.#result(check).error)) continue;
+      const isChecked = !triggersFired && this.#byKey.has(check) && (await this.#recheckByKey(check, scanner));
+      if (!isChecked) tables.push(check);
+    }
     for (const [at, result] of (await compareTables({ ...plan, tables }, scanner, this.#context)).entries()) {
       const check = tables[at] as TableCheck;
-      this.#results.set(check, { ...result, repair: this.#result(check).repair });
+      const { repair, error = result.error } = this.#result(check);
+      this.#results.set(check, { ...result, repair, error });
     }
-    for (const check of byKey) {
-      const result = this.#result(check);
-      try {
-        const { differences } = await (this.#suspects.get(check) as Suspects).readAgain(scanner);
-        Object.assign(result, { ...differences, extra: differences.extra + (check.allowExtra ? result.extra : 0) });
-        result.targetRows = result.sourceRows - result.missing + result.extra;
-      } catch (error) {
-        this.#context.throwIfAborted();
-        result.error = TableferryError.from(error).about(check.target).toJSON();
-      }
-    }
+  }
+
+  /** Returns false if the lookup has failed, or hasn't found the rows that were written. */
+  async #recheckByKey(check: TableCheck, scanner: Scanner): Promise<boolean> {
+    const suspects = this.#suspects.get(check) as Suspects;
+    const now = await suspects.readAgain(scanner).catch(() => this.#context.throwIfAborted());
+    if (!now || now.rowsRead("source") < suspects.rows.count("insert", "update")) return false;
+    const result = this.#result(check);
+    Object.assign(result, now.differences, { extra: now.differences.extra + (check.allowExtra ? result.extra : 0) });
+    result.targetRows = result.sourceRows - result.missing + result.extra;
+    return true;
   }
 }

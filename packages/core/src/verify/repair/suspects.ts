@@ -4,26 +4,19 @@ import type { Context } from "../../job/context.js";
 import { replacesValues } from "../../job/job.js";
 import { mappedColumns } from "../../job/plan-format.js";
 import { untouchedOrigin } from "../../job/shape/format.js";
-import type { UnevenBucket } from "../bucket-balance.js";
 import { DifferenceCounter } from "../difference-counter.js";
-import { compareHashes, inRounds } from "../find-differences.js";
-import { HashTable } from "../hash-table.js";
-import type { Keeping } from "../kept-rows.js";
-import { COUNT, KEY_HIGH, KEY_LOW } from "../row-counts.js";
+import { compareHashes } from "../find-differences.js";
+import { addToKeyFilter, type Keeping, newKeyFilter } from "../kept-rows.js";
+import { COUNT, KEY_HIGH } from "../row-counts.js";
 import type { Hash, ScanTask } from "../scan-rows.js";
 import { type Scanner, scanTasks } from "../scanner.js";
-import type { SpillFile } from "../spill-file.js";
-import type { TableRead } from "../verify-plan.js";
+import type { TableCheck, TableRead } from "../verify-plan.js";
 import type { RepairedTable } from "./repaired-table.js";
 import { WrongRows } from "./wrong-rows.js";
 
-/** The most keys whose hashes a scan is given, to keep only their rows. */
-const MOST_HASHED_KEYS = 250_000;
 /** Past this many keys, reading the table is about as quick as looking them up. */
 const MOST_LOOKUPS = 20_000;
 const KEYS_PER_LOOKUP = 1000;
-/** If this share of the buckets is uneven, any number of rows may differ. */
-const NEARLY_ALL = 0.99;
 
 interface Key {
   hash: Hash;
@@ -38,35 +31,44 @@ export class Suspects {
     private readonly context: Context,
   ) {}
 
-  static async find(
+  /** Reads the values of the rows in the uneven buckets, or only of those with the wrong keys if these are known. */
+  static async read(
     table: RepairedTable,
-    uneven: readonly UnevenBucket[],
-    { rowsPerRound, spill }: { rowsPerRound: number; spill: SpillFile },
+    buckets: Keeping,
+    keys: WrongKeys | undefined,
     scanner: Scanner,
     context: Context,
   ): Promise<Suspects> {
     const { check } = table;
-    const keeping = inRounds(check, uneven, rowsPerRound);
-    // Where the uneven buckets are large and most of their rows are right, a pass for hashes saves keeping them all.
-    const isMostlyRight = keeping.rounds > 1 && (uneven.length < NEARLY_ALL * check.buckets || check.allowExtra);
-    const narrowed = isMostlyRight ? await wrongKeys(table, keeping, scanner, context) : undefined;
-    const goal = { kind: "keep" as const, ...keeping, keys: narrowed?.keys, spill, withValues: true };
-    const rows = await WrongRows.gather(table, goal.keys?.length === 0 ? [] : scanTasks(check, goal), scanner, context);
-    if (narrowed && check.allowExtra) rows.differences.extra = narrowed.extra;
-    return new Suspects(goal, rows, context);
+    const keeping = { ...buckets, keyFilter: keys?.filter, withValues: true };
+    const tasks = keys?.isEmpty ? [] : scanTasks(check, { kind: "keep", ...keeping });
+    const rows = await WrongRows.gather(table, tasks, scanner, context);
+    if (keys && check.allowExtra) rows.differences.extra = keys.counter.counts.extra;
+    return new Suspects(keeping, rows, context);
   }
 
   /** Whether they are few, and each is the only row with its key. */
-  get areKnownByKey(): boolean {
+  get #areKnownByKey(): boolean {
     const { rows } = this;
-    const count = rows.count("insert", "update", "delete");
-    return rows.table.isKeyUnique && rows.count("deleteAlike") === 0 && count <= MOST_LOOKUPS;
+    const areAlone = rows.count("deleteAlike") === 0 && rows.count("update") === rows.differences.changed;
+    return rows.table.isKeyUnique && areAlone && rows.count("insert", "update", "delete") <= MOST_LOOKUPS;
+  }
+
+  /** Asked before they are written, since afterwards a row that a lookup misses would seem to have been deleted. */
+  async canBeLookedUp(scanner: Scanner): Promise<boolean> {
+    const { rows } = this;
+    if (!this.#areKnownByKey) return false;
+    if (rows.count("delete") === 0) return true;
+    const lookups = this.#tasksByKey().filter(({ side, read }) => side === "target" && read.among);
+    if (lookups.length === 0) return true;
+    const found = await WrongRows.gather(rows.table, lookups, scanner, this.context);
+    return found.rowsRead("target") === rows.count("delete", "outdated");
   }
 
   /** How they differ now. */
   readAgain(scanner: Scanner): Promise<WrongRows> {
     const { table } = this.rows;
-    const tasks = this.areKnownByKey ? this.#tasksByKey() : scanTasks(table.check, { kind: "keep", ...this.keeping });
+    const tasks = this.#areKnownByKey ? this.#tasksByKey() : scanTasks(table.check, { kind: "keep", ...this.keeping });
     return WrongRows.gather(table, tasks, scanner, this.context);
   }
 
@@ -103,21 +105,26 @@ export class Suspects {
   }
 }
 
-/** The hashes of the keys whose rows need writing, unless they are too many, and the count of extra rows. */
-async function wrongKeys({ check }: RepairedTable, keeping: Keeping, scanner: Scanner, context: Context) {
-  const counter = new DifferenceCounter(check.allowExtra);
-  const keys = new HashTable(0);
+/** What a pass for hashes has found. */
+export interface WrongKeys {
+  /** It passes the keys whose rows need writing, and by chance a few more. */
+  filter: Uint8Array;
+  isEmpty: boolean;
+  counter: DifferenceCounter;
+}
+
+export async function findWrongKeys(check: TableCheck, keeping: Keeping, scanner: Scanner, context: Context) {
+  const found: WrongKeys = { filter: newKeyFilter(), isEmpty: true, counter: new DifferenceCounter(check.allowExtra) };
   await compareHashes(check, keeping, scanner, context, (rows) => {
-    counter.addRound(rows);
+    found.counter.addRound(rows);
     rows.forEach((at) => {
       const count = rows.words[at + COUNT] as number;
-      const isWrong = check.allowExtra ? count > 0 : count !== 0;
-      if (isWrong && keys.size <= MOST_HASHED_KEYS) {
-        keys.entry(rows.words[at + KEY_LOW] as number, rows.words[at + KEY_HIGH] as number);
-      }
+      if (count === 0 || (count < 0 && check.allowExtra)) return;
+      addToKeyFilter(found.filter, rows.words[at + KEY_HIGH] as number);
+      found.isEmpty = false;
     });
   });
-  return keys.size > MOST_HASHED_KEYS ? undefined : { keys: keys.packed(), extra: counter.counts.extra };
+  return found;
 }
 
 /** The side's own column for a column of the key, if its stored values are certain to be the ones that are compared. */

@@ -1,6 +1,6 @@
-import { type ForeignKey, tableKey } from "@tableferry/sdk";
+import type { ForeignKey } from "@tableferry/sdk";
 import { stronglyConnected } from "../../plan/target/graph.js";
-import type { RepairedTable } from "./repaired-table.js";
+import { parentsAmong, type RepairedTable } from "./repaired-table.js";
 
 export interface OrderedTable {
   table: RepairedTable;
@@ -10,14 +10,13 @@ export interface OrderedTable {
 
 /** The tables with parents before their children. A cycle is opened at a foreign key that may be NULL. */
 export function parentsFirst(tables: readonly RepairedTable[]): OrderedTable[] {
-  const byId = new Map(tables.map((table) => [tableKey(table.target.id), table]));
-  const parentOf = (key: ForeignKey) => byId.get(tableKey(key.references));
+  const parentsOf = parentsAmong(tables);
   const keysOf = ({ target }: RepairedTable) => target.foreignKeys ?? [];
   const ordered: OrderedTable[] = [];
-  for (const cycle of stronglyConnected(tables, (table) => keysOf(table).flatMap((key) => parentOf(key) ?? []))) {
+  for (const cycle of stronglyConnected(tables, (table) => keysOf(table).flatMap(parentsOf))) {
     const left = new Set(cycle);
     const waitingKeys = (table: RepairedTable) =>
-      keysOf(table).filter((key) => parentOf(key) !== table && left.has(parentOf(key) as RepairedTable));
+      keysOf(table).filter((key) => parentsOf(key).some((parent) => parent !== table && left.has(parent)));
     const mayGoNext = (table: RepairedTable) => waitingKeys(table).every((key) => nullable(table, key).length > 0);
     while (left.size > 0) {
       const candidates = [...left];

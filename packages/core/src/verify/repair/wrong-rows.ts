@@ -1,6 +1,7 @@
 // The rows of one table that differ, with their values and what is to happen to each.
 import { type BatchSchema, type Column, groupBy, type RowBatch, TableferryError } from "@tableferry/sdk";
 import type { Context } from "../../job/context.js";
+import type { TableRepair } from "../../job/verify-result.js";
 import { batchNormalizer } from "../batch-normalizer.js";
 import { describeRows } from "../describe-rows.js";
 import { DifferenceCounter, type Example } from "../difference-counter.js";
@@ -22,6 +23,8 @@ export type Fate = keyof typeof FATES;
 
 /** The fields of a key's entry: how many rows each side has with it. */
 const ROWS_IN = { source: 0, target: 1 };
+
+export type WrittenRows = Pick<TableRepair, "inserted" | "updated" | "deleted">;
 
 export interface BatchChoice {
   /** The default is all that the rows have for the target. */
@@ -58,6 +61,20 @@ export class WrongRows {
 
   count(...fates: Fate[]): number {
     return fates.reduce((sum, fate) => sum + (this.#counts[FATES[fate]] as number), 0);
+  }
+
+  get toWrite(): WrittenRows {
+    return {
+      inserted: this.count("insert"),
+      updated: this.count("update"),
+      deleted: this.count("delete", "deleteAlike"),
+    };
+  }
+
+  /** How many rows the side gave, right or wrong. */
+  rowsRead(side: Side): number {
+    const chunks = this.kept.flatMap(({ task, chunks }) => (task.side === side ? chunks : []));
+    return chunks.reduce((sum, { all: [, end] }) => sum + end, 0);
   }
 
   get isEmpty(): boolean {
@@ -141,8 +158,8 @@ export class WrongRows {
         if (sign * (rows.words[count] as number) > 0) {
           (rows.words[count] as number) -= sign;
           const key = keyAt(hashes, at);
-          const isPair = keys.words[key + ROWS_IN.source] === 1 && keys.words[key + ROWS_IN.target] === 1;
-          fate = this.#fateOf(side, isPair, marks[row] === NULL_IN_KEY);
+          const isFoundByKey = keys.words[key + ROWS_IN.target] === 1 && marks[row] !== NULL_IN_KEY;
+          fate = this.#fateOf(side, isFoundByKey, keys.words[key + ROWS_IN.source] === 1);
         }
         marks[row] = fate;
         (this.#counts[fate] as number)++;
@@ -151,14 +168,14 @@ export class WrongRows {
     }
   }
 
-  /** For a row that the other side lacks. `isPair` says that each side has exactly one row with its key. */
-  #fateOf(side: Side, isPair: boolean, hasNullInKey: boolean): number {
+  /** For a row that the other side lacks. `isFoundByKey` says that its key picks exactly one of the target's rows. */
+  #fateOf(side: Side, isFoundByKey: boolean, isAloneInSource: boolean): number {
     const { updatesInPlace, isKeyUnique, check } = this.table;
-    const isUpdate = isPair && updatesInPlace && !hasNullInKey;
+    const isUpdate = updatesInPlace && isFoundByKey && isAloneInSource;
     if (side === "source") return isUpdate ? FATES.update : FATES.insert;
     if (isUpdate) return FATES.outdated;
     if (check.allowExtra) return FATES.none;
-    return isKeyUnique && !hasNullInKey ? FATES.delete : FATES.deleteAlike;
+    return isKeyUnique && isFoundByKey ? FATES.delete : FATES.deleteAlike;
   }
 
   async #describe(examples: readonly Example[]) {

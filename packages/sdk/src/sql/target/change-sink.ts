@@ -102,9 +102,11 @@ export function sqlChangeSink(
     async function enter(checkReferences: boolean): Promise<void> {
       await target.begin({ ...options, checkReferences });
       if (fence) await ledger.enter(fence);
+      await runStatements(client, options.triggersOff?.before ?? []);
     }
 
     async function leave(): Promise<void> {
+      await runStatements(client, options.triggersOff?.after ?? []);
       await rows.run(stages.dropSpare());
       await target.commit();
     }
@@ -193,5 +195,6 @@ export function sqlChangeSink(
     };
   }
 
-  return { ddlCommits: evolution.ownTransaction, releasesBatches: true, begin, replicaSupport: target.replicaSupport };
+  const { replicaSupport, writeRules } = target;
+  return { ddlCommits: evolution.ownTransaction, releasesBatches: true, begin, replicaSupport, writeRules };
 }

@@ -61,6 +61,7 @@ export interface FullTarget extends Pick<Ddl, "takenNames" | "resolveType" | "ma
   /** A transaction can't create a temporary table and use it. Upserts then go row by row, and no changes are taken. */
   noTemporaryTables?: boolean;
   replicaSupport?: ChangeSink["replicaSupport"];
+  writeRules?: ChangeSink["writeRules"];
   /** Starts loading rows into a table, inside the open transaction. */
   load(schema: BatchSchema): TableLoad;
   /** Starts running a user's statement for each row, inside the open transaction. The default writes literals. */

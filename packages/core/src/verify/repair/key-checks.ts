@@ -1,0 +1,120 @@
+// Makes sure that a repair's writes neither set off nor break the target's foreign keys.
+import type { ChangeTransaction, Ddl, ExistingTable, ForeignKey, RowBatch } from "@tableferry/sdk";
+import { spellOption, TableferryError, tableKey } from "@tableferry/sdk";
+import { changesRows } from "../../source/source-log.js";
+import { changedValues, changesColumns, countReferring, type Link, leavingValues, References } from "./references.js";
+import { respeltRows } from "./respelt-keys.js";
+import type { TableWriter } from "./table-writer.js";
+import type { Fate, WrongRows } from "./wrong-rows.js";
+
+export class KeyChecks {
+  private constructor(
+    private readonly writers: readonly TableWriter[],
+    private readonly tables: ReadonlyMap<string, ExistingTable | undefined>,
+    private readonly bypassHint: string,
+  ) {}
+
+  /** Describes the tables outside the group that its foreign keys name. */
+  static async of(writers: readonly TableWriter[], ddl: Ddl, bypassHint: string): Promise<KeyChecks> {
+    const own = writers.map(({ wrong }) => wrong.table.target);
+    const tables = new Map<string, ExistingTable | undefined>(own.map((table) => [tableKey(table.id), table]));
+    const keys = own.flatMap(({ foreignKeys = [], referencedBy }) => [...foreignKeys, ...referencedBy]);
+    const named = new Map(keys.flatMap((key) => [key.table, key.references]).map((id) => [tableKey(id), id]));
+    const others = [...named].flatMap(([name, id]) => (tables.has(name) ? [] : id));
+    const described = others.length > 0 ? await ddl.describeTables(others) : [];
+    for (const [at, id] of others.entries()) tables.set(tableKey(id), described[at]);
+    return new KeyChecks(writers, tables, bypassHint);
+  }
+
+  /** It leaves out a key that names a table which doesn't exist. */
+  #links(keys: readonly ForeignKey[] = []): Link[] {
+    return keys.flatMap((key) => {
+      const child = this.tables.get(tableKey(key.table));
+      const parent = this.tables.get(tableKey(key.references));
+      return child && parent ? { key, child, parent } : [];
+    });
+  }
+
+  /**
+   * For foreign keys in force: throws if a row that is right refers to a value that the table is to lose, since the key
+   * would refuse that or act on that row. Returns whether wrong rows refer to rows that are to be deleted.
+   */
+  async checkChildren(writer: TableWriter, transaction: ChangeTransaction): Promise<boolean> {
+    const { wrong } = writer;
+    const { incoming } = writer.keys;
+    if (incoming.length === 0) return false;
+    const references = new References(transaction);
+    const acts = (key: ForeignKey) => changesRows(key.onUpdate) || changesRows(key.onDelete);
+    if (!transaction.related) {
+      const acting = wrong.count("update", "delete", "deleteAlike") > 0 && incoming.find(acts);
+      if (acting) throw this.#rightRowsError(acting);
+      return true;
+    }
+    // An action on update would write the rows that refer to a respelt key.
+    if (!incoming.some((key) => changesRows(key.onUpdate))) writer.respelt = await respeltRows(wrong, references);
+
+    let isReferredTo = false;
+    for (const { key, child } of this.#links(incoming)) {
+      if (!areCompared(wrong, key.referencedColumns)) {
+        if (wrong.count("delete", "deleteAlike") === 0) continue;
+        if (changesRows(key.onDelete)) throw this.#rightRowsError(key);
+        isReferredTo = true;
+        continue;
+      }
+      const own = this.writers.find((each) => each.wrong.table.target === child);
+      const old: Fate[] = own?.hasDeleted ? ["outdated"] : ["outdated", "delete", "deleteAlike"];
+      for (const { values, isDeleted } of leavingValues(wrong, key.referencedColumns, writer.isRespelt)) {
+        const wrongBefore = own ? countReferring(values, own.wrong, old, key) : 0;
+        const after = own ? countReferring(values, own.wrong, ["insert", "update"], key) : 0;
+        const before = await references.count(child, key.columns, values);
+        if (before > wrongBefore || (before > 0 && after > 0)) throw this.#rightRowsError(key);
+        isReferredTo ||= isDeleted && before > 0;
+      }
+    }
+    return isReferredTo;
+  }
+
+  /** For bypassed foreign keys: throws if the writes have left a row without its parent. Older orphans don't count. */
+  async checkOrphans(wrong: WrongRows, transaction: ChangeTransaction): Promise<void> {
+    const { target } = wrong.table;
+    const references = new References(transaction);
+    for (const link of this.#links(target.referencedBy)) {
+      const columns = link.key.referencedColumns;
+      if (areCompared(wrong, columns)) {
+        for (const { values } of leavingValues(wrong, columns)) refuse(link, await references.orphanOf(link, values));
+      } else if (wrong.count("delete", "deleteAlike") > 0) refuse(link, await references.orphanAmong(link));
+    }
+    for (const link of this.#links(target.foreignKeys).filter(({ key }) => areCompared(wrong, key.columns))) {
+      const { columns } = link.key;
+      // A partition's key holds only for the rows that have gone into that partition.
+      const orphanIn = (values: RowBatch) =>
+        link.child === target ? references.orphanAmong(link, values) : references.orphanOf(link, values);
+      for (const values of wrong.batches(["insert"], { columns })) refuse(link, await orphanIn(values));
+      if (!changesColumns(wrong, columns)) continue;
+      for (const { all, changed } of changedValues(wrong, "update", columns)) {
+        if (await orphanIn(all)) refuse(link, await orphanIn(changed()));
+      }
+    }
+  }
+
+  #rightRowsError(key: ForeignKey): TableferryError {
+    const message = `rows of ${key.table.name} that must stay refer to rows that differ, by the foreign key ${key.name}`;
+    const hint = `${bothTablesHint(key)} ${this.bypassHint}`.trim();
+    return new TableferryError("CONSTRAINT_VIOLATION", message, { hint });
+  }
+}
+
+function areCompared({ table }: WrongRows, names: readonly string[]): boolean {
+  return names.every((name) => table.compared.includes(name));
+}
+
+function refuse({ key }: Link, orphan: string[] | undefined): void {
+  if (!orphan) return;
+  const message = `a row of ${key.table.name} would refer to no row of ${key.references.name}, by ${key.name}`;
+  const hint = `${bothTablesHint(key)} If the source has that orphan too, correct it there, or drop the target's key.`;
+  throw new TableferryError("CONSTRAINT_VIOLATION", message, { hint });
+}
+
+function bothTablesHint({ table, references }: ForeignKey): string {
+  return `Repair ${table.name} and ${references.name} together, or keep extra rows with ${spellOption("allowExtra", true)}.`;
+}
