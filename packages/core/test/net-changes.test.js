@@ -42,11 +42,12 @@ async function flush(changes, { key = ["id"], referencedBy, columns = COLUMNS, .
   return { interruption: await pending.flush(), calls };
 }
 
-test("keys that spell one number in different ways, or round to one, are different rows", async () => {
-  const keys = ["", "0", "00", "1", "01", "1.0", "-1", "10", ":", "9007199254740992", "9007199254740993"];
-  const inserts = keys.map((key) => [INSERT, key, "a"]);
-  const { calls } = await flush(inserts, { columns: [text("id"), text("v")] });
-  expect(calls).toEqual([["write", ...keys.map((key) => [key, "a"])]]);
+test("keys are the same only if all their bytes are", async () => {
+  const long = "x".repeat(20_000);
+  const keys = ["", "0", "00", "1", "01", `${long}a`, `${long}b`];
+  const changes = [...keys.map((key) => [INSERT, key, "a"]), ...keys.map((key) => [UPDATE_AFTER, key, "b"])];
+  const { calls } = await flush(changes, { columns: [text("id"), text("v")] });
+  expect(calls).toEqual([["write", ...keys.map((key) => [key, "b"])]]);
 });
 
 test("a batch is freed once its changes are written, or at once if it has none waiting", async () => {

@@ -1,30 +1,11 @@
 import { ABSENT_CELL, type BatchSchema, type ChangeTransaction, groupBy, type RowBatch } from "@tableferry/sdk";
 import type { RowPipeline } from "../../mapping/row-pipeline.js";
 import { changesRows } from "../../source/source-log.js";
+import { addRow, NetRows, type RowsByBatch } from "./net-rows.js";
+import { RowKey } from "./row-key.js";
 import type { TableReplica } from "./table-replica.js";
 
-const ZERO = "0".charCodeAt(0);
-const MOST_EXACT_DIGITS = 15;
-
 type WriteCall = "write" | "upsert" | "update" | "delete";
-
-/** What identifies a row in a Map. */
-type RowName = string | number;
-
-/** The net effect of the pending changes on one key, or in a table without a key, on one set of identical rows. */
-interface NetChange {
-  /** The row's final values, or for a delete, any row with the key. */
-  batch: RowBatch;
-  row: number;
-  /** 1 to write the row, -1 to delete it, 0 for neither. Without a key: how many copies to add, or to delete. */
-  count: number;
-  /** Without a key: the other identical rows. They are kept because a batch has no room to repeat one row. */
-  equals?: { batch: RowBatch; row: number }[];
-  /** The target may already have a row with this key. */
-  existed: boolean;
-  /** A later update that omits some columns. */
-  partial?: { batch: RowBatch; row: number; absent: string };
-}
 
 /** What the target's own foreign keys do to a writer's changes. */
 export interface KeyEffects {
@@ -46,7 +27,15 @@ export class NetChanges {
   readonly inTurn: { deletes: boolean; updates: boolean };
   /** A foreign key that is in force refers to the table. */
   readonly #isParent: boolean;
-  readonly #nets = new Map<RowName, NetChange>();
+  /**
+   * The net effect on each key: its final values with a count of 1, any row with the key and -1 for a delete, or 0 for
+   * neither. Without a key, an entry is for identical rows, and counts how many to add, or to delete.
+   */
+  readonly #nets: NetRows;
+  /** By entry, without a key: the other identical rows. They are kept because a batch has no room to repeat one row. */
+  readonly #equals = new Map<number, RowKey[]>();
+  /** By entry: a later update that omits some columns. */
+  readonly #partials = new Map<number, { key: RowKey; absent: string }>();
   readonly #keyPipeline: RowPipeline;
   readonly #rowPipeline: RowPipeline;
   readonly #keyPlaces: number[];
@@ -64,6 +53,7 @@ export class NetChanges {
     this.#rowPipeline = replica.pipelines.row(schema);
     this.#keyPlaces = this.#keyPipeline.placesIn(schema);
     this.#rowPlaces = this.#rowPipeline.placesIn(schema);
+    this.#nets = new NetRows(this.#keyPlaces);
     const writesAllColumns = this.#rowPlaces.length === columns.filter((column) => !column.generated).length;
     this.rewritable = writesAllColumns && !this.#isParent && triggers.length === 0;
     this.movedByCascade = foreignKeys.some(
@@ -77,24 +67,9 @@ export class NetChanges {
     };
   }
 
-  /** The row's key as a number or a string. Without a key, it covers all columns. */
-  nameOf({ data, cells }: RowBatch, row: number): RowName {
-    const places = this.#keyPlaces;
-    const first = 2 * row * this.schema.columns.length;
-    const needsLengths = places.length > 1 || !this.schema.key;
-    if (!needsLengths && places.length === 1) {
-      const at = first + 2 * (places[0] as number);
-      const number = plainNumber(data, cells[at] as number, cells[at + 1] as number);
-      if (number >= 0) return number;
-    }
-    let key = "";
-    for (const place of places) {
-      const start = cells[first + 2 * place] as number;
-      const end = cells[first + 2 * place + 1] as number;
-      if (start < 0) key += "-";
-      else key += (needsLengths ? `${end - start}:` : ":") + data.toString("latin1", start, end);
-    }
-    return key;
+  /** Without a key in the schema, it covers all columns. */
+  keyOf(batch: RowBatch, row: number): RowKey {
+    return new RowKey(batch, row, this.#keyPlaces);
   }
 
   /** The indexes of the columns that the log omitted from the row, as a string. Empty if the row is complete. */
@@ -105,8 +80,8 @@ export class NetChanges {
     return absent;
   }
 
-  has(key: RowName): boolean {
-    return this.#nets.has(key);
+  has(key: RowKey): boolean {
+    return this.#nets.find(key) >= 0;
   }
 
   /** Whether the target has a row with this one's key. Earlier changes must have been flushed. */
@@ -125,84 +100,97 @@ export class NetChanges {
   }
 
   /** Without a key: whether rows like this one are waiting to be deleted. */
-  isDeleting(key: RowName): boolean {
-    return !this.schema.key && (this.#nets.get(key)?.count ?? 0) < 0;
+  isDeleting(key: RowKey): boolean {
+    const entry = this.schema.key ? -1 : this.#nets.find(key);
+    return entry >= 0 && this.#nets.count(entry) < 0;
   }
 
-  insert(key: RowName, batch: RowBatch, row: number): void {
+  insert(key: RowKey): void {
     const { origin, keepsRows = false } = this.replica.checkpoint;
-    if (this.schema.key) this.#put(key, batch, row, 1, origin === "shared" || keepsRows);
-    else this.#addCount(key, batch, row, 1);
+    if (this.schema.key) this.#put(key, 1, origin === "shared" || keepsRows);
+    else this.#addCount(key, 1);
   }
 
-  delete(key: RowName, batch: RowBatch, row: number): void {
-    if (this.schema.key) this.#put(key, batch, row, -1, true);
-    else this.#addCount(key, batch, row, -1);
+  delete(key: RowKey): void {
+    if (this.schema.key) this.#put(key, -1, true);
+    else this.#addCount(key, -1);
   }
 
   /** Adds an update that keeps the row's key. Returns false if the pending changes must be flushed first. */
-  update(key: RowName, batch: RowBatch, row: number): boolean {
-    const absent = this.absentIn(batch, row);
+  update(key: RowKey): boolean {
+    const absent = this.absentIn(key.batch, key.row);
     if (absent === "") {
-      this.#put(key, batch, row, 1, true);
+      this.#put(key, 1, true);
       return true;
     }
-    const net = this.#nets.get(key) ?? { batch, row, count: 0, existed: true };
-    if (net.partial && net.partial.absent !== absent) return false;
-    net.partial = { batch, row, absent };
-    this.#nets.set(key, net);
+    const found = this.#nets.find(key);
+    const entry = found < 0 ? this.#nets.add(key, 0, true) : found;
+    const earlier = this.#partials.get(entry);
+    if (earlier && earlier.absent !== absent) return false;
+    this.#partials.set(entry, { key, absent });
     return true;
   }
 
-  #put(key: RowName, batch: RowBatch, row: number, count: number, existed: boolean): void {
-    const net = this.#nets.get(key);
-    if (!net) this.#nets.set(key, { batch, row, count, existed, partial: undefined });
-    else if (count < 0 && !net.existed) this.#nets.delete(key);
-    else Object.assign(net, { batch, row, count, partial: undefined });
+  #put(key: RowKey, count: number, existed: boolean): void {
+    const nets = this.#nets;
+    const entry = nets.find(key);
+    if (entry < 0) {
+      nets.add(key, count, existed);
+      return;
+    }
+    this.#partials.delete(entry);
+    if (count < 0 && !nets.existed(entry)) nets.remove(entry);
+    else nets.replace(entry, key, count);
   }
 
-  #addCount(key: RowName, batch: RowBatch, row: number, step: number): void {
-    const net = this.#nets.get(key);
-    if (!net) this.#nets.set(key, { batch, row, count: step, existed: false });
-    else {
-      net.count += step;
-      net.equals ??= [];
-      net.equals.push({ batch, row });
+  #addCount(key: RowKey, step: number): void {
+    const nets = this.#nets;
+    const entry = nets.find(key);
+    if (entry < 0) {
+      nets.add(key, step, false);
+      return;
     }
+    nets.setCount(entry, nets.count(entry) + step);
+    const equals = this.#equals.get(entry) ?? [];
+    equals.push(key);
+    this.#equals.set(entry, equals);
   }
 
   /** Writes everything but a parent table's deletes, which wait until its child tables are written. */
   async writeRows(transaction: ChangeTransaction): Promise<void> {
     const { rewritable } = this;
-    const deleted: NetChange[] = [];
-    const replaced: NetChange[] = [];
-    const inserted: NetChange[] = [];
-    const updates: (NetChange & { absent: string })[] = [];
-    for (const net of this.#nets.values()) {
-      const replaces = net.count > 0 && net.existed;
-      if (net.count < 0 || (replaces && rewritable)) deleted.push(net);
-      if (net.count > 0) (replaces && !rewritable ? replaced : inserted).push(net);
-      if (net.partial) updates.push({ ...net.partial, count: 1, existed: true });
+    if (!this.#isParent) {
+      const deleted = this.#rowsWhere((count, existed) => count < 0 || (rewritable && count > 0 && existed));
+      await send(transaction, "delete", this.#keyPipeline, deleted);
     }
-    if (!this.#isParent) await this.#send(transaction, "delete", this.#keyPipeline, deleted);
-    await this.#send(transaction, "upsert", this.#rowPipeline, replaced);
-    await this.#send(transaction, "write", this.#rowPipeline, inserted);
-    const partials = groupBy(updates, ({ absent }) => absent);
-    for (const [absent, group] of partials)
-      await this.#send(transaction, "update", this.#pipelineWithout(absent), group);
+    if (!rewritable) {
+      const replaced = this.#rowsWhere((count, existed) => count > 0 && existed);
+      await send(transaction, "upsert", this.#rowPipeline, replaced);
+    }
+    const inserted = this.#rowsWhere((count, existed) => count > 0 && (rewritable || !existed));
+    await send(transaction, "write", this.#rowPipeline, inserted);
+    for (const [absent, partials] of groupBy([...this.#partials.values()], ({ absent }) => absent)) {
+      const updated: RowsByBatch = new Map();
+      for (const { key } of partials) addRow(updated, key.batch, key.row);
+      await send(transaction, "update", this.#pipelineWithout(absent), updated);
+    }
   }
 
   async writeLateDeletes(transaction: ChangeTransaction): Promise<void> {
     if (!this.#isParent) return;
-    const deleted = [...this.#nets.values()].filter((net) => net.count < 0);
-    await this.#send(transaction, "delete", this.#keyPipeline, deleted);
+    const deleted = this.#rowsWhere((count) => count < 0);
+    await send(transaction, "delete", this.#keyPipeline, deleted);
   }
 
   /** The rows that are inserted or updated, in batches of only these columns. */
   written(names: readonly string[]): RowBatch[] {
     const pipeline = this.replica.pipelines.columns(this.schema, names);
-    const nets = [...this.#nets.values()].filter((net) => net.count > 0);
-    return [...rowsByBatch(nets)].map(([batch, rows]) => pipeline.applyToRows(batch, rows));
+    return [...this.#rowsWhere((count) => count > 0)].map(([batch, rows]) => pipeline.applyToRows(batch, rows));
+  }
+
+  /** Frees its memory at once. It can't be used afterwards. */
+  free(): void {
+    this.#nets.free();
   }
 
   /** Updates one row in place, perhaps changing its key. `before` and `after` are the same if there is no old row. */
@@ -225,36 +213,21 @@ export class NetChanges {
     return this.replica.pipelines.row(this.schema, absent.split(",").filter(Boolean).map(Number));
   }
 
-  async #send(transaction: ChangeTransaction, call: WriteCall, pipeline: RowPipeline, nets: readonly NetChange[]) {
-    for (const [batch, rows] of rowsByBatch(nets)) await transaction[call](pipeline.applyToRows(batch, rows));
+  #rowsWhere(test: (count: number, existed: boolean) => boolean): RowsByBatch {
+    const nets = this.#nets;
+    const byBatch: RowsByBatch = new Map();
+    for (let entry = 0; entry < nets.length; entry++) {
+      const count = nets.count(entry);
+      if (!test(count, nets.existed(entry))) continue;
+      addRow(byBatch, nets.batch(entry), nets.row(entry));
+      const others = Math.abs(count) - 1;
+      if (others === 0) continue;
+      for (const { batch, row } of this.#equals.get(entry)?.slice(0, others) ?? []) addRow(byBatch, batch, row);
+    }
+    return byBatch;
   }
 }
 
-/**
- * The number that these bytes are the only spelling of, or else -1. A Map finds a number several times as fast as a new
- * string.
- */
-function plainNumber(data: Buffer, start: number, end: number): number {
-  if (start < 0 || end === start || end - start > MOST_EXACT_DIGITS || data[start] === ZERO) return -1;
-  let number = 0;
-  for (let at = start; at < end; at++) {
-    const digit = (data[at] as number) - ZERO;
-    if (digit < 0 || digit > 9) return -1;
-    number = 10 * number + digit;
-  }
-  return number;
-}
-
-function rowsByBatch(nets: readonly NetChange[]): Map<RowBatch, number[]> {
-  const byBatch = new Map<RowBatch, number[]>();
-  const add = ({ batch, row }: Pick<NetChange, "batch" | "row">) => {
-    const rows = byBatch.get(batch);
-    if (rows) rows.push(row);
-    else byBatch.set(batch, [row]);
-  };
-  for (const net of nets) {
-    add(net);
-    net.equals?.slice(0, Math.abs(net.count) - 1).forEach(add);
-  }
-  return byBatch;
+async function send(transaction: ChangeTransaction, call: WriteCall, pipeline: RowPipeline, byBatch: RowsByBatch) {
+  for (const [batch, rows] of byBatch) await transaction[call](pipeline.applyToRows(batch, rows));
 }

@@ -91,6 +91,7 @@ export class PendingChanges {
     if (this.cascades.mustPrecede(replica, batch, row)) return "wait";
     let entry = this.#tables.get(replica);
     if (entry && entry.table.schema !== batch.schema) return "wait";
+    const isFirst = entry === undefined;
     entry ??= { table: new NetChanges(replica, batch.schema, this.keys), from: ordinal, to: ordinal };
     const { table } = entry;
     const operation = batch.operations?.[row];
@@ -98,10 +99,10 @@ export class PendingChanges {
     const deletingFrom = operation === OPERATIONS.DELETE && table.inTurn.deletes ? replica : undefined;
     if (this.#rows > 0 && (deletingFrom !== this.#deletingFrom || (isUpdate && table.inTurn.updates))) return "wait";
 
-    const key = table.nameOf(batch, row);
+    const key = table.keyOf(batch, row);
     const after = operation === OPERATIONS.UPDATE_BEFORE ? row + 1 : row;
     if (after > row) completeUpdate(batch, row);
-    const newKey = after > row ? table.nameOf(batch, after) : key;
+    const newKey = after > row ? table.keyOf(batch, after) : key;
     // A row may pass from one merged table to another.
     for (const sibling of replica.mergedWith) {
       const pending = this.#tables.get(sibling)?.table;
@@ -109,24 +110,24 @@ export class PendingChanges {
     }
     if (operation === OPERATIONS.INSERT) {
       if (this.keys.expectsRows && table.isDeleting(key)) return "wait";
-      table.insert(key, batch, row);
+      table.insert(key);
       replica.leastRows++;
     } else if (operation === OPERATIONS.DELETE) {
-      table.delete(key, batch, row);
+      table.delete(key);
       replica.leastRows = Math.max(0, replica.leastRows - 1);
     } else {
       if (item.mayBeMissing && table.absentIn(batch, after) !== "") return "move";
-      if (newKey === key) {
-        if (batch.schema.key && !table.update(key, batch, after)) return "wait";
+      if (newKey === key || newKey.matches(batch, row, key.places)) {
+        if (batch.schema.key && !table.update(newKey)) return "wait";
       } else if (table.rewritable && !table.movedByCascade && table.absentIn(batch, after) === "") {
         if (this.keys.expectsRows && table.isDeleting(newKey)) return "wait";
-        table.delete(key, batch, row);
-        table.insert(newKey, batch, after);
+        table.delete(key);
+        table.insert(newKey);
       } else return "move";
       if (table.inTurn.updates) this.#limit = 1;
     }
     entry.to = ordinal + 1;
-    this.#tables.set(replica, entry);
+    if (isFirst) this.#tables.set(replica, entry);
     this.#deletingFrom = deletingFrom;
     return undefined;
   }
@@ -154,8 +155,10 @@ export class PendingChanges {
 
   /** Writes the buffered changes. If that violates a constraint, it asks for a replay in smaller batches. */
   async flush(): Promise<Interruption | undefined> {
+    const tables = [...this.#tables.values()];
     const failed = await this.#write();
     if (failed) return failed;
+    for (const { table } of tables) table.free();
     this.#inUse = new WeakSet();
     for (const batch of this.#spent.splice(0)) freeChanges(batch);
     return undefined;

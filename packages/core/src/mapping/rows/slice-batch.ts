@@ -11,18 +11,39 @@ export function sliceBatch(batch: Rows, rows: readonly number[], places?: readon
   const picked = places ?? rowRange(0, schema.columns.length);
   const stride = 2 * schema.columns.length;
   const sliceCells = new Int32Array(2 * rows.length * picked.length);
-  let at = 0;
-  for (const row of rows) {
-    for (const place of picked) {
-      sliceCells[at++] = cells[row * stride + 2 * place] as number;
-      sliceCells[at++] = cells[row * stride + 2 * place + 1] as number;
-    }
-  }
+  const isWhole = 2 * picked.length === stride && picked.every((place, at) => place === at);
+  if (isWhole) copyRows(cells, stride, rows, sliceCells);
+  else copyCells(cells, stride, rows, picked, sliceCells);
   const sliceSchema = places ? { ...schema, columns: places.map((place) => schema.columns[place] as Column) } : schema;
   // The view has no spare room, so setting a cell moves the slice to a buffer of its own.
   const slice = new RowBatch(sliceSchema, batch.data.subarray(0, byteLength), sliceCells, rows.length, byteLength);
   if (operations) slice.operations = new Uint8Array(rows.map((row) => operations[row] as number));
   return slice;
+}
+
+/** Copies each run of neighbouring rows at once. */
+function copyRows(from: Int32Array, stride: number, rows: readonly number[], into: Int32Array): void {
+  for (let start = 0, end = 1; start < rows.length; start = end++) {
+    const first = rows[start] as number;
+    while (end < rows.length && rows[end] === first + end - start) end++;
+    into.set(from.subarray(first * stride, (first + end - start) * stride), start * stride);
+  }
+}
+
+function copyCells(
+  from: Int32Array,
+  stride: number,
+  rows: readonly number[],
+  places: readonly number[],
+  into: Int32Array,
+): void {
+  let at = 0;
+  for (const row of rows) {
+    for (const place of places) {
+      into[at++] = from[row * stride + 2 * place] as number;
+      into[at++] = from[row * stride + 2 * place + 1] as number;
+    }
+  }
 }
 
 /** Logs omit large values that an update didn't change. This copies them from the old row, `before`, to the next. */
