@@ -2,7 +2,7 @@
 import { expect, test } from "vitest";
 import { database, series, testEach, testOn } from "../support/databases.js";
 import { catchUp } from "../support/following.js";
-import { command, copy, killAt } from "../support/jobs.js";
+import { command, copy, killAt, tryCopy } from "../support/jobs.js";
 import { postgresTargetLogin } from "../support/logins.js";
 import { contents, repair, twins, watchWrites } from "../support/repairing.js";
 
@@ -184,6 +184,19 @@ testOn("postgres")("deferrable constraints are checked, though their triggers ar
     await source.query("UPDATE seats SET place = 2 WHERE id = 2");
     await expectOk(repair(source, target));
   }
+});
+
+testOn("postgres")("so they are after a copy whose triggers are off", async () => {
+  const source = await database("sqlite", "CREATE TABLE seats (place int); INSERT INTO seats VALUES (1), (1)");
+  const target = await database(
+    "postgres",
+    `CREATE TABLE seats (place int CONSTRAINT apart UNIQUE DEFERRABLE);
+     CREATE TRIGGER quiet BEFORE UPDATE ON seats FOR EACH ROW EXECUTE FUNCTION suppress_redundant_updates_trigger()`,
+  );
+  const { tables } = await tryCopy(source, target, { mode: "append", triggers: "off" });
+  expect(tables).toMatchObject([
+    { error: { code: "CONSTRAINT_VIOLATION", message: expect.stringContaining("apart") } },
+  ]);
 });
 
 const ITEMS = "CREATE TABLE items (id int PRIMARY KEY, n int UNIQUE); CREATE TABLE notes (what varchar(9));";

@@ -73,7 +73,7 @@ export async function compareHashes(
   const withoutFile = (thrown: unknown) => {
     const { code, message, hint } = TableferryError.from(thrown);
     if (code !== "DISK_FULL") throw thrown;
-    context.warn(`${table.target} is read ${rounds} more times, because ${message}. ${hint}`);
+    context.warn(`${message}. So the table is read ${rounds} more times. ${hint}`);
   };
   try {
     const all = spill && (await read({ ...keeping, spill }).catch(withoutFile));

@@ -71,6 +71,7 @@ export class TableWriter {
     }
     if (this.#freeing === "park") {
       const fates: Fate[] = this.hasDeleted ? ["outdated"] : ["outdated", "delete"];
+      this.hasStarted = true;
       await parkValues(transaction, this.wrong, fates, { columns: this.#parkable, except: this.isRespelt });
     }
     const insert = async () => {
