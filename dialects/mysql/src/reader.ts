@@ -10,7 +10,7 @@ const NULL_VALUE = 0xfb;
 const FILLER = 1;
 
 export function read(client: MysqlClient, sql: string, schema: BatchSchema): AsyncIterable<RowBatch> {
-  const builder = new BatchBuilder(schema);
+  const builder = BatchBuilder.reusing(schema);
   const queue = new BatchQueue(() => packets.resume());
 
   function sendIfFull(): void {

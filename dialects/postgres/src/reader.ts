@@ -7,7 +7,7 @@ import { printsCanonically, TextRows } from "./copy/text-rows.js";
 import { NO_ENCODING } from "./types.js";
 
 export async function* read(client: PostgresClient, sql: string, schema: BatchSchema): AsyncGenerator<RowBatch> {
-  const builder = new BatchBuilder(schema);
+  const builder = BatchBuilder.reusing(schema);
   const raw = client.facts.encoding === NO_ENCODING;
   const binary = !raw && schema.opaque === true && schema.columns.every(travelsAsBinary);
   const csv = !raw && schema.accepted === "csv" && schema.columns.every(printsCanonically);

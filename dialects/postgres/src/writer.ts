@@ -1,13 +1,16 @@
 import { type BatchSchema, type RowBatch, TableferryError, type TableLoad, TabTextEncoder } from "@tableferry/sdk";
 import { arrayFromJson } from "./arrays.js";
 import type { PostgresClient } from "./client.js";
-import { BinaryEncoder } from "./copy/binary-encoder.js";
+import { BinaryEncoder, type Output } from "./copy/binary-encoder.js";
 import { BINARY, expectTypes } from "./copy/binary-types.js";
 import { CopyIn } from "./copy/copy-in.js";
 import { baseType, quote } from "./syntax.js";
 
 /** TLS and the server each hold a copy of a whole message. */
 const MESSAGE_BYTES = 4 << 20;
+
+/** One for each connection. With one for each split, a long copy would pile them up for the collector. */
+const outputs = new WeakMap<PostgresClient, Output>();
 
 /**
  * Loads with a binary `COPY` where it can. From the first batch that has a value with no quick binary form, it uses
@@ -20,7 +23,8 @@ export function load(client: PostgresClient, schema: BatchSchema): TableLoad {
     columns.map((column) => column.type.kind === "bytes" && !column.verbatim),
     "\\\\x",
   );
-  let encoder = BinaryEncoder.for(columns);
+  if (!outputs.has(client)) outputs.set(client, {});
+  let encoder = BinaryEncoder.for(columns, outputs.get(client));
   let current: { copy: CopyIn; binary: boolean; rows: number } | undefined;
 
   function asText(batch: RowBatch): Iterable<Buffer> {

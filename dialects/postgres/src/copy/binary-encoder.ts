@@ -48,16 +48,25 @@ function formOf(column: Column): number | undefined {
   return column.type.kind === "enum" ? BYTES : FORMS[plainType(column)];
 }
 
-export class BinaryEncoder {
-  #out = Buffer.alloc(0);
+/** A larger output, which only a huge row needs, isn't kept. */
+const MOST_KEPT_BYTES = 16 << 20;
 
+/** The buffer that an encoder writes to. Encoders may share one if they take turns. */
+export interface Output {
+  buffer?: Buffer;
+}
+
+export class BinaryEncoder {
   /** Undefined if a column has a type that is only written as text. */
-  static for(columns: readonly Column[]): BinaryEncoder | undefined {
+  static for(columns: readonly Column[], output: Output = {}): BinaryEncoder | undefined {
     const forms = columns.map(formOf);
-    return forms.includes(undefined) ? undefined : new BinaryEncoder(Uint8Array.from(forms as number[]));
+    return forms.includes(undefined) ? undefined : new BinaryEncoder(Uint8Array.from(forms as number[]), output);
   }
 
-  private constructor(private readonly forms: Uint8Array) {}
+  private constructor(
+    private readonly forms: Uint8Array,
+    private readonly output: Output,
+  ) {}
 
   /**
    * The pieces are valid until the next call, and as long as the batch is. Undefined if a value must go as text, such
@@ -65,75 +74,83 @@ export class BinaryEncoder {
    */
   encode(batch: RowBatch): Buffer[] | undefined {
     const room = batch.byteLength + batch.rowCount * (2 + CELL_BYTES * this.forms.length) + 2 * CELL_BYTES;
-    if (this.#out.length < room) this.#out = Buffer.allocUnsafe(room + (room >> 3));
-    return encodeRows(batch, this.forms, this.#out);
+    const kept = this.output.buffer;
+    const out = kept && kept.length >= room ? kept : Buffer.allocUnsafe(room + (room >> 3));
+    if (out.length <= MOST_KEPT_BYTES) this.output.buffer = out;
+    const { data, cells, rowCount } = batch;
+    const gaps: Gap[] = [];
+    const length = putRows(this.forms, cells, rowCount, data, viewOf(data), out, viewOf(out), gaps);
+    if (length < 0) return undefined;
+    const pieces = gaps.flatMap(({ at, value }, gap) => [out.subarray(gaps[gap - 1]?.at ?? 0, at), value]);
+    return [...pieces, out.subarray(gaps.at(-1)?.at ?? 0, length)];
   }
 }
 
-/** A batch and its output. `pieces` has what comes before `out` from `pieceStart` on. */
-interface Encoding {
-  data: Buffer;
-  from: DataView;
-  out: Buffer;
-  to: DataView;
-  pieces: Buffer[];
-  pieceStart: number;
+/** A long value that belongs at this offset of the output, and wasn't copied there. */
+interface Gap {
+  at: number;
+  value: Buffer;
 }
 
 const viewOf = (buffer: Buffer) => new DataView(buffer.buffer, buffer.byteOffset, buffer.length);
 
-function encodeRows({ data, cells, rowCount }: RowBatch, forms: Uint8Array, out: Buffer): Buffer[] | undefined {
-  const encoding: Encoding = { data, from: viewOf(data), out, to: viewOf(out), pieces: [], pieceStart: 0 };
+/** V8 compiles this in mid-loop. With any work after the loop, it would drop that code at the end of every batch. */
+function putRows(
+  forms: Uint8Array,
+  cells: Int32Array,
+  rowCount: number,
+  data: Buffer,
+  from: DataView,
+  out: Buffer,
+  to: DataView,
+  gaps: Gap[],
+): number {
+  const width = forms.length;
   let length = 0;
-  // With both loops in one function, V8 compiles it in mid-loop, and throws that code away at the end of every batch.
-  for (let row = 0; row < rowCount && length >= 0; row++)
-    length = putRow(encoding, forms, cells, 2 * row * forms.length, length);
-  return length < 0 ? undefined : [...encoding.pieces, out.subarray(encoding.pieceStart, length)];
-}
-
-function putRow(encoding: Encoding, forms: Uint8Array, cells: Int32Array, firstCell: number, at: number): number {
-  const { data, from, out, to } = encoding;
-  to.setInt16(at, forms.length);
-  let length = at + 2;
-  for (let column = 0, cell = firstCell; column < forms.length; column++, cell += 2) {
-    const start = cells[cell] as number;
-    const end = cells[cell + 1] as number;
-    const first = length + 4;
-    const form = forms[column];
-    if (start === NULL_CELL || form === BYTES) {
-      const size = start === NULL_CELL ? -1 : end - start;
-      to.setInt32(length, size);
-      length = size > 0 ? putBytes(encoding, start, end, first) : first;
-      continue;
+  for (let row = 0, at = 0; row < rowCount; row++) {
+    to.setInt16(length, width);
+    length += 2;
+    for (let column = 0; column < width; column++, at += 2) {
+      const start = cells[at] as number;
+      const end = cells[at + 1] as number;
+      const first = length + 4;
+      const form = forms[column];
+      if (start === NULL_CELL || form === BYTES) {
+        const size = start === NULL_CELL ? -1 : end - start;
+        to.setInt32(length, size);
+        length = first;
+        if (size > MOST_COPIED_BYTES) gaps.push({ at: first, value: data.subarray(start, end) });
+        else if (size > 0) length = putBytes(data, from, start, end, out, to, first);
+        continue;
+      }
+      let last: number;
+      if (form === NUMERIC) last = putNumeric(data, start, end, to, first);
+      else if (form === INT8 || form === INT4 || form === INT2) last = putInteger(data, start, end, to, first, form);
+      else if (form === DATE) last = putDate(from, start, end, to, first);
+      else if (form === TIMESTAMP) last = putTimestamp(from, start, end, to, first);
+      else if (form === TIME) last = putTime(from, start, end, to, first);
+      else last = putRarer(form, data, start, end, out, to, first);
+      if (last < 0) return -1;
+      to.setInt32(length, last - first);
+      length = last;
     }
-    let last: number;
-    if (form === NUMERIC) last = putNumeric(data, start, end, to, first);
-    else if (form === INT2 || form === INT4 || form === INT8) last = putInteger(data, start, end, to, first, form);
-    else if (form === DATE) last = putDate(from, start, end, to, first);
-    else if (form === TIMESTAMP) last = putTimestamp(from, start, end, to, first);
-    else if (form === TIME) last = putTime(from, start, end, to, first);
-    else last = putRarer(form, data, start, end, out, to, first);
-    if (last < 0) return -1;
-    to.setInt32(length, last - first);
-    length = last;
   }
   return length;
 }
 
 /** Copies a short value word by word, which is quicker than calling `copy`. The last word may run past the cell. */
-function putBytes(encoding: Encoding, start: number, end: number, at: number): number {
-  const { data, from, to } = encoding;
-  if (end - start > 128 || end + 4 > data.length) return putLongBytes(encoding, start, end, at);
+function putBytes(
+  data: Buffer,
+  from: DataView,
+  start: number,
+  end: number,
+  out: Buffer,
+  to: DataView,
+  at: number,
+): number {
+  if (end - start > 128 || end + 4 > data.length) return at + data.copy(out, at, start, end);
   for (let next = start, put = at; next < end; next += 4, put += 4) to.setInt32(put, from.getInt32(next, true), true);
   return at + end - start;
-}
-
-function putLongBytes(encoding: Encoding, start: number, end: number, at: number): number {
-  const { data, out, pieces, pieceStart } = encoding;
-  if (end - start <= MOST_COPIED_BYTES) return at + data.copy(out, at, start, end);
-  pieces.push(out.subarray(pieceStart, at), data.subarray(start, end));
-  encoding.pieceStart = at;
-  return at;
 }
 
 function putRarer(

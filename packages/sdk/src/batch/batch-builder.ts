@@ -1,6 +1,6 @@
 import { TableferryError } from "../errors/error.js";
 import { spellOption } from "../errors/spell-option.js";
-import { BATCH_BYTES, BATCH_CELLS, borrowMemory, lendIfHuge } from "./batch-memory.js";
+import { BATCH_BYTES, BATCH_CELLS, borrowMemory, hasSpareMemory, lendIfHuge } from "./batch-memory.js";
 import { type BatchSchema, NULL_CELL, put, RowBatch, withRoom } from "./row-batch.js";
 
 const MAX_ROW_BYTES = 256 << 20;
@@ -19,6 +19,13 @@ export class BatchBuilder {
   #rowStart = 0;
 
   constructor(readonly schema: BatchSchema) {}
+
+  /** For reading a split. It starts in memory that earlier batches have left, and so makes no garbage by growing. */
+  static reusing(schema: BatchSchema): BatchBuilder {
+    const builder = new BatchBuilder(schema);
+    if (hasSpareMemory()) ({ data: builder.data, cells: builder.#cells } = borrowMemory());
+    return builder;
+  }
 
   get full(): boolean {
     // The margin leaves room for one more socket read, so that the buffer needn't grow.

@@ -21,6 +21,8 @@ export function borrowMemory(): { data: Buffer; cells: Int32Array } {
   return { data, cells: borrowCells(2 * BATCH_CELLS) };
 }
 
+export const hasSpareMemory = () => spareData.length > 0;
+
 /** Has `returnMemory` free a buffer that a batch has grown into, if it is huge. */
 export function lendIfHuge(data: Buffer): void {
   if (data.length > HUGE_BYTES) lent.add(data);
