@@ -31,7 +31,7 @@ test.each([
         builder.add(cell);
         builder.endRow();
       }
-      const passed = fit.allPass(builder.take(), 0);
+      const passed = fit.allPass(builder.take(), 0, {});
       verdicts.add(passed);
       const given = cells.filter((cell) => cell !== null);
       if (passed) expect(given.map((cell) => String(fit.convert(Buffer.from(cell))))).toEqual(given);

@@ -4,7 +4,7 @@ import { type Column, NULL_CELL, type RowBatch, spellOption, TableferryError } f
 import type { BadValuePolicy } from "../job/job.js";
 import { type ColumnMapping, mappedColumns, type ValueNotes } from "../job/plan-format.js";
 import { columnFit } from "./fit/compile-fit.js";
-import { Misfit, type ValueFit } from "./fit/value-fit.js";
+import { type BatchFacts, Misfit, type ValueFit } from "./fit/value-fit.js";
 import type { RowStage, RowVerdicts } from "./row-stage.js";
 import { inTheRow, showValue } from "./rows/describe-value.js";
 import { noteBadValue } from "./rows/value-notes.js";
@@ -39,9 +39,10 @@ class FitStage implements RowStage {
   ) {}
 
   apply(batch: RowBatch, verdicts: RowVerdicts): void {
+    const facts: BatchFacts = {};
     for (const check of this.checks) {
       if (check.source.type.kind === "spatial" && check.target.type.kind === "bytes") this.#noteSrids(batch, check);
-      if (check.checksNull || !check.fit?.allPass?.(batch, check.at)) this.#fitColumn(batch, check, verdicts);
+      if (check.checksNull || !check.fit?.allPass?.(batch, check.at, facts)) this.#fitColumn(batch, check, verdicts);
     }
   }
 

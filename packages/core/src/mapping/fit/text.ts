@@ -3,7 +3,7 @@ import type { LogicalType, RowBatch, TextType } from "@tableferry/sdk";
 import { floatText, textCapacity, withUtcOffset } from "@tableferry/sdk";
 import { shortestFloat32 } from "@tableferry/sdk/internal";
 import { wideEnough } from "../types/wide-enough.js";
-import { type Compiled, type Fitted, Misfit, misfitNear } from "./value-fit.js";
+import { type BatchFacts, type Compiled, type Fitted, Misfit, misfitNear } from "./value-fit.js";
 
 const NUMERAL = /^\s*[+-]?(\d+\.?\d*|\.\d+)(e[+-]?\d+)?\s*$/i;
 const PLAIN_INTEGER = /^(0|-?[1-9]\d{0,17})$/;
@@ -82,8 +82,9 @@ export function fitText(from: LogicalType, target: TextType, trusted: boolean): 
 }
 
 /** Whether a column has no NUL byte. It tests four bytes at a time, and masks those past the end of a cell. */
-function hasNoNul({ data, byteLength, cells, rowCount, schema }: RowBatch, column: number): boolean {
-  if (!data.subarray(0, byteLength).includes(0)) return true;
+function hasNoNul({ data, byteLength, cells, rowCount, schema }: RowBatch, column: number, facts: BatchFacts): boolean {
+  facts.hasZeroByte ??= data.subarray(0, byteLength).includes(0);
+  if (!facts.hasZeroByte) return true;
   const words = new DataView(data.buffer, data.byteOffset, data.length);
   const stride = 2 * schema.columns.length;
   let found = 0;

@@ -16,12 +16,17 @@ export class Misfit {
 /** The same value in the target type's canonical form, or why there is none. */
 export type Fitted = string | Uint8Array | Misfit;
 
+/** What the checks of one batch have found out about all of its bytes, so that no other column need look again. */
+export interface BatchFacts {
+  hasZeroByte?: boolean;
+}
+
 /** Converts values from one type to another. */
 export interface ValueFit {
   /** A fast check that allocates nothing. True means that the bytes fit unchanged; false means "call `convert`". */
   passes?(data: Buffer, start: number, end: number): boolean;
   /** Like `passes`, for a whole column of a batch. */
-  allPass?(batch: RowBatch, column: number): boolean;
+  allPass?(batch: RowBatch, column: number, facts: BatchFacts): boolean;
   convert(cell: Buffer): Fitted;
   neverFails?: boolean;
 }
