@@ -3,6 +3,7 @@ import {
   abortedError,
   type ClientOptions,
   closeOnAbort,
+  divertSocket,
   driverError,
   type Endpoint,
   Lifeline,
@@ -216,9 +217,12 @@ export class PostgresClient implements SqlClient {
 
   /**
    * Takes the socket from the driver, which would allocate an object for every message. Only `close` works afterwards.
+   * The bytes are valid only during the call of `receiver`.
    */
-  takeSocket(): Socket {
-    return (this.#driver.connection.stream as Socket).removeAllListeners("data");
+  takeSocket(receiver: (bytes: Buffer) => void): Socket {
+    const socket = this.#driver.connection.stream as Socket;
+    divertSocket(socket, receiver);
+    return socket;
   }
 
   get inTransaction(): boolean {

@@ -4,10 +4,12 @@ import type { PostgresClient } from "../client.js";
 import { DatabaseError } from "../driver.js";
 import { translate } from "../errors.js";
 import { quote } from "../syntax.js";
+import { FrameBuffer } from "./frame-buffer.js";
 import { toLsn } from "./position.js";
 import { positionLost } from "./slots.js";
 
 const MOST_WAITING_BYTES = 1 << 20;
+const COPY_BOTH = "W".charCodeAt(0);
 const NOWHERE = "0".repeat(16);
 /** The server's timestamps count from the year 2000. */
 export const EPOCH_MILLISECONDS = 946_684_800_000;
@@ -21,10 +23,7 @@ export class ReplicationSocket {
   failure: TableferryError | undefined;
   #flushed: Position = NOWHERE;
   readonly #socket: Socket;
-  #chunks: Buffer[] = [];
-  #bytes = 0;
-  /** The bytes needed for the first whole frame: its header, and its full length once the header has arrived. */
-  #needed = 5;
+  #frames = new FrameBuffer();
   #wake = () => {};
   #heard = Date.now();
   #started = false;
@@ -37,14 +36,12 @@ export class ReplicationSocket {
     private readonly sender: PostgresClient,
     onSilence: () => Promise<void>,
   ) {
-    this.#socket = sender.takeSocket();
-    this.#socket.on("data", (chunk: Buffer) => {
+    this.#socket = sender.takeSocket((bytes) => {
       if (this.failure) return;
-      this.#chunks.push(chunk);
-      this.#bytes += chunk.length;
+      this.#frames.add(bytes);
       this.#heard = Date.now();
-      if (this.#bytes < this.#needed) return;
-      if (this.#bytes >= MOST_WAITING_BYTES) this.#socket.pause();
+      if (!this.#frames.hasFrame) return;
+      if (this.#frames.length >= MOST_WAITING_BYTES) this.#socket.pause();
       this.#wake();
     });
     this.#socket.on("error", (error) => this.fail(error));
@@ -71,27 +68,17 @@ export class ReplicationSocket {
   async start(name: string, from: Position): Promise<void> {
     const options = `proto_version '1', publication_names '${quote.name(name)}'`;
     this.#write("Q", Buffer.from(`START_REPLICATION SLOT ${quote.name(name)} LOGICAL ${toLsn(from)} (${options})\0`));
-    for (;;) {
+    while (!this.#started) {
       await this.wait(1000);
-      const data = this.take();
-      for (let at = 0, end = 0; at < data.length; at = end) {
-        end = at + 1 + data.readUInt32BE(at + 1);
-        if (data[at] !== 87) {
-          this.other(data.subarray(at, end));
-          continue;
-        }
-        this.#chunks.unshift(data.subarray(end));
-        this.#bytes += data.length - end;
-        this.#needed = 5;
-        this.#started = true;
-        return;
-      }
+      const frame = this.take(1);
+      if (frame[0] === COPY_BOTH) this.#started = true;
+      else if (frame.length > 0) this.other(frame);
     }
   }
 
   /** Waits until a whole frame has arrived, or the time is up. */
   async wait(milliseconds: number): Promise<void> {
-    if (this.#bytes >= this.#needed || this.failure) return;
+    if (this.#frames.hasFrame || this.failure) return;
     await new Promise<void>((resolve) => {
       const timer = setTimeout(resolve, milliseconds);
       this.#wake = () => {
@@ -103,24 +90,12 @@ export class ReplicationSocket {
 
   /**
    * The whole frames that have arrived. They are returned before a failure is thrown, since the last may be the
-   * server's own error.
+   * server's own error. They are valid until the next call.
    */
-  take(): Buffer {
-    if (this.#bytes < this.#needed) {
-      if (this.failure) throw this.failure;
-      return Buffer.alloc(0);
-    }
-    const data = this.#chunks.length === 1 ? (this.#chunks[0] as Buffer) : Buffer.concat(this.#chunks);
-    let end = 0;
-    for (;;) {
-      this.#needed = end + 5 > data.length ? 5 : 1 + data.readUInt32BE(end + 1);
-      if (end + this.#needed > data.length) break;
-      end += this.#needed;
-    }
-    this.#bytes = data.length - end;
-    this.#chunks = this.#bytes > 0 ? [data.subarray(end)] : [];
+  take(most?: number): Buffer {
+    if (this.failure && !this.#frames.hasFrame) throw this.failure;
     this.#socket.resume();
-    return data.subarray(0, end);
+    return this.#frames.take(most);
   }
 
   /** Handles a frame that isn't data: throws for an error or a shutdown, and ignores notices and changed settings. */
@@ -167,8 +142,7 @@ export class ReplicationSocket {
   async close(): Promise<void> {
     if (this.failure?.code === "CONNECTION_LOST") this.#socket.destroy();
     this.fail(abortedError());
-    this.#chunks = [];
-    this.#bytes = 0;
+    this.#frames = new FrameBuffer();
     this.#socket.resume();
     await this.sender.close();
   }

@@ -89,7 +89,7 @@ export class TupleReader {
       const letter = data[at++];
       if (letter === TEXT) {
         const start = at + 4;
-        at = start + data.readInt32BE(at);
+        at = start + lengthAt(data, at);
         if (hasLabel?.(data.toString("utf8", start, at)) === false) this.unexpected = { column, isNull: false };
       } else if (letter === NULL && required && whole) this.unexpected = { column, isNull: true };
     }
@@ -138,4 +138,10 @@ function append(builder: BatchBuilder, data: Buffer, start: number, end: number)
   const shift = builder.length - start;
   builder.length += data.copy(builder.data, builder.length, start, end);
   return shift;
+}
+
+/** Like `readInt32BE`, without its checks of the offset. */
+function lengthAt(data: Buffer, at: number): number {
+  const high = ((data[at] as number) << 24) | ((data[at + 1] as number) << 16);
+  return high | ((data[at + 2] as number) << 8) | (data[at + 3] as number);
 }

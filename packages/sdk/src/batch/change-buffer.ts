@@ -1,12 +1,14 @@
 import type { ChangeEvent } from "../contracts/changes.js";
 import { BatchBuilder } from "./batch-builder.js";
 import { freeMemory } from "./free-memory.js";
-import type { BatchSchema, Operation, RowBatch } from "./row-batch.js";
+import { type BatchSchema, type Operation, RowBatch } from "./row-batch.js";
 
 type Rows = Extract<ChangeEvent, { type: "rows" }>;
 
 const MOST_EVENTS = 20_000;
 const MOST_BYTES = 1 << 20;
+/** A builder that has grown past this holds a huge row, which isn't copied. */
+const MOST_REUSED_BYTES = 4 * MOST_BYTES;
 
 /** The batches that are known to share their memory with no other. */
 const buffered = new WeakSet<RowBatch>();
@@ -23,6 +25,8 @@ export class ChangeBuffer {
   #events: ChangeEvent[] = [];
   #tables = new Map<BatchSchema, { builder: BatchBuilder; operations: Operation[]; events: Rows[] }>();
   #last: { schema: BatchSchema; event: Rows } | undefined;
+  /** The builder of the table that had the most bytes last time. A new one would grow step by step, leaving garbage. */
+  #spare: BatchBuilder | undefined;
 
   get empty(): boolean {
     return this.#events.length === 0;
@@ -46,7 +50,8 @@ export class ChangeBuffer {
   row(schema: BatchSchema, operation: Operation): BatchBuilder {
     let table = this.#tables.get(schema);
     if (!table) {
-      table = { builder: new BatchBuilder(schema), operations: [], events: [] };
+      const builder = this.#spare?.schema === schema ? this.#spare : new BatchBuilder(schema);
+      table = { builder, operations: [], events: [] };
       this.#tables.set(schema, table);
     }
     if (this.#last?.schema === schema) this.#last.event.count++;
@@ -74,8 +79,11 @@ export class ChangeBuffer {
 
   /** Returns the events so far, and empties the buffer. */
   take(): ChangeEvent[] {
+    let largest: BatchBuilder | undefined;
+    for (const { builder } of this.#tables.values()) if (builder.length >= (largest?.length ?? 0)) largest = builder;
+    this.#spare = largest && largest.data.length <= MOST_REUSED_BYTES ? largest : undefined;
     for (const { builder, operations, events } of this.#tables.values()) {
-      const batch = builder.finish();
+      const batch = builder === this.#spare ? moveRowsOut(builder) : builder.finish();
       batch.operations = new Uint8Array(operations);
       buffered.add(batch);
       for (const event of events) event.batch = batch;
@@ -86,4 +94,14 @@ export class ChangeBuffer {
     this.#last = undefined;
     return events;
   }
+}
+
+/** Copies the rows to a batch of just their size, and empties the builder. */
+function moveRowsOut(builder: BatchBuilder): RowBatch {
+  const { schema, data, cells, rowCount, byteLength } = builder.finish();
+  const copy = Buffer.allocUnsafeSlow(byteLength);
+  data.copy(copy, 0, 0, byteLength);
+  builder.length = 0;
+  builder.keepRows(0);
+  return new RowBatch(schema, copy, cells.slice(0, 2 * rowCount * schema.columns.length), rowCount, byteLength);
 }
