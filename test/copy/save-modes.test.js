@@ -215,6 +215,21 @@ testOn("postgres")("an upsert writes only the rows that differ, whatever kind of
   }
 });
 
+testOn("postgres")("an upsert replaces a value that the server calls equal to the new one", async () => {
+  const create = `CREATE COLLATION folding (provider = icu, locale = 'und-u-ks-level2', deterministic = false);
+    CREATE TABLE t (id int PRIMARY KEY, n numeric, f float8, i interval, a text COLLATE folding, b varchar(3), c bpchar)`;
+  const values = ["1.0", "0", "1 day", "a", "b", "c"];
+  const equals = ["1.00", "-0", "24:00:00", "A", "b ", "c "];
+  const rows = (each) => values.map((_, id) => `(${id}, ${each(id).map((value) => `'${value}'`)})`);
+  const source = await database(
+    "postgres",
+    `${create}; INSERT INTO t VALUES ${rows((id) => values.with(id, equals[id]))}`,
+  );
+  const target = await database("postgres", `${create}; INSERT INTO t VALUES ${rows(() => values)}`);
+  await copy(source, target, { mode: "upsert" });
+  expect(await target.rows("t")).toEqual(await source.rows("t"));
+});
+
 const LINKED = (late) => `CREATE TABLE boss (id int PRIMARY KEY, boss int, FOREIGN KEY (boss) REFERENCES boss (id));
   CREATE TABLE a (id int PRIMARY KEY, b int${late ? "" : ", FOREIGN KEY (b) REFERENCES b (id)"});
   CREATE TABLE b (id int PRIMARY KEY, a int, FOREIGN KEY (a) REFERENCES a (id));

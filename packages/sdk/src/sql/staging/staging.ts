@@ -52,7 +52,7 @@ export interface Staging {
   /** Whether the database changes this column by itself in an `UPDATE` that doesn't set it. */
   updatesItself?(column: Column): boolean;
   /** A condition that holds if any of these values differ, so that a copy needn't write an unchanged row again. */
-  differs?(target: readonly string[], staged: readonly string[]): string;
+  differs?(target: readonly string[], staged: readonly string[], columns?: readonly Column[]): string;
   /** An `UPDATE` of the joined rows. `set` has quoted names and their values. The join may have no sources. */
   update(join: StagedJoin, set: readonly (readonly [name: string, value: string])[]): string;
   delete(join: StagedJoin, target: TableId): string | Promise<string>;
