@@ -26,12 +26,11 @@ testOn("postgres")("every short string, in every place, is written as it is from
         E'\n', E'\r', E'\t', chr(1), chr(12), chr(14), '#', ']']) AS p)
       SELECT a.p || b.p || c.p || d.p AS s FROM piece a, piece b, piece c, piece d UNION ALL SELECT NULL;
     CREATE TABLE three AS SELECT s AS a, lag(s, 100) OVER () AS b, reverse(s) AS c FROM one;
-    CREATE TYPE mood AS ENUM ('a,b', E'c\td');
     CREATE TABLE typed (n numeric, f float8, r real, d date, ts timestamp, t time, i interval, u uuid, j json, b varbit,
-      c char(3), m money, e mood, p point, long text);
+      c char(3), m money, p point, long text);
     INSERT INTO typed VALUES (1.10, 1e-300, 0.1, '0044-03-15 BC', 'infinity', '24:00', '1 year -2 days 0.5 s',
-      'a0eebc99-9c0b-4ef8-bb6d-6bb9bd380a11', E'[\t1]', B'', 'x', 1234.5, E'c\td', '(1,2)', repeat('x', 3000000) || chr(9));
-    INSERT INTO typed (n, f, e) VALUES ('NaN', '-Infinity', 'a,b')`,
+      'a0eebc99-9c0b-4ef8-bb6d-6bb9bd380a11', E'[\t1]', B'', 'x', 1234.5, '(1,2)', repeat('x', 3000000) || chr(9));
+    INSERT INTO typed (n, f) VALUES ('NaN', '-Infinity')`,
   );
   for (const table of ["one", "three", "typed"]) {
     const passed = await written(source, table);
@@ -46,11 +45,15 @@ testOn("postgres")("the server's CSV is used only where it has our spellings", a
     "postgres",
     String.raw`CREATE TABLE plain AS SELECT 1 AS n, E'=a\tb' AS s, '' AS e, NULL::text AS nothing;
     CREATE TABLE flags AS SELECT true AS ok;
+    CREATE TYPE mood AS ENUM ('a,b');
+    CREATE TABLE moods AS SELECT 'a,b'::mood AS m;
     CREATE TABLE lists AS SELECT ARRAY[1] AS list`,
   );
   expect(await written(source, "plain")).toEqual({ text: 'n,s,e,nothing\r\n1,"=a\tb","",\r\n', passed: true });
   expect(await written(source, "flags")).toEqual({ text: "ok\r\ntrue\r\n", passed: false });
   expect(await written(source, "lists")).toEqual({ text: "list\r\n[1]\r\n", passed: false });
+  // Labels are checked, which needs the cells.
+  expect(await written(source, "moods")).toEqual({ text: 'm\r\n"a,b"\r\n', passed: false });
   for (const query of ["?delimiter=;", "?spreadsheet_safe=true"]) {
     expect((await written(source, "plain", { query })).passed).toBe(false);
   }

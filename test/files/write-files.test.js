@@ -294,7 +294,8 @@ test("an interrupted job has a status, and can be restarted, changed and forgott
 test("a second run of a job is refused while the first writes", async () => {
   const [source, files] = [await numbers(1000), place("out", "format=csv")];
   const controller = new AbortController();
-  const slow = { ...SMALL_SPLITS, job: { rowsPerSecond: 100 } };
+  // It must outlast the start of the second, however busy the machine is.
+  const slow = { ...SMALL_SPLITS, job: { rowsPerSecond: 5 } };
   let first;
   await new Promise((resolve) => {
     first = failure(
