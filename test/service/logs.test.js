@@ -92,3 +92,19 @@ test("a job without the flags loads none of their code", async () => {
   expect(await loaded()).toEqual([]);
   expect(await loaded("--metrics", "0", "--log-format", "json")).toEqual(["prom-client", "node:http", "json-log.js"]);
 });
+
+test("a job file can name the format, which its own warnings then have too", async () => {
+  const source = await database("sqlite", "CREATE TABLE t (id INTEGER PRIMARY KEY)");
+  const target = await database("sqlite");
+  const path = join(scratchFolder(), "job.conf");
+  writeFileSync(
+    path,
+    `env { log-format = json, no-such-option = 1 }
+    source { Jdbc { url = "${source.url}" } }
+    sink { Jdbc { url = "${target.url}" } }`,
+  );
+  const { status, stderr } = await command(["run", path]);
+  const records = stderr.trimEnd().split("\n").map(JSON.parse);
+  expect(status).toBe(0);
+  expect(records[0]).toMatchObject({ level: "warning", message: expect.stringContaining("no-such-option") });
+});

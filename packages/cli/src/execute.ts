@@ -18,9 +18,8 @@ const LONG_JOB_MILLISECONDS = 60_000;
 /** Runs a parsed command, and gives its exit code. */
 export async function execute(command: string, args: string[], flags: Flags): Promise<number> {
   spellOptionsAsFlags(OPTION_FLAGS);
-  const jsonLog = flags.logFormat === "json" ? await import("./output/json-log.js") : undefined;
-  jsonLog?.captureStandardError();
-  const terminal = new Terminal(flags, jsonLog?.writeJsonLine);
+  const terminal = new Terminal(flags);
+  await terminal.useLogFormat();
   const interrupt = new AbortController();
   const onSignal = (signal: string) => (interrupt.signal.aborted ? process.exit(130) : interrupt.abort(signal));
   for (const signal of SIGNALS) process.on(signal, onSignal);
@@ -160,7 +159,16 @@ async function jobFromFile(command: string, path: string, flags: Flags, terminal
   refuseFlagsBesideFile(command, flags);
   const variables = { ...process.env, ...pairs(flags.variable ?? [], "-i", "KEY=VALUE") };
   const { readJobFile } = await import("./job-file/read-job-file.js");
-  const file = readJobFile(path, variables, (message) => terminal.warn(message));
+  // The file may name the format in which its own warnings are to be printed.
+  const warnings: string[] = [];
+  let file: JobFile;
+  try {
+    file = readJobFile(path, variables, (message) => warnings.push(message));
+    if (file.flags.logFormat) flags.logFormat ??= file.flags.logFormat;
+    await terminal.useLogFormat();
+  } finally {
+    for (const message of warnings) terminal.warn(message);
+  }
   const { settings } = file;
   if (!settings.follow) refuseFollow(flags);
   const { restart = settings.restart, verify = settings.verify, untilCaughtUp = settings.untilCaughtUp } = flags;

@@ -78,6 +78,7 @@ export interface Flags {
 }
 
 export const CHOICES = {
+  logFormat: ["text", "json"],
   mode: ["create", "replace", "truncate", "append", "upsert"],
   expand: ["disabled", "check", "try_expand", "expand"],
   schemaChanges: ["lenient", "evolve", "try_evolve", "ignore", "exception"],
@@ -352,7 +353,7 @@ export function addOutputFlags(command: Command): Command {
     .option("--dialect <package>", "use this dialect package for the URL schemes that it serves (repeatable)", repeated)
     .addOption(knexfileFlag())
     .option("--json", "print the result as one JSON object")
-    .addOption(choice("--log-format <format>", "json makes each line on standard error an object", ["text", "json"]))
+    .addOption(choice("--log-format <format>", "json makes each line on standard error an object", CHOICES.logFormat))
     .option("--quiet", "print only data, warnings and errors")
     .option("--verbose", "show the stack trace of an error");
 }

@@ -145,6 +145,7 @@ test.each([
   [inSource("mask-key = secret"), "3:3: the option mask-key is not supported"],
   [inSink("Jdbc", 'mask { "*.a" = hash }'), "3:10: a Jdbc sink has no option mask.*.a"],
   [cdc("startup.mode = timestamp"), "3:3: startup.mode = timestamp is not supported"],
+  [cdc("startup.mode = initial, changes-only = true"), "1:10: this source's changes-only contradicts its startup.mode"],
   [cdc("stop.mode = specific"), "3:3: stop.mode = specific is not supported"],
   [cdc("debezium { column.mask.with.9.chars = a }"), "3:14: the option debezium.column.mask.with.9.chars is not"],
   [cdc("server-id = 9-3"), "1:10: server-id must be a number"],
@@ -243,6 +244,7 @@ test("a CDC source sets what its sinks don't", () => {
     "alter.column.type",
   ]);
   expect(read(cdc("startup.mode = snapshot-only", "max_retries = 2")).settings).toEqual({ retries: 2 });
+  expect(read(cdc("changes-only = true")).copies).toEqual(read(cdc("startup.mode = latest")).copies);
 
   const { settings, copies } = read(`env { checkpoint.interval = 200 }\n${cdc("server-id = 70-71, slot.name = s")}
     sink { Jdbc { url = "b:" }, Jdbc { url = "c:" } }`);

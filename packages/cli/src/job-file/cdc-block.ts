@@ -43,9 +43,11 @@ export function readCdcSource({ value, at }: Entry, context: ParseContext): Sour
     primaryKeys: keys && Object.fromEntries(keys),
   };
   const defaultTypes = narrowedTypes(options.narrowIntegers);
+  const changesOnly = (options.changesOnly ?? startupMode === "latest") || undefined;
+  if (startupMode && Boolean(changesOnly) !== (startupMode === "latest"))
+    throw context.source.error(at, "this source's changes-only contradicts its startup.mode", "Keep one of them.");
   if (startupMode === "snapshot_only") return { at, output, config, defaults: { defaultTypes } };
 
-  const changesOnly = startupMode === "latest" || undefined;
   const whenOn = behavior === "strict" ? "exception" : (behavior ?? "evolve");
   return {
     at,

@@ -21,7 +21,10 @@ import { parseYaml } from "./yaml.js";
 
 export interface JobFile extends Wiring {
   /** The file's settings that are for the command, not for the job. */
-  flags: Pick<Flags, "dialect" | "knexfile" | "dryRun" | "scan" | "allowExtra" | "json" | "quiet" | "verbose">;
+  flags: Pick<
+    Flags,
+    "dialect" | "knexfile" | "dryRun" | "scan" | "allowExtra" | "logFormat" | "json" | "quiet" | "verbose"
+  >;
 }
 
 const MOST_WARNINGS = 100;
@@ -66,7 +69,7 @@ export function readJob(source: SourceText, variables: Variables, warn: (message
   const root = isYaml(source) ? parseYaml(source) : parseHocon(source);
   const sections = sectionsOf(expandVariables(root, variables, source), source);
   const at = sections.env[0]?.at ?? 0;
-  const { dialect, knexfile, dryRun, scan, allowExtra, json, quiet, verbose, ...env } = readOptions(
+  const { dialect, knexfile, dryRun, scan, allowExtra, logFormat, json, quiet, verbose, ...env } = readOptions(
     { kind: "block", at, entries: sections.env },
     ENV,
     context,
@@ -79,7 +82,7 @@ export function readJob(source: SourceText, variables: Variables, warn: (message
   if (sources.length === 0) throw source.error(0, "the job has no source", 'Add source { Jdbc { url = "..." } }.');
   return {
     ...wire({ ...env, at }, sources, transforms, sinks, context),
-    flags: { dialect, knexfile, dryRun, scan, allowExtra, json, quiet, verbose },
+    flags: { dialect, knexfile, dryRun, scan, allowExtra, logFormat, json, quiet, verbose },
   };
 }
 

@@ -8,7 +8,8 @@ const LEVELS: Record<keyof typeof COLORS, Level> = { red: "error", yellow: "warn
 
 /** Data goes to standard output and everything else to standard error, where live lines may be redrawn. */
 export class Terminal {
-  readonly interactive: boolean;
+  /** If set, all that would go to standard error goes here. */
+  log: typeof writeJsonLine | undefined;
   /** The first warnings, kept for `validate --json`. */
   readonly warnings: string[] = [];
   #live: string[] = [];
@@ -16,14 +17,21 @@ export class Terminal {
   /** From this moment on, lines start with the time where there is no terminal. */
   #timesFrom = Infinity;
 
-  /** With `log`, all that would go to standard error goes there. */
-  constructor(
-    readonly flags: Flags,
-    readonly log?: typeof writeJsonLine,
-  ) {
-    this.interactive = !log && process.stderr.isTTY === true && process.env.TERM !== "dumb";
+  constructor(readonly flags: Flags) {
     // Ignore error events: a failed write also reaches its callback, and a closed standard error must not stop a copy.
     for (const stream of [process.stdout, process.stderr]) stream.on("error", () => {});
+  }
+
+  get interactive(): boolean {
+    return !this.log && process.stderr.isTTY === true && process.env.TERM !== "dumb";
+  }
+
+  /** Turns to the log format that the flags now name. */
+  async useLogFormat(): Promise<void> {
+    if (this.flags.logFormat !== "json" || this.log) return;
+    const { captureStandardError, writeJsonLine } = await import("./json-log.js");
+    captureStandardError();
+    this.log = writeJsonLine;
   }
 
   /** Writes to standard output. Resolves once the reader has taken the text, or to false if the reader has gone. */

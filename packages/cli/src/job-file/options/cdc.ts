@@ -25,6 +25,7 @@ export const CDC = {
     tablePattern: ["text", "table-pattern"],
     tableConfigs: ["blocks", "table-names-config"],
     startupMode: [MODES, "startup.mode"],
+    changesOnly: ["flag", "changes-only"],
     serverId: ["text", "server-id"],
     slotName: ["text", "slot.name", "debezium.slot.name"],
     evolves: ["flag", "schema-changes.enabled", "debezium.include.schema.changes"],

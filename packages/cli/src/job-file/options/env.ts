@@ -26,6 +26,7 @@ export const ENV = {
     dryRun: ["flag", "dry-run"],
     scan: ["flag", "scan"],
     allowExtra: ["flag", "allow-extra"],
+    logFormat: [CHOICES.logFormat, "log-format"],
     json: ["flag", "json"],
     quiet: ["flag", "quiet"],
     verbose: ["flag", "verbose"],
