@@ -15,6 +15,7 @@ import {
   testOn,
 } from "../support/databases.js";
 import { command, copy, countThreads, failure, startCommand, tryCopy } from "../support/jobs.js";
+import { withRights } from "../support/logins.js";
 
 const ONE_ROW = "CREATE TABLE orders (id int PRIMARY KEY); INSERT INTO orders VALUES (1)";
 const changed = (url, parts) => Object.assign(new URL(url), parts).href;
@@ -169,6 +170,19 @@ testOn("postgres")("many tables arrive in a target that allows fewer connections
   } finally {
     await target.query(`DROP OWNED BY ${role}; DROP ROLE ${role}`);
   }
+});
+
+testOn("mariadb", "postgres")("a source that allows few connections gives one to the snapshot", async () => {
+  const source = await database("mariadb", `CREATE TABLE t (id int PRIMARY KEY) SELECT n AS id FROM ${series(60)}`);
+  const target = await database("postgres");
+  const login = await withRights(source, "SELECT, LOCK TABLES");
+  await source.query(`ALTER USER ${source.name}_few WITH MAX_USER_CONNECTIONS 3`);
+  const result = await copy(login, target, {
+    source: { splitSize: 10 },
+    job: { parallelism: 6, snapshot: "required" },
+  });
+  expect([result.snapshot, await target.value("SELECT count(*) FROM t")]).toEqual(["held", "60"]);
+  expect(result.warnings.join()).toContain("no more connections");
 });
 
 testEach(sparing("mariadb", SERVERS), "an interrupt stops the query on the server and exits 130", async (engine) => {

@@ -1,3 +1,4 @@
+import { setTimeout as sleep } from "node:timers/promises";
 import { spellOption, TableferryError } from "@tableferry/sdk";
 import type { Context } from "../job/context.js";
 import { withRetries } from "../job/retry.js";
@@ -5,6 +6,9 @@ import type { SharedSnapshot } from "../source/shared-snapshot.js";
 import { type Lane, type LaneSetup, LocalLane } from "./lane.js";
 import { type OnRows, readsSource, type Task, type TaskResult } from "./task.js";
 import { type Load, ThreadLane, threadSetup } from "./thread-lane.js";
+
+/** A server may count a connection for a moment after it has closed. */
+const RELEASE_MILLISECONDS = 100;
 
 export interface LaneGroupOptions extends Load {
   retries: number;
@@ -42,9 +46,16 @@ export class LaneGroup {
     return this.#active.length;
   }
 
-  /** Has every lane start connecting to the target, so that none waits for that later. Call it while no task runs. */
-  async connectTarget(): Promise<void> {
-    await Promise.allSettled(this.#active.map((lane) => lane.run({ kind: "connect-target" })));
+  /**
+   * Makes all the connections at once, since each takes several round trips. If any fails, they are all closed, and are
+   * then made one by one as they are needed. So a server that takes only a few gives them to the snapshot first.
+   */
+  async connectAtOnce(): Promise<void> {
+    const lanes = this.#active.map((lane) => lane.run({ kind: "connect-both" }));
+    const results = await Promise.allSettled([this.snapshot.connect(), ...lanes]);
+    if (results.every(({ status }) => status === "fulfilled")) return;
+    await Promise.allSettled([this.snapshot.close(), ...this.#active.map((lane) => lane.run({ kind: "disconnect" }))]);
+    await sleep(RELEASE_MILLISECONDS);
   }
 
   /** Opens the snapshot. Call it before any task. */

@@ -29,8 +29,6 @@ export interface LaneSetup extends Ends {
 export class LocalLane implements Lane {
   #source: LaneSource | undefined;
   #sink: Sink | undefined;
-  /** A connection that was begun before it was needed. If it fails, the task that needs one tries again. */
-  #earlySink: Promise<Sink | undefined> | undefined;
   /** A read connection to the target, for verify. It is never open at the same time as the sink. */
   #targetReader: Source | undefined;
 
@@ -58,12 +56,13 @@ export class LocalLane implements Lane {
       case "connect":
         await this.#openSource();
         return noRows;
-      case "connect-target": {
-        const { target } = this.setup;
-        if (!("sink" in target || this.#sink))
-          this.#earlySink ??= openSink(target, this.options).catch(() => undefined);
+      case "connect-both":
+        for (const end of await Promise.allSettled([this.#openSource(), this.#openSink()]))
+          if (end.status === "rejected") throw end.reason;
         return noRows;
-      }
+      case "disconnect":
+        await this.close();
+        return noRows;
       case "release-target":
         await this.#closeTarget();
         return noRows;
@@ -195,22 +194,15 @@ export class LocalLane implements Lane {
   async #openSink(): Promise<Sink> {
     const { target } = this.setup;
     if (this.#targetReader) await this.#closeTarget();
-    this.#sink ??= await this.#takeEarlySink();
     this.#sink ??=
       "sink" in target ? guardSink(target.sink, this.options.signal) : await openSink(target, this.options);
     return this.#sink;
   }
 
-  #takeEarlySink(): Promise<Sink | undefined> | undefined {
-    const early = this.#earlySink;
-    this.#earlySink = undefined;
-    return early;
-  }
-
   async #openTargetReader(): Promise<Source> {
     const { target } = this.setup;
     if ("sink" in target) throw new TableferryError("INTERNAL", "a sink object can't be read");
-    if (this.#sink || this.#earlySink) await this.#closeTarget();
+    if (this.#sink) await this.#closeTarget();
     this.#targetReader ??= await openSource(target, this.options);
     return this.#targetReader;
   }
@@ -232,8 +224,7 @@ export class LocalLane implements Lane {
     const reader = this.#targetReader;
     this.#sink = undefined;
     this.#targetReader = undefined;
-    const early = this.#takeEarlySink()?.then((unused) => unused?.close?.());
-    await Promise.all([sink?.close?.(), reader?.close(), early]);
+    await Promise.all([sink?.close?.(), reader?.close()]);
   }
 
   async close(): Promise<void> {

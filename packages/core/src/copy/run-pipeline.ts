@@ -95,11 +95,9 @@ export async function runPipeline(
   try {
     // When changes follow, each table has a log position of its own, so earlier runs' snapshots do no harm.
     if (remaining.length > 0 && remaining.length < splits.length && !log) snapshot.resumed();
-    // The lease has made the database. A server at both ends may have few connections, and the snapshot's come first.
-    const connectsEarly = lease && !distribution && remaining.length > 1 && !isInProcess(setup.target);
-    if (connectsEarly && !writesToSource) await lanes.connectTarget();
+    // Connecting would create a missing database, but the lease has done that.
+    if (lease && !distribution && remaining.length > 1 && isBetweenServers(setup)) await lanes.connectAtOnce();
     await lanes.start();
-    if (connectsEarly && writesToSource) await lanes.connectTarget();
     if (snapshot.position !== undefined) await log?.onSnapshot(snapshot.position, tables);
     const runner = new StepRunner(plan, lanes, lease?.claim);
     const { stopped, owed } = await runSteps(steps, {
@@ -127,7 +125,8 @@ export async function runPipeline(
   }
 }
 
-const isInProcess = (target: LaneSetup["target"]) => "sink" in target || target.dialect.inProcess;
+const isBetweenServers = ({ source, target }: LaneSetup) =>
+  !("sink" in target || source.dialect.inProcess || target.dialect.inProcess);
 
 /** Runs undo steps after an interrupt, which must not leave a foreign key suspended or a staging table orphaned. */
 async function undo(steps: readonly Step[], runner: StepRunner, setup: LaneSetup, { warn }: Context): Promise<void> {

@@ -5,8 +5,8 @@ import { encode, type SnapshotTicket } from "../ledger/format.js";
 /** One unit of work for a lane. It is plain data, so that it can be sent to a thread. */
 export type Task = (
   | { kind: "connect" }
-  /** Starts to connect to the target, and doesn't wait for that. */
-  | { kind: "connect-target" }
+  | { kind: "connect-both" }
+  | { kind: "disconnect" }
   | { kind: "join" }
   | { kind: "release-target" }
   | { kind: "statements"; statements: readonly Statement[]; leftBehind?: string }

@@ -45,6 +45,8 @@ export class SharedSnapshot {
   /** In epoch milliseconds. */
   takenAt = 0;
   #opener: Source | undefined;
+  /** A connection that `open` hasn't used yet. */
+  #connected: Source | undefined;
   #failure: TableferryError | undefined;
 
   constructor(
@@ -55,10 +57,16 @@ export class SharedSnapshot {
     this.outcome = need.mode === "none" ? "off" : "held";
   }
 
+  /** Makes the connection that `open` will use. */
+  async connect(): Promise<void> {
+    if (this.need.mode !== "none") this.#connected ??= await openSource(this.source, this.context);
+  }
+
   async open(readers: Readers): Promise<void> {
     const { mode, reads, logged, live } = this.need;
     if (mode === "none" || (reads <= 1 && !logged && !live && !this.#readsSubset)) return;
-    const opening = openSource(this.source, this.context);
+    const opening = this.#connected ? Promise.resolve(this.#connected) : openSource(this.source, this.context);
+    this.#connected = undefined;
     try {
       const [opener, count] = await Promise.allSettled([
         opening,
@@ -184,7 +192,8 @@ export class SharedSnapshot {
   }
 
   async close(): Promise<void> {
-    const opener = this.#opener;
+    const opener = this.#opener ?? this.#connected;
+    this.#connected = undefined;
     this.#opener = undefined;
     await opener?.close();
   }
