@@ -1,4 +1,5 @@
 import type { Socket } from "node:net";
+import { setImmediate as nextTurn } from "node:timers/promises";
 import { abortedError, type Position, type TableferryError } from "@tableferry/sdk";
 import type { PostgresClient } from "../client.js";
 import { DatabaseError } from "../driver.js";
@@ -86,6 +87,8 @@ export class ReplicationSocket {
         resolve();
       };
     });
+    // Node reads a busy socket many times in a row. Decoding between those reads would keep a writer's answers waiting.
+    await nextTurn();
   }
 
   /**
