@@ -3,7 +3,7 @@ import type { Column } from "@tableferry/sdk";
 /** The types whose equal values are identical. That isn't so for `1.0` and `1.00`, `0` and `-0`, or `1 day` and `24:00`. */
 const EXACT =
   /^(smallint|integer|bigint|boolean|uuid|bytea|date|timestamp(\(\d\))? with(out)? time zone|numeric\([\d,-]+\))$/;
-/** The types for which it is so under the collation `C`. */
+/** The types whose equal values are identical under the collation `C`. */
 const TEXT = /^(text|character varying(\(\d+\))?|character\(\d+\))$/;
 
 /** A condition that holds unless the two lists of values are identical. */

@@ -39,7 +39,7 @@ export class StagedRows {
     const set = this.#pairs(columns, "s");
     const values = (alias: string) => this.#pairs(columns, alias).map(([, value]) => value);
     const differs = skipUnchanged ? staging.differs?.(values("t"), values("s"), columns) : undefined;
-    const inOnePass = await staging.upsert?.(stage.schema, join, set, differs);
+    const inOnePass = await staging.upsert?.(stage, join, set, differs);
     if (inOnePass) return inOnePass;
     return staging.merge(staging.update(differs ? { ...join, where: `${where} AND ${differs}` } : join, set), insert);
   }

@@ -6,6 +6,8 @@ export interface Stage {
   id: TableId;
   schema: BatchSchema;
   rows: number;
+  /** `seal` has run on it, as it does for a copy's upsert. */
+  sealed?: boolean;
 }
 
 /** The SQL fragments of a statement that joins the target `t` with stages. */
@@ -61,11 +63,11 @@ export interface Staging {
   /** Combines an upsert's `UPDATE` and `INSERT` into the statements to run. */
   merge(update: string, insert: string): string[];
   /**
-   * In place of `merge`, for the tables where it gives statements: an upsert that looks each row up once. A joined row
-   * gets the values of `set` if `differs` is undefined or holds, and any other staged row is inserted.
+   * An upsert that looks each row up once. A joined row gets the values of `set` if `differs` is undefined or holds, and
+   * any other staged row is inserted. If it returns undefined, `merge` is used.
    */
   upsert?(
-    schema: BatchSchema,
+    stage: Stage,
     join: StagedJoin,
     set: readonly (readonly [name: string, value: string])[],
     differs: string | undefined,

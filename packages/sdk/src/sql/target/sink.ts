@@ -34,7 +34,8 @@ export function sqlSink<Client extends SqlClient>(
       write: load.write,
       async end() {
         await load.end();
-        await rows.run([...(staging.seal?.(stage) ?? []), ...(await rows.upsert(stage, true)), staging.drop(stage.id)]);
+        const upsert = await rows.upsert({ ...stage, sealed: true }, true);
+        await rows.run([...(staging.seal?.(stage) ?? []), ...upsert, staging.drop(stage.id)]);
       },
     };
   }
