@@ -95,8 +95,9 @@ export async function runPipeline(
   try {
     // When changes follow, each table has a log position of its own, so earlier runs' snapshots do no harm.
     if (remaining.length > 0 && remaining.length < splits.length && !log) snapshot.resumed();
-    // Connecting would create a missing database, but the lease has done that.
-    if (lease && !distribution && remaining.length > 1 && isBetweenServers(setup)) await lanes.connectAtOnce();
+    const everyLaneWrites = !distribution && remaining.length >= Math.max(2, lanes.width);
+    // Only with a lease is the target's database sure to exist. A followed copy needs a connection more to start.
+    if (everyLaneWrites && lease && !log && isBetweenServers(setup)) await lanes.connectAtOnce();
     await lanes.start();
     if (snapshot.position !== undefined) await log?.onSnapshot(snapshot.position, tables);
     const runner = new StepRunner(plan, lanes, lease?.claim);
