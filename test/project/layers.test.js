@@ -12,6 +12,7 @@ const CORE_LAYERS = [
   ["verify/live", "verify/repair"],
   ["follow", "read", "verify", "distributed"],
   ["follow/apply"],
+  ["follow/apply/by-key"],
   ["finish"],
   ["copy"],
   ["plan"],

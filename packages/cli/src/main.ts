@@ -76,9 +76,9 @@ export async function main(argv: string[]): Promise<number> {
       .command(usage)
       .description(description)
       .action(async function (this: Command) {
-        // Loaded only now, so that --help starts quickly.
         // A dialect that the user names may replace an official one.
         preload(this.opts<Flags>().dialect ? [] : this.args);
+        // Loaded only now, so that --help starts quickly.
         const { execute } = await import("./execute.js");
         exitCode = await execute(this.name(), this.args, this.opts<Flags>());
       });

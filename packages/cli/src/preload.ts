@@ -4,7 +4,7 @@ import { createRequire } from "node:module";
 
 const require = createRequire(import.meta.url);
 
-/** These versions can, but print a warning. */
+/** These versions of Node print a warning when an ES module is required. */
 const WARNS = /^v(22\.12|23\.[0-4])\./;
 
 /** Call it while no import is under way. */
@@ -18,6 +18,6 @@ export function preload(args: readonly string[]): void {
       if (file) require(file);
     }
   } catch {
-    // See above.
+    // The import that follows reports it.
   }
 }

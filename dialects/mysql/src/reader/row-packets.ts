@@ -25,7 +25,7 @@ export interface RowReceiver {
   takePiece(piece: Buffer, toCome: number): void;
 }
 
-export const packetSize = (bytes: Buffer, at: number) =>
+const packetSize = (bytes: Buffer, at: number) =>
   (bytes[at] as number) | ((bytes[at + 1] as number) << 8) | ((bytes[at + 2] as number) << 16);
 
 /** Whether a whole packet is at `at`, and is plainly a row. */

@@ -25,7 +25,7 @@ import { PendingCascades } from "./apply/pending-cascades.js";
 import { type BatchLimits, PendingChanges } from "./apply/pending-changes.js";
 import { markSiblings, planChange } from "./apply/plan-change.js";
 import type { Unreadable } from "./apply/table-rejects.js";
-import type { TableReplica } from "./apply/table-replica.js";
+import { indexInBatch, type TableReplica } from "./apply/table-replica.js";
 import { renameInRecordedKeys } from "./suspended-foreign-keys.js";
 
 /** The least and most time between commits. The minimum lets a trickle of changes still go in batches. */
@@ -197,7 +197,7 @@ export class Writer {
     this.#counts.addRows(source, item, rows);
     if (this.writing.sink.isLog) return appendChanges(this.#begin(), replica, rows, transaction.time);
     const adding = this.#changes.add(replica, rows);
-    const endsBatch = item.first + item.ordinal - item.origin + item.count === item.batch.rowCount;
+    const endsBatch = indexInBatch(item) + item.count === item.batch.rowCount;
     if (!endsBatch || !this.writing.sink.releasesBatches) return adding;
     return Promise.resolve(adding).finally(() => this.#changes.release(item.batch));
   }

@@ -77,7 +77,7 @@ export class ChangeBuffer {
     this.#last = undefined;
   }
 
-  /** Returns the events so far, and empties the buffer. */
+  /** Returns the events so far, and empties the buffer. A batch that a stream yields may be freed once it is written. */
   take(): ChangeEvent[] {
     let largest: BatchBuilder | undefined;
     for (const { builder } of this.#tables.values()) if (builder.length >= (largest?.length ?? 0)) largest = builder;

@@ -24,8 +24,8 @@ export function sharedBufferSocket(): Socket {
 }
 
 /**
- * Sends any socket's bytes to `receiver` instead of the driver's listener, until `end`. They are valid only during the
- * call. `pass` hands bytes on to the driver.
+ * Sends any socket's bytes to `receiver` instead of the driver, until `end`. The driver must be the socket's only
+ * listener for `data`. The bytes are valid only during the call. `pass` hands bytes on to the driver.
  */
 export function divertSocket(
   socket: Socket,

@@ -10,7 +10,7 @@ export interface ChangeSink {
   readonly ddlCommits: boolean;
   /** It is a log itself. It gets every change through `append`, and not the net effect of many. */
   readonly isLog?: boolean;
-  /** It is done with a batch's bytes once `flush` has resolved, so they may be freed then. */
+  /** It is done with a batch once `flush` has resolved, so the batch may be freed. A wrapper that keeps any unsets it. */
   readonly releasesBatches?: boolean;
   begin(options: TransactionOptions): Promise<ChangeTransaction>;
   /** How this login can keep the target's own rules from acting on changes. Without it, they act. */

@@ -3,7 +3,7 @@ import { completeUpdate } from "../../mapping/rows/slice-batch.js";
 import { NO_OPERATION } from "../../mapping/shape/shape-changes.js";
 import { PARTIAL_ROW } from "./incoming-rows.js";
 import type { Interruption } from "./interruption.js";
-import type { RowsItem, TableReplica } from "./table-replica.js";
+import { indexInBatch, type RowsItem, type TableReplica } from "./table-replica.js";
 
 const MOVED_WITHOUT_VALUE =
   "a row changed its key, and the log left out one of its large values. A source that logs whole rows spares such copies";
@@ -12,9 +12,10 @@ const MOVED_WITHOUT_VALUE =
 export async function appendChanges(
   beginning: Promise<ChangeTransaction>,
   replica: TableReplica,
-  { batch, first, origin, ordinal, count, mayBeMissing }: RowsItem,
+  item: RowsItem,
   time: number,
 ): Promise<Interruption | undefined> {
+  const { batch, ordinal, count, mayBeMissing } = item;
   const transaction = await beginning;
   if (batch.schema.cascade) return undefined;
   const { source, copiedAt } = replica.checkpoint;
@@ -25,7 +26,7 @@ export async function appendChanges(
   const written = (row: number) => replica.pipelines.row(batch.schema, absentIn(row)).applyToRows(batch, [row]);
 
   for (let number = ordinal; number < ordinal + count; number++) {
-    const row = first + number - origin;
+    const row = indexInBatch(item, number);
     const operation = batch.operations?.[row];
     const sequence = series === undefined ? undefined : { series, number };
     let change: Pick<RowChange, "kind" | "before" | "after">;

@@ -6,7 +6,7 @@ import type { Committed } from "../../job/events.js";
 import type { Checkpoint } from "../../ledger/checkpoint.js";
 import { KEYS } from "../../ledger/format.js";
 import type { History } from "../../ledger/history.js";
-import type { RowsItem } from "./table-replica.js";
+import { indexInBatch, type RowsItem } from "./table-replica.js";
 
 /** The commits that were sent and got no answer, by source table, each with its checkpoint's count of change records. */
 export type Unanswered = Map<string, { applied: number; counts: Committed }>;
@@ -27,7 +27,7 @@ export class ChangeCounts {
     if (schema.cascade) return;
     const counts = this.#countsOf(source);
     counts.bytes += (logged.count * logged.batch.byteLength) / logged.batch.rowCount;
-    const first = shaped.first + shaped.ordinal - shaped.origin;
+    const first = indexInBatch(shaped);
     for (let row = first; row < first + shaped.count; row++) {
       const operation = operations?.[row];
       if (operation === OPERATIONS.INSERT) counts.inserts++;

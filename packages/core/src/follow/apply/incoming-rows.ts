@@ -9,7 +9,7 @@ import type { TableShapes } from "../../mapping/shape/table-shapes.js";
 import type { Interruption } from "./interruption.js";
 import { mergedKey } from "./merged-key.js";
 import type { TableRejects } from "./table-rejects.js";
-import type { RowsItem, TableReplica } from "./table-replica.js";
+import { indexInBatch, type RowsItem, type TableReplica } from "./table-replica.js";
 
 export const PARTIAL_ROW =
   "the log left out a large value that an update didn't change, and the job's rules need it. A source that logs whole rows spares such copies";
@@ -38,7 +38,7 @@ export class IncomingRows {
     if (!shaping && (!rejects || cascade)) return item;
     if (cascade && shaping?.appendsOnly) return { ...item, count: 0 };
 
-    const logged = copyChanges(item.batch, item.first + item.ordinal - item.origin, item.count);
+    const logged = copyChanges(item.batch, indexInBatch(item), item.count);
     // An old row may lack values, or have NULLs in their place, so only its key is trusted.
     const facts = cascade
       ? { key: [], isOld: () => true }

@@ -1,8 +1,8 @@
 import { ABSENT_CELL, type BatchSchema, type ChangeTransaction, groupBy, type RowBatch } from "@tableferry/sdk";
 import type { RowPipeline } from "../../mapping/row-pipeline.js";
 import { changesRows } from "../../source/source-log.js";
-import { addRow, NetRows, type RowsByBatch } from "./net-rows.js";
-import { RowKey } from "./row-key.js";
+import { addRow, NetRows, type RowsByBatch } from "./by-key/net-rows.js";
+import { RowKey } from "./by-key/row-key.js";
 import type { TableReplica } from "./table-replica.js";
 
 type WriteCall = "write" | "upsert" | "update" | "delete";

@@ -6,7 +6,7 @@ import { PARTIAL_ROW } from "./incoming-rows.js";
 import type { Interruption } from "./interruption.js";
 import { type KeyEffects, NetChanges } from "./net-changes.js";
 import type { PendingCascades } from "./pending-cascades.js";
-import type { RowsItem, TableReplica } from "./table-replica.js";
+import { indexInBatch, type RowsItem, type TableReplica } from "./table-replica.js";
 
 /** Changes are flushed on reaching either limit, or at the end of a source transaction on reaching half of one. */
 const MOST_ROWS = 50_000;
@@ -53,7 +53,7 @@ export class PendingChanges {
   /** Buffers rows. It returns a promise only if it must write first, since most calls add just one row. */
   add(replica: TableReplica, item: RowsItem, done = 0): Promise<Interruption | undefined> | undefined {
     const { batch, count, ordinal } = item;
-    const first = item.first + ordinal - item.origin;
+    const first = indexInBatch(item, ordinal);
     const batchLimits = this.batchLimits.get(replica.checkpoint.source);
     if (done === 0) this.#bytes += item.bytes;
     if (done < count) this.#inUse.add(batch);

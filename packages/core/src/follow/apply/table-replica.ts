@@ -23,6 +23,9 @@ export interface RowsItem extends GateRows {
 }
 export type ChangeItem = GateChange & { change: SourceChange };
 
+/** The index in the item's batch of the row with this ordinal. By default, that is the item's first row. */
+export const indexInBatch = (item: RowsItem, ordinal = item.ordinal) => item.first + ordinal - item.origin;
+
 /** One followed table while a stream is open: its gate, its checkpoint, and its two ends as they are now. */
 export class TableReplica {
   readonly gate: Gate<RowsItem, ChangeItem>;
