@@ -4,7 +4,7 @@ import { type Manifest, storedColumns } from "../../manifest.js";
 import { compressorFor } from "./compress.js";
 import { CsvEncoder } from "./csv-encoder.js";
 import type { Encoder, LineEncoder } from "./encoder.js";
-import { jsonLinesEncoder } from "./json-lines-encoder.js";
+import { JsonLinesEncoder } from "./json-lines-encoder.js";
 import { TextEncoder } from "./text-encoder.js";
 
 /** The encoder takes batches of the manifest's `storedColumns`. */
@@ -27,5 +27,5 @@ export async function encoderFor(whole: Manifest, warn: (message: string) => voi
 
 function lineEncoder(manifest: Manifest, warn: (message: string) => void): LineEncoder {
   if (manifest.format === "text") return new TextEncoder(manifest, warn);
-  return manifest.format === "csv" ? new CsvEncoder(manifest) : jsonLinesEncoder(manifest, warn);
+  return manifest.format === "csv" ? new CsvEncoder(manifest) : new JsonLinesEncoder(manifest, warn);
 }
