@@ -28,6 +28,8 @@ export class MysqlClient implements SqlClient {
   missingDatabase = false;
   /** How long the server may be silent when it should be sending. */
   silenceSeconds = 60;
+  /** The quickest answer so far, which is about the network's round trip. */
+  roundTripMilliseconds = Infinity;
   readonly driver: mysql.Connection;
   readonly #socket: Socket;
   readonly #life = new Lifeline();
@@ -127,7 +129,9 @@ export class MysqlClient implements SqlClient {
     return this.wait(
       () =>
         new Promise<[unknown, mysql.FieldPacket[]]>((resolve, reject) => {
+          const sentAt = performance.now();
           const command = this.driver.query(options, (error, result, fields) => {
+            this.roundTripMilliseconds = Math.min(this.roundTripMilliseconds, performance.now() - sentAt);
             if (!error) return resolve([result, fields]);
             if (error.fatal) this.#life.cut(error);
             reject(error);

@@ -12,11 +12,10 @@ import type { ResultSetHeader } from "mysql2";
 import type { MysqlClient } from "./client.js";
 import { serverError } from "./errors.js";
 import { quote } from "./syntax.js";
-import { insertRows } from "./target/insert-rows.js";
+import { insertRows, statementBytes } from "./target/insert-rows.js";
 
 /** Each piece of the stream becomes one packet, and this size is under any server's limit. */
 const PIECE_BYTES = 1 << 18;
-const STATEMENT_BYTES = 1 << 20;
 const UNSAFE_FOR_STATEMENT_LOG = "1592";
 
 const holdsBytes = ({ type }: Column) => isBinary(type);
@@ -93,7 +92,7 @@ function loadData(client: MysqlClient, { table, columns }: BatchSchema): TableLo
 /** Loads with `INSERT`s, for a server that forbids `LOAD DATA LOCAL`. */
 function loadByInserts(client: MysqlClient, schema: BatchSchema): TableLoad {
   const { maxPacket } = client.facts;
-  return insertRows(schema, Math.min(maxPacket / 4, STATEMENT_BYTES), async (sql, rows) => {
+  return insertRows(schema, statementBytes(client.roundTripMilliseconds, maxPacket), async (sql, rows) => {
     if (Buffer.byteLength(sql) >= maxPacket - 16) {
       throw serverError(1153, "a row is larger than the server's max_allowed_packet", client.location.label);
     }

@@ -1,6 +1,6 @@
 import { BatchBuilder } from "@tableferry/sdk";
 import { expect, test } from "vitest";
-import { insertRows } from "../dist/target/insert-rows.js";
+import { insertRows, statementBytes } from "../dist/target/insert-rows.js";
 
 const NUMBER = { name: "n", nativeType: "decimal(9,2)", type: { kind: "decimal" } };
 const TEXT = { name: "s", nativeType: "text", type: { kind: "text" } };
@@ -40,4 +40,10 @@ test("a statement takes the rows of several batches, and a large row goes alone"
     [`('${large}${large}')`, 1],
     ["('c'),('d')", 2],
   ]);
+});
+
+test("statements grow with the round trip, and stay within the server's packets", () => {
+  const kibibytes = (milliseconds, maxPacket = 64 << 20) => statementBytes(milliseconds, maxPacket) / 1024;
+  expect([0.1, 2, 40, Infinity].map((milliseconds) => kibibytes(milliseconds))).toEqual([128, 512, 1024, 1024]);
+  expect([0.1, 40].map((milliseconds) => kibibytes(milliseconds, 64 << 10))).toEqual([16, 16]);
 });
