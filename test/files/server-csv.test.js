@@ -4,7 +4,7 @@ import { join } from "node:path";
 import { expect, onTestFinished, vi } from "vitest";
 import { CsvEncoder } from "../../packages/files/dist/sink/encode/csv-encoder.js";
 import { database, scratchFolder, testOn } from "../support/databases.js";
-import { copy } from "../support/jobs.js";
+import { copy, countThreads } from "../support/jobs.js";
 
 /** The file's bytes, and whether they came from the server's CSV. */
 async function written(source, table, { query = "", job } = {}) {
@@ -57,4 +57,21 @@ testOn("postgres")("the server's CSV is used only where it has our spellings", a
   for (const query of ["?delimiter=;", "?spreadsheet_safe=true"]) {
     expect((await written(source, "plain", { query })).passed).toBe(false);
   }
+});
+
+testOn("postgres")("one lane into plain CSV has no thread, unless it has rules or compresses", async () => {
+  const source = await database(
+    "postgres",
+    "CREATE TABLE t AS SELECT n, repeat('x', 200) FROM generate_series(1, 100000) n",
+  );
+  async function threadsFor(name, rules) {
+    const threads = countThreads();
+    const target = { url: `file:${join(scratchFolder(), name)}` };
+    await copy(source, target, { source: { tables: ["t"], ...rules }, job: { parallelism: 1 } });
+    return threads();
+  }
+  expect(await threadsFor("t.csv")).toBe(0);
+  expect(await threadsFor("t.csv", { filter: { t: "n > 1" } })).toBe(1);
+  expect(await threadsFor("t.csv.gz")).toBe(1);
+  expect(await threadsFor("t.jsonl")).toBe(1);
 });

@@ -1,7 +1,7 @@
 import { isChangelogFormat } from "@tableferry/changelog/internal";
 import type { Dialect } from "@tableferry/sdk";
 import { formatTablePath, parseTablePath } from "./table-path.js";
-import { parseFileUrl } from "./url.js";
+import { isPlainCsv, parseFileUrl } from "./url.js";
 
 /** Files as a source and a sink. */
 const files: Dialect = {
@@ -9,6 +9,7 @@ const files: Dialect = {
   schemes: ["file"],
   module: import.meta.url,
   inProcess: true,
+  writesCheaply: (endpoint) => isPlainCsv(parseFileUrl(endpoint)),
   parseTablePath,
   formatTablePath,
   isChangelog: (endpoint) => isChangelogFormat(parseFileUrl(endpoint).options.format),

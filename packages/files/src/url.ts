@@ -1,6 +1,7 @@
 import { resolve } from "node:path";
 import { fileURLToPath } from "node:url";
 import { type Endpoint, TableferryError } from "@tableferry/sdk";
+import { packingOfName, writtenFormatOfName } from "./file-names.js";
 import { type FileOptions, readOptions } from "./options.js";
 
 export interface FileUrl {
@@ -24,6 +25,16 @@ export function parseFileUrl({ url, properties }: Endpoint): FileUrl {
   }
   const options = readOptions({ ...Object.fromEntries(new URLSearchParams(query)), ...properties });
   return { path: resolve(path), label: `file:${path}`, folder: /[\\/]$/.test(path), options };
+}
+
+/** The format that a target's URL asks for. */
+export const formatOf = ({ path, folder, options }: FileUrl) =>
+  options.format ?? (folder ? undefined : writtenFormatOfName(path));
+
+/** Whether a target's URL asks for CSV that is neither compressed nor partitioned. */
+export function isPlainCsv(url: FileUrl): boolean {
+  const { compression = packingOfName(url.path) ?? "none", partitionBy } = url.options;
+  return formatOf(url) === "csv" && compression === "none" && !partitionBy;
 }
 
 function decodedPath(typed: string): string {

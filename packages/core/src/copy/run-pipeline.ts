@@ -87,6 +87,7 @@ export async function runPipeline(
     lanes: Math.min(plan.parallelism, maxWriters, splits.length),
     bytes: distribution && !verify ? 0 : tables.reduce((sum, table) => sum + (table.estimatedBytes ?? 0), 0),
     verifies: verify !== undefined,
+    hasRules: tables.some(({ shape }) => shape !== undefined),
   };
   const sink = "sink" in setup.target ? setup.target.sink : undefined;
   const sinkTables = sink && new SinkTables(sink, plan, progress, context);

@@ -1,10 +1,10 @@
 // Decides the format of a new file table, and how it is written.
 
 import { TableferryError, type TableId } from "@tableferry/sdk";
-import { extensionOf, packingOfName, writtenFormatOfName } from "../file-names.js";
+import { extensionOf, packingOfName } from "../file-names.js";
 import type { Manifest } from "../manifest.js";
 import { type FileOptions, optionName } from "../options.js";
-import type { FileUrl } from "../url.js";
+import { type FileUrl, formatOf } from "../url.js";
 import { isRejects, TargetLayout } from "./layout.js";
 
 export type Settings = Omit<Manifest, "version" | "table" | "file">;
@@ -23,9 +23,6 @@ const ONLY_FOR_READING: (keyof FileOptions)[] = [
   "namePattern",
   "archive",
 ];
-
-export const formatOf = ({ path, folder, options }: FileUrl) =>
-  options.format ?? (folder ? undefined : writtenFormatOfName(path));
 
 /** Rejected rows have other columns than their table, so they aren't partitioned. */
 export function urlForTable({ name }: TableId, url: FileUrl): FileUrl {

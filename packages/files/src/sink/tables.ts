@@ -7,6 +7,7 @@ import { unlessMissing } from "../errors.js";
 import { fileManifest, folderManifest, isDataName, type Manifest, readVersioned } from "../manifest.js";
 import { optionName } from "../options.js";
 import type { FileUrl } from "../url.js";
+import { formatOf } from "../url.js";
 import {
   contentsOf,
   entriesOf,
@@ -17,7 +18,7 @@ import {
   isStaging,
   type TargetLayout,
 } from "./layout.js";
-import { formatOf, urlForTable } from "./settings.js";
+import { urlForTable } from "./settings.js";
 import type { Target } from "./target.js";
 
 /** Whether the table is the target's one file. */

@@ -15,6 +15,11 @@ export interface Dialect {
   readonly module?: string;
   /** True if its databases are local files that this process reads and writes, so a job can't use other machines. */
   readonly inProcess?: boolean;
+  /**
+   * For a dialect that is `inProcess`: true if writing here takes no more of the processor than writing to a server.
+   * Threads are then started only where a copy between servers would have them.
+   */
+  writesCheaply?(endpoint: Endpoint): boolean;
   parseTablePath(text: string): TablePath;
   /** Prints a path that `parseTablePath` reads back. */
   formatTablePath(id: TableId): string;
