@@ -24,6 +24,9 @@ export const commentOn = (catalog: string, oid: string, column = "0") =>
   `(SELECT description FROM pg_description
     WHERE objoid = ${oid} AND classoid = '${catalog}'::regclass AND objsubid = ${column})`;
 
+/** A field of a column's type. In a join, the server would read `pg_type` from its start for each table. */
+export const ofColumnType = (field: string) => `(SELECT ${field} FROM pg_type WHERE oid = atttypid)`;
+
 const columnNames = (table: string, numbers: string) =>
   `ARRAY(SELECT (SELECT attname FROM pg_attribute WHERE attrelid = ${table} AND attnum = number)
     FROM unnest(${numbers}) WITH ORDINALITY k (number, at) ORDER BY at)`;
@@ -53,12 +56,13 @@ const TABLE = `json_strip_nulls(json_build_object(
   'columns', (SELECT coalesce(json_agg(json_build_object(
       'name', attname, 'nativeType', format_type(atttypid, atttypmod),
       'nullable', NOT attnotnull OR attnum = ANY (${UNCHECKED_NOT_NULL}),
-      'collation', CASE WHEN attcollation <> t.typcollation THEN ${collationName("attcollation")} END,
+      'collation', CASE WHEN attcollation <> 0 AND attcollation <> ${ofColumnType("typcollation")}
+        THEN ${collationName("attcollation")} END,
       'comment', ${commentOn("pg_class", "attrelid", "attnum")}, 'generated', attgenerated <> '', 'always', attidentity = 'a',
       'defaultSql', pg_get_expr(adbin, adrelid), 'sequence', seqrelid::regclass::text, 'step', seqincrement::text,
       'last', ${LAST_VALUE}
     ) ORDER BY attnum), '[]')
-    FROM pg_attribute a JOIN pg_type t ON t.oid = atttypid
+    FROM pg_attribute a
     LEFT JOIN pg_attrdef d ON adrelid = attrelid AND adnum = attnum
     LEFT JOIN pg_sequence ON seqrelid = CASE
       WHEN attidentity <> '' THEN (SELECT objid FROM pg_depend WHERE refclassid = 'pg_class'::regclass

@@ -19,6 +19,10 @@ const WITHOUT_SCHEMA = [
   "pg_am",
 ];
 
+/** The types of all columns, and of their arrays' elements. Asked for each type, this would scan every column each time. */
+const USED_TYPES = `SELECT DISTINCT unnest(ARRAY[oid, typelem]) AS used_type FROM pg_type
+  WHERE oid IN (SELECT atttypid FROM pg_attribute WHERE NOT attisdropped)`;
+
 /** Whatever depends on a schema is listed, so that no kind of object is missed. */
 const OBJECTS = `
   WITH object (classid, objid) AS (
@@ -27,14 +31,13 @@ const OBJECTS = `
     ${WITHOUT_SCHEMA.map((name) => `UNION SELECT tableoid, oid FROM ${name} WHERE oid >= ${FIRST_USER_OID}`).join("\n")}
     UNION SELECT tableoid, oid FROM pg_publication WHERE pubname !~ '^tableferry_')
   SELECT o.type AS kind, o.schema, coalesce(c.relname, o.identity) AS name, c.relkind,
-    classid = 'pg_type'::regclass AND EXISTS (SELECT FROM pg_attribute JOIN pg_type t ON objid IN (t.oid, t.typelem)
-      WHERE atttypid = t.oid AND NOT attisdropped)
-      OR classid = 'pg_extension'::regclass AND o.identity = 'citext' AS used,
+    used_type IS NOT NULL OR classid = 'pg_extension'::regclass AND o.identity = 'citext' AS used,
     CASE WHEN c.relkind IN ('v', 'm') THEN pg_get_viewdef(objid)
       WHEN classid = 'pg_proc'::regclass AND o.type <> 'aggregate' THEN pg_get_functiondef(objid) END AS sql,
     c.reloptions IS NOT NULL OR c.relhastriggers AS special
   FROM object CROSS JOIN pg_identify_object(classid, objid, 0) o
   LEFT JOIN pg_class c ON classid = 'pg_class'::regclass AND c.oid = objid
+  LEFT JOIN (${USED_TYPES}) types ON classid = 'pg_type'::regclass AND used_type = objid
   WHERE coalesce(c.relkind, '-') NOT IN ('r', 'p', 'S', 'i', 'I')
     AND NOT EXISTS (SELECT FROM pg_depend d WHERE (d.classid, d.objid) = (object.classid, object.objid) AND deptype IN ('e', 'i'))
   UNION ALL SELECT 'large objects', NULL, 'pg_largeobject', NULL, false, NULL, false

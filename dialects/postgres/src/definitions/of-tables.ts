@@ -9,7 +9,7 @@ import {
   tokenize,
 } from "@tableferry/sdk";
 import { fromTables } from "../catalog/from-tables.js";
-import { commentOn } from "../catalog.js";
+import { commentOn, ofColumnType } from "../catalog.js";
 import type { PostgresClient } from "../client.js";
 import { quote, syntax } from "../syntax.js";
 import { sequenceDefinitions } from "./sequences.js";
@@ -43,8 +43,9 @@ const featuresQuery = (since: Since) => `
   UNION ALL SELECT 'tablespace', spcname, false, false, NULL FROM pg_tablespace WHERE oid = c.reltablespace
   UNION ALL SELECT 'access method', amname, false, false, NULL FROM pg_am WHERE oid = c.relam AND amname <> 'heap'
   UNION ALL SELECT 'storage option of a column', attname, false, false, NULL
-    FROM pg_attribute a JOIN pg_type t ON t.oid = atttypid WHERE attrelid = c.oid AND attnum > 0 AND NOT attisdropped
-      AND (attstorage <> typstorage OR attstattarget >= 0 OR attoptions IS NOT NULL OR ${since(14, "attcompression <> ''")})
+    FROM pg_attribute WHERE attrelid = c.oid AND attnum > 0 AND NOT attisdropped
+      AND (attstorage <> ${ofColumnType("typstorage")} OR attstattarget >= 0 OR attoptions IS NOT NULL
+        OR ${since(14, "attcompression <> ''")})
   UNION ALL SELECT 'GENERATED ALWAYS', attname, true, true, NULL
     FROM pg_attribute WHERE attrelid = c.oid AND attidentity = 'a' AND NOT attisdropped
   UNION ALL SELECT 'collation', attname, true, true,
@@ -79,8 +80,8 @@ const indexesQuery = (since: Since) => `SELECT json_agg(json_build_object(
 
 /** Each column's domain, and the domains that it is built on. */
 const DOMAINS = `WITH RECURSIVE chain (col, oid) AS (
-    SELECT attname, t.oid FROM pg_attribute JOIN pg_type t ON t.oid = atttypid
-      WHERE attrelid = c.oid AND attnum > 0 AND NOT attisdropped AND typtype = 'd'
+    SELECT attname, atttypid FROM pg_attribute
+      WHERE attrelid = c.oid AND attnum > 0 AND NOT attisdropped AND ${ofColumnType("typtype")} = 'd'
     UNION ALL SELECT col, b.oid FROM chain JOIN pg_type t USING (oid) JOIN pg_type b ON b.oid = t.typbasetype AND b.typtype = 'd')
   SELECT json_agg(json_build_object('column', col, 'name', typname, 'notNull', typnotnull,
     'default', pg_get_expr(typdefaultbin, 0),
