@@ -84,7 +84,7 @@ async function compare(lab, { title, ours, others, report, end, mostRuns = runs 
     line.push(`CPU ${ownCpu} s and the servers' ${otherCpu} s`);
     if (contender !== ours) line.push(`our time over this: ${spread(ratios)}`);
     if (contender.compareMemory) line.push(`our peak over this: ${(peak(ours) / peak(contender)).toFixed(2)}`);
-    console.log(`  ${contender.name.padEnd(28)}${line.join(", ")}`);
+    console.log(`  ${contender.name.padEnd(32)}${line.join(", ")}`);
   }
 }
 

@@ -49,11 +49,28 @@ const contender = (name, command) => ({
   },
 });
 
-/** A command that prints the statements for 5,000 empty tables. */
-const planner = (name, command) => ({
+/** Empty tables that each have an enum, a domain, a sequence, a check, an index and a foreign key. */
+async function typedTables(lab, count) {
+  const key = `typed ${count}`;
+  if (!made.has(key)) {
+    const database = await lab.empty("postgres");
+    for (let at = 0; at < count; at++) {
+      await database.query(`CREATE TYPE e${at} AS ENUM ('a', 'b'); CREATE DOMAIN d${at} AS int CHECK (VALUE > 0);
+        CREATE TABLE t${at} (id serial PRIMARY KEY, e e${at} DEFAULT 'a', d d${at}, s text CHECK (s <> ''),
+          parent int REFERENCES t${at >> 1});
+        CREATE INDEX ON t${at} (parent)`);
+    }
+    await database.query("VACUUM ANALYZE");
+    made.set(key, database);
+  }
+  return made.get(key);
+}
+
+/** A command that prints the statements for empty tables. */
+const planner = (name, command, count, makeTables) => ({
   name,
   async prepare(lab) {
-    const source = await tablesOf(lab, 5000, 0);
+    const source = await makeTables(lab, count);
     const target = await lab.empty("postgres");
     const folder = mkdtempSync(join(tmpdir(), "tableferry-bench-"));
     const output = join(folder, "plan.txt");
@@ -62,7 +79,7 @@ const planner = (name, command) => ({
       async check() {
         const printed = readFileSync(output, "utf8");
         rmSync(folder, { recursive: true });
-        for (const words of [/CREATE TABLE/g, /PRIMARY KEY/g]) assert.equal(printed.match(words).length, 5000);
+        for (const words of [/CREATE TABLE/g, /PRIMARY KEY/g]) assert.equal(printed.match(words).length, count);
         await target.close();
       },
     };
@@ -71,6 +88,12 @@ const planner = (name, command) => ({
 
 const pgDump = (source, { programs }, flags = "") =>
   `${findProgram("pg_dump", [programs])} ${flags} ${shellQuote(source.url)}`;
+
+const planning = (what, ...tables) => ({
+  title: `Tables: planning ${what}`,
+  ours: planner("tableferry plan", (source, target) => tableferry(source, target, "", "plan"), ...tables),
+  others: [planner("pg_dump -s", (source, _, server) => pgDump(source, server, "-s"), ...tables)],
+});
 
 /** The round trips of a command on both sides together, and its time, with a delay each way. */
 async function delayed(lab, count, command, flags) {
@@ -100,9 +123,6 @@ export const manyTables = () => [
       await delayed(lab, 500, "copy"),
     ],
   },
-  {
-    title: "Tables: planning 5,000 empty ones",
-    ours: planner("tableferry plan", (source, target) => tableferry(source, target, "", "plan")),
-    others: [planner("pg_dump -s", (source, _, server) => pgDump(source, server, "-s"))],
-  },
+  planning("5,000 empty ones", 5000, (lab, count) => tablesOf(lab, count, 0)),
+  planning("3,000 with types of their own", 3000, typedTables),
 ];

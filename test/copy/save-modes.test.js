@@ -128,6 +128,16 @@ testOn("postgres")("replace keeps a grant and a policy", async () => {
   expect(await target.rows("t")).toEqual(NEW);
 });
 
+testOn("postgres")("replace keeps a table's sequence that another table uses", async () => {
+  const [source, target] = await sides(
+    "postgres",
+    "CREATE SEQUENCE shared OWNED BY t.id; CREATE TABLE other (n int DEFAULT nextval('shared'))",
+  );
+  await copy(source, target, { mode: "replace" });
+  expect(await target.query("INSERT INTO other DEFAULT VALUES RETURNING n")).toEqual([["1"]]);
+  expect(await target.rows("t")).toEqual(NEW);
+});
+
 testEach(sparing("mysql", ENGINES), "nothing outside the job is emptied by a cascade", async (engine) => {
   const [source, target] = await sides(
     engine,

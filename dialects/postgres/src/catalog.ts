@@ -11,6 +11,7 @@ import {
   type TableSchema,
 } from "@tableferry/sdk";
 import { arrayToJson } from "./arrays.js";
+import { dependentsOf } from "./catalog/depends.js";
 import { fromTables } from "./catalog/from-tables.js";
 import { readableColumns } from "./catalog/readable-columns.js";
 import { LAST_VALUE, listSequences, namedSequence, namesSequence } from "./catalog/sequences.js";
@@ -65,8 +66,8 @@ const TABLE = `json_strip_nulls(json_build_object(
     FROM pg_attribute a
     LEFT JOIN pg_attrdef d ON adrelid = attrelid AND adnum = attnum
     LEFT JOIN pg_sequence ON seqrelid = CASE
-      WHEN attidentity <> '' THEN (SELECT objid FROM pg_depend WHERE refclassid = 'pg_class'::regclass
-        AND refobjid = attrelid AND refobjsubid = attnum AND deptype = 'i' AND classid = 'pg_class'::regclass LIMIT 1)
+      WHEN attidentity <> '' THEN (SELECT objid FROM ${dependentsOf("attrelid")}
+        WHERE refobjsubid = attnum AND deptype = 'i' AND classid = 'pg_class'::regclass LIMIT 1)
       WHEN pg_get_expr(adbin, adrelid) ~ '^(nextval[(].*::regclass[)]|[(]nextval[(][^()]*[)][)]::(smallint|integer|numeric))$'
         THEN (SELECT refobjid FROM pg_depend
         WHERE classid = 'pg_attrdef'::regclass AND objid = d.oid AND deptype = 'n' AND refobjsubid = 0 LIMIT 1) END

@@ -1,6 +1,7 @@
 // Finds the sequences that the catalog doesn't tie to a column.
 
 import type { PostgresClient } from "../client.js";
+import { dependentsOf } from "./depends.js";
 
 export interface Sequence {
   schema: string;
@@ -24,8 +25,7 @@ export const LAST_VALUE = `CASE WHEN has_sequence_privilege(seqrelid, 'SELECT, U
 const SEQUENCES = `SELECT json_build_object('schema', nspname, 'name', relname, 'sequence', seqrelid::regclass::text,
     'step', seqincrement::text, 'last', ${LAST_VALUE},
     'loose', NOT EXISTS (SELECT FROM pg_depend WHERE classid = 'pg_class'::regclass AND objid = seqrelid AND deptype <> 'n')
-      AND NOT EXISTS (SELECT FROM pg_depend WHERE refclassid = 'pg_class'::regclass AND refobjid = seqrelid
-        AND classid = 'pg_attrdef'::regclass),
+      AND NOT EXISTS (SELECT FROM ${dependentsOf("seqrelid")} WHERE classid = 'pg_attrdef'::regclass),
     'bounded', seqcycle OR seqmax < 2147483647,
     'settable', has_sequence_privilege(seqrelid, 'SELECT') AND has_sequence_privilege(seqrelid, 'UPDATE')) AS json
   FROM pg_sequence JOIN pg_class c ON c.oid = seqrelid JOIN pg_namespace n ON n.oid = relnamespace

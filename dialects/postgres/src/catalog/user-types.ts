@@ -1,6 +1,7 @@
 import type { ColumnType, LogicalType } from "@tableferry/sdk";
 import type { PostgresClient } from "../client.js";
 import { logicalType } from "../types.js";
+import { extensionOf } from "./depends.js";
 import { dependenciesOf, listFunctions, type UserFunction } from "./user-functions.js";
 
 /** An enum, domain, composite or range, or an extension's type. */
@@ -37,12 +38,11 @@ SELECT json_build_object(
   END) AS json
 FROM pg_type t
 JOIN pg_namespace n ON n.oid = t.typnamespace
-LEFT JOIN pg_depend d ON d.classid = 'pg_type'::regclass AND d.objid = t.oid AND d.deptype = 'e'
-LEFT JOIN pg_extension x ON x.oid = d.refobjid,
+LEFT JOIN pg_extension x ON x.oid = ${extensionOf("pg_type", "t.oid")},
 LATERAL (SELECT format_type(t.oid, NULL) AS name,
   CASE WHEN t.typtype = 'd' THEN format_type(t.typbasetype, t.typtypmod) END AS base,
   (SELECT format_type(rngsubtype, NULL) FROM pg_range WHERE rngtypid = t.oid) AS subtype,
-  (SELECT format_type(rngtypid, NULL) FROM pg_range r WHERE to_json(r)->>'rngmultitypid' = t.oid::text) AS range,
+  (SELECT format_type(rngtypid, NULL) FROM pg_range r WHERE t.typtype = 'm' AND to_json(r)->>'rngmultitypid' = t.oid::text) AS range,
   (SELECT string_agg(' ' || pg_get_constraintdef(oid), '' ORDER BY conname) FROM pg_constraint
     WHERE contypid = t.oid AND contype = 'c' AND convalidated) AS checks) own,
 LATERAL (SELECT array_agg(enumlabel ORDER BY enumsortorder) AS labels,

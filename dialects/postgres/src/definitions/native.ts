@@ -1,6 +1,6 @@
 // A database's objects in pg_dump's words, each with the stage at which a job makes it.
 
-import { groupBy, type NativeObject, type NativeSchema, type TableId, tableKey } from "@tableferry/sdk";
+import { groupBy, type NativeObject, type NativeSchema, type TableId, type TextRow, tableKey } from "@tableferry/sdk";
 import { LAST_VALUE } from "../catalog/sequences.js";
 import { calledNames } from "../catalog/user-functions.js";
 import type { PostgresClient } from "../client.js";
@@ -16,6 +16,8 @@ const OURS = /^_tableferry|^(PUBLICATION.* )?tableferry_/;
 const PARTS = /^(SEQUENCE OWNED BY|DEFAULT|TABLE ATTACH|COMMENT|SECURITY LABEL)$/;
 const OF_A_TABLE = /^(.*CONSTRAINT|INDEX.*|TRIGGER|RULE|POLICY|ROW SECURITY|STATISTICS|PUBLICATION TABLE)$/;
 const KINDS: Record<string, string> = { "FK CONSTRAINT": "foreign key", "CHECK CONSTRAINT": "check" };
+/** The server's time to plan a `UNION` grows with the square of its parts. */
+const MOST_UNIONS = 200;
 const SESSION = "SET LOCAL search_path = ''; SET LOCAL check_function_bodies = false;";
 
 /** Each partition with its topmost parent, and each sequence's value. */
@@ -191,7 +193,9 @@ const withoutClash = ({ kind, create }: Entry) =>
 async function sequenceValues(client: PostgresClient, facts: readonly FactRow[]): Promise<Map<FactRow, string>> {
   const unused = facts.filter(({ last, readable }) => last === null && readable === "t");
   const selects = unused.map((row, at) => `SELECT ${at} AS at, last_value FROM ${quote.table(row)}`);
-  const rows = unused.length > 0 ? await client.query(selects.join(" UNION ALL ")) : [];
+  const rows: TextRow[] = [];
+  for (let at = 0; at < selects.length; at += MOST_UNIONS)
+    rows.push(...(await client.query(selects.slice(at, at + MOST_UNIONS).join(" UNION ALL "))));
   return new Map([
     ...facts.flatMap((row) => (row.last === null ? [] : [[row, `${row.last}, true`] as const])),
     ...rows.map(({ at, last_value }) => [unused[Number(at)] as FactRow, `${last_value}, false`] as const),

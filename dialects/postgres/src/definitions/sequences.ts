@@ -1,6 +1,7 @@
 // The sequences that an identity column doesn't stand for: shared ones, those with settings, and those of no column.
 
 import { type Definition, type SequenceRule, type TableSchema, usedSequences } from "@tableferry/sdk";
+import { dependentsOf } from "../catalog/depends.js";
 import { LAST_VALUE } from "../catalog/sequences.js";
 import type { PostgresClient } from "../client.js";
 
@@ -9,8 +10,7 @@ const SEQUENCES = `SELECT json_build_object('sequence', seqrelid::regclass::text
     'step', seqincrement::text, 'min', seqmin::text, 'max', seqmax::text, 'start', seqstart::text, 'cycles', seqcycle,
     'last', ${LAST_VALUE}, 'readable', has_sequence_privilege(seqrelid, 'SELECT, USAGE'),
     'plain', seqincrement = 1 AND seqmin = 1 AND seqstart = 1 AND NOT seqcycle AND seqmax IN (32767, 2147483647, 9223372036854775807),
-    'users', (SELECT count(*) FROM pg_depend WHERE refclassid = 'pg_class'::regclass AND refobjid = seqrelid
-        AND classid = 'pg_attrdef'::regclass
+    'users', (SELECT count(*) FROM ${dependentsOf("seqrelid")} WHERE classid = 'pg_attrdef'::regclass
         AND (SELECT NOT relispartition AND pg_get_expr(adbin, adrelid) ~ '^nextval[(].*::regclass[)]$'
           FROM pg_attrdef d JOIN pg_class t ON t.oid = adrelid WHERE d.oid = objid))
       + (SELECT count(*) FROM pg_depend WHERE classid = 'pg_class'::regclass AND objid = seqrelid AND deptype = 'i')) AS json

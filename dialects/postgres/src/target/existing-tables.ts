@@ -1,4 +1,5 @@
 import type { ExistingTable, TableId, TableSchema } from "@tableferry/sdk";
+import { dependentIds, dependentsOf } from "../catalog/depends.js";
 import { fromTables } from "../catalog/from-tables.js";
 import { TypeCatalog } from "../catalog/user-types.js";
 import { catalog, foreignKeysWhere, UNCHECKED_NOT_NULL } from "../catalog.js";
@@ -7,8 +8,7 @@ import { quote } from "../syntax.js";
 import { withLooseSequences } from "./loose-sequences.js";
 
 /** `confrelid` has no index, so the keys are found by what they depend on. */
-const REFERS_HERE = `confrelid = c.oid AND k.oid = ANY (ARRAY(SELECT objid FROM pg_depend
-  WHERE refclassid = 'pg_class'::regclass AND refobjid = c.oid AND classid = 'pg_constraint'::regclass))`;
+const REFERS_HERE = `confrelid = c.oid AND k.oid = ANY (${dependentIds("pg_constraint", "c.oid")})`;
 
 const TARGET_DETAILS = `json_strip_nulls(json_build_object(
   'referencedBy', ${foreignKeysWhere(REFERS_HERE)},
@@ -20,15 +20,12 @@ const TARGET_DETAILS = `json_strip_nulls(json_build_object(
     UNION SELECT 'row-level security' WHERE c.relrowsecurity
     UNION SELECT 'place among partitions or heirs' WHERE c.relkind = 'p' OR c.relhassubclass
       OR EXISTS (SELECT FROM pg_inherits WHERE inhrelid = c.oid)
-    UNION SELECT regexp_replace(pg_describe_object(classid, objid, 0), '^rule _RETURN on ', '') FROM pg_depend
-      WHERE refclassid = 'pg_class'::regclass AND refobjid = c.oid
-        AND classid IN ('pg_rewrite'::regclass, 'pg_policy'::regclass, 'pg_proc'::regclass, 'pg_publication_rel'::regclass)
+    UNION SELECT regexp_replace(pg_describe_object(classid, objid, 0), '^rule _RETURN on ', '') FROM ${dependentsOf("c.oid")}
+      WHERE classid IN ('pg_rewrite'::regclass, 'pg_policy'::regclass, 'pg_proc'::regclass, 'pg_publication_rel'::regclass)
     UNION SELECT pg_describe_object(classid, objid, objsubid) FROM pg_depend
       WHERE refclassid = 'pg_type'::regclass AND refobjid = c.reltype AND deptype = 'n'
-    UNION SELECT 'a sequence that other tables use' FROM pg_depend own
-      JOIN pg_depend used ON used.refclassid = own.classid AND used.refobjid = own.objid AND used.classid = 'pg_attrdef'::regclass
-      JOIN pg_attrdef ON pg_attrdef.oid = used.objid AND adrelid <> c.oid
-      WHERE own.refclassid = 'pg_class'::regclass AND own.refobjid = c.oid AND own.classid = 'pg_class'::regclass),
+    UNION SELECT 'a sequence that other tables use' FROM pg_attrdef
+      WHERE oid = ANY (${dependentIds("pg_attrdef", `ANY (${dependentIds("pg_class", "c.oid")})`)}) AND adrelid <> c.oid),
   'denied', array_remove(ARRAY[
     CASE WHEN NOT has_any_column_privilege(c.oid, 'INSERT') THEN 'insert' END,
     CASE WHEN NOT has_any_column_privilege(c.oid, 'UPDATE') THEN 'update' END,
