@@ -94,6 +94,7 @@ export function fileComparisons(lab, rows) {
   return [
     comparison("PostgreSQL to CSV", writing("csv"), byHand),
     comparison("PostgreSQL to Parquet", writing("parquet"), contender("tableferry, to CSV", writing("csv"))),
+    comparison("PostgreSQL to JSON Lines", writing("jsonl")),
     comparison("CSV to PostgreSQL", reading("csv")),
     comparison("Parquet to PostgreSQL", reading("parquet"), piped),
     { title: "Files: the size of Parquet", report: () => parquetSizes(lab, rows) },

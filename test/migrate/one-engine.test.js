@@ -156,3 +156,13 @@ testEach(SERVERS.filter(isMysql), "a routine that names its database writes to t
   await target.query("CALL add_one()");
   expect([await source.count("t"), await target.count("t")]).toEqual([0, 1]);
 });
+
+testOn("postgres")("hundreds of sequences that were never used each keep their next value", async () => {
+  const numbers = Array.from({ length: 450 }, (_, at) => at + 1);
+  const sequences = numbers.map((n) => `CREATE SEQUENCE s${n}; ALTER SEQUENCE s${n} RESTART ${n}`);
+  const source = await database("postgres", ["CREATE TABLE t (id int PRIMARY KEY)", ...sequences].join(";"));
+  const target = await database("postgres");
+  expect((await migrate(source, target)).ok).toBe(true);
+  const next = await target.query(`SELECT nextval('s' || n) FROM generate_series(1, ${numbers.length}) n`);
+  expect(next.flat().map(Number)).toEqual(numbers);
+});

@@ -27,6 +27,9 @@ const CELLS = {
   timestamp: calendar(day, constant(" "), clock),
   instant: calendar(day, constant(" "), clock, constantFrom("", "", "+00")),
   boolean: constantFrom("0", "1"),
+  float: fc.double().map(String),
+  json: constantFrom("null", '{"a":\n\t"\u2028"}', "[1]"),
+  array: constantFrom("[1,null]", "[0:1]=[1,2]"),
   bytes: fc.uint8Array(),
 };
 
@@ -53,4 +56,19 @@ test("every cell is written as jsonValue prints it, in batch after batch", () =>
     }
   });
   fc.assert(property, { seed: 20_270_104, numRuns: 400 });
+});
+
+test("JSON's null is warned of once, and NULL isn't", () => {
+  const columns = [{ name: "j", type: { kind: "json" }, nullable: true }];
+  const warnings = [];
+  const encoder = new JsonLinesEncoder({ table: { columns } }, (message) => warnings.push(message));
+  const counts = [null, "1", " null", "null"].map((cell) => {
+    const builder = new BatchBuilder({ columns });
+    builder.add(cell);
+    builder.endRow();
+    encoder.encode(builder.finish());
+    return warnings.length;
+  });
+  expect(counts).toEqual([0, 0, 1, 1]);
+  expect(warnings[0]).toMatch(/^The column j holds JSON's null/);
 });

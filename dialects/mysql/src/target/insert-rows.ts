@@ -27,13 +27,13 @@ function styleOf({ type, nativeType, asStored }: Column): number {
   return /^((tiny|small|medium|big)?int|decimal)\b/.test(nativeType) ? NUMBER : STRING;
 }
 
-/** The server takes about a tenth less time for a row in statements of this size than in the largest. */
+/** Rows load about 10% faster in statements of 128 KiB than in those of 1 MiB. */
 const SMALLEST_STATEMENT = 128 << 10;
 const LARGEST_STATEMENT = 1 << 20;
-/** The server works on this much for about 20 ms, so a round trip of 1 ms adds a twentieth. */
+/** The server works on this much for about 20 ms, so a round trip of 1 ms adds 5%. */
 const BYTES_PER_MILLISECOND = 256 << 10;
 
-/** The size for statements. It grows with the distance to the server, since each waits for the last one's answer. */
+/** The size for statements. It grows with the distance to the server, since each costs a round trip. */
 export function statementBytes(roundTripMilliseconds: number, maxPacket: number): number {
   const wanted = Math.max(SMALLEST_STATEMENT, roundTripMilliseconds * BYTES_PER_MILLISECOND);
   return Math.min(wanted, LARGEST_STATEMENT, maxPacket / 4);

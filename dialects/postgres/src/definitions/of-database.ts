@@ -19,7 +19,7 @@ const WITHOUT_SCHEMA = [
   "pg_am",
 ];
 
-/** The types of all columns, and of their arrays' elements. Asked for each type, this would scan every column each time. */
+/** The types of all columns and of their elements. A subquery for each type would scan `pg_attribute` each time. */
 const USED_TYPES = `SELECT DISTINCT unnest(ARRAY[oid, typelem]) AS used_type FROM pg_type
   WHERE oid IN (SELECT atttypid FROM pg_attribute WHERE NOT attisdropped)`;
 

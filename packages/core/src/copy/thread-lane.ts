@@ -11,7 +11,7 @@ import { servePassword } from "./thread-password.js";
 
 /** Below this, starting threads costs more than they save. */
 const THREAD_BYTES = 16 << 20;
-/** The most lanes that share the main thread in a light copy. Threads cost CPU, which two cores can't spare. */
+/** The most lanes that share the main thread if they need little CPU. Threads cost some, which two cores can't spare. */
 const LANES_ON_ONE_THREAD = availableParallelism() > 2 ? 1 : 2;
 
 /** A lane's set-up, with each dialect given by its module's URL. */
@@ -51,7 +51,7 @@ export interface Load {
 export function threadSetup({ source, target, limit }: LaneSetup, load: Load): ThreadSetup | undefined {
   if ("sink" in target || !source.dialect.module || !target.dialect.module) return undefined;
   if (transformsOf(source.config).some(Boolean)) return undefined;
-  // With no server to load the rows, a core is free for the rules.
+  // Rules are worth a thread here, since no target server needs the other core.
   const isCheap = !load.hasRules && target.dialect.writesCheaply?.(endpointOf(target.config));
   const isHeavy = load.verifies || source.dialect.inProcess || (target.dialect.inProcess && !isCheap);
   if (load.bytes < THREAD_BYTES || (load.lanes <= LANES_ON_ONE_THREAD && !isHeavy)) return undefined;

@@ -6,8 +6,7 @@ import { type ExistingTable, spellOption, TableferryError, type TableId } from "
 import { unlessMissing } from "../errors.js";
 import { fileManifest, folderManifest, isDataName, type Manifest, readVersioned } from "../manifest.js";
 import { optionName } from "../options.js";
-import type { FileUrl } from "../url.js";
-import { formatOf } from "../url.js";
+import { type FileUrl, formatOf } from "../url.js";
 import {
   contentsOf,
   entriesOf,

@@ -1,4 +1,4 @@
-// Usual values are written straight from a batch's bytes. The others go through `jsonValue`, which is far slower.
+// Common values are written straight from a batch's bytes. The others go through `jsonValue`, which is far slower.
 
 import type { LogicalType, RowBatch } from "@tableferry/sdk";
 import { escapeJsonControls, jsonValue, withRoom } from "@tableferry/sdk/internal";

@@ -1,4 +1,4 @@
-// Writes usual cells as the very bytes that `jsonValue` gives for them, without making a string.
+// Writes common values without making a string. For a canonical cell, the bytes are the same as `jsonValue` gives.
 
 import type { LogicalType } from "@tableferry/sdk";
 
@@ -14,7 +14,7 @@ const TILDE = 126;
 const DATE_LENGTH = "2000-01-01".length;
 const TIMESTAMP_LENGTH = "2000-01-01 00:00:00".length;
 
-/** Writes a cell to `out` from offset `at`, and gives the new length. Gives undefined if the cell isn't a usual one. */
+/** Writes a cell to `out` from offset `at`, and gives the new length. Gives undefined if it needs `jsonValue`. */
 export type PutValue = (data: Buffer, start: number, end: number, out: Buffer, at: number) => number | undefined;
 
 export function quickWriter({ kind }: LogicalType): PutValue | undefined {
