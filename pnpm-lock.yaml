@@ -99,6 +99,9 @@ importers:
       publint:
         specifier: 0.3.25
         version: 0.3.25
+      rollup:
+        specifier: 4.71.1
+        version: 4.71.1
       typescript:
         specifier: 7.1.2
         version: 7.1.2

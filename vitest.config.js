@@ -37,6 +37,6 @@ export default defineConfig({
     // Not the servers' zone, and one whose clocks skip an hour.
     env: { TZ: "America/New_York" },
     // Worker threads load the built packages, so tests must use those very modules.
-    server: { deps: { external: [/\/dist\//] } },
+    server: { deps: { external: [/\/(dist|lib)\//] } },
   },
 });

@@ -4,4 +4,4 @@ import { ROOT } from "./workspace.js";
 import { writeBundle } from "./write-bundle.js";
 
 // pnpm runs it too, on each install of the workspace, which has no use for the bundle.
-if (!basename(process.env.npm_execpath ?? "").startsWith("pnpm")) writeBundle(join(ROOT, "bundle"));
+if (!basename(process.env.npm_execpath ?? "").startsWith("pnpm")) await writeBundle(join(ROOT, "bundle"));

@@ -22,4 +22,4 @@ if (!existsSync(stampFile) || readFileSync(stampFile, "utf8") !== stamp) {
   ]);
   writeFileSync(stampFile, stamp);
 }
-npmExec(["tsc", "--build"]);
+await import("./build.js");

@@ -36,7 +36,9 @@ describe("the tarballs", () => {
   test.each(PACKAGES.map(({ manifest }) => manifest.name))("%s is complete, and holds nothing else", (name) => {
     const tar = (...args) => execFileSync("tar", ["-zf", tarballs[name], ...args], { encoding: "utf8" });
     const files = tar("-t").match(/(?<=^package\/).+/gm);
-    const notCode = files.filter((file) => !/^(bin|dist)\/.+\.(js|d\.ts)$|^job\.schema\.json$|^template\//.test(file));
+    const notCode = files.filter(
+      (file) => !/^(bin|dist|lib)\/.+\.(js|d\.ts)$|^job\.schema\.json$|^template\//.test(file),
+    );
     expect(notCode.sort()).toEqual(["LICENSE", "README.md", "package.json"]);
 
     const manifest = JSON.parse(tar("-xO", "package/package.json"));
@@ -125,7 +127,7 @@ describe("the bundle that an install from git gives", () => {
 
   testOn("postgres")("it copies a database with only those", async () => {
     const folder = scratchFolder();
-    writeBundle(join(folder, "bundle"));
+    await writeBundle(join(folder, "bundle"));
     writeFileSync(join(folder, "package.json"), '{ "type": "module" }');
     symlinkSync(join(ROOT, "node_modules"), join(folder, "node_modules"));
     const [from, to] = [await database("sqlite", SHOP), await database("postgres")];

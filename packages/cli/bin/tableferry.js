@@ -1,7 +1,7 @@
 #!/usr/bin/env node
-import { useCompileCache } from "../dist/compile-cache.js";
-import { exitWith } from "../dist/exit.js";
+import { useCompileCache } from "../lib/compile-cache.js";
+import { exitWith } from "../lib/exit.js";
 
 useCompileCache();
-const { main } = await import("../dist/main.js");
+const { main } = await import("../lib/main.js");
 await exitWith(await main(process.argv.slice(2)));

@@ -1,0 +1,6 @@
+// Compiles every package. It is quick when there is nothing to do.
+import { joinModules } from "./join-modules.js";
+import { npmExec, PACKAGES } from "./workspace.js";
+
+npmExec(["tsc", "--build"]);
+for (const { folder } of PACKAGES) await joinModules(folder);
