@@ -52,6 +52,12 @@ const FACTS = `SELECT pg_backend_pid() AS pid, current_setting('server_version_n
 
 const COLLATIONS = `SELECT ${collationName("c.oid")} AS name FROM pg_collation c`;
 
+/** The last query of a transaction, and its rows once it has run. */
+export interface Ending<Row> {
+  sql: string;
+  rows?: Row[];
+}
+
 export class PostgresClient implements SqlClient {
   location!: Location;
   facts!: ServerFacts;
@@ -63,6 +69,7 @@ export class PostgresClient implements SqlClient {
   readonly #driver: pg.Client;
   #inTransaction = false;
   #deferred: string[] = [];
+  #ending: Ending<unknown> | undefined;
   #busy = false;
   #queue: Promise<unknown> = Promise.resolve();
   /** Clean-ups to run when this connection closes. None may reject. */
@@ -257,9 +264,17 @@ export class PostgresClient implements SqlClient {
 
   /** Ends a read-only transaction. Returns the rows of `last`, which runs in the same round trip. */
   async finish<Row = TextRow>(last = ""): Promise<Row[]> {
+    this.#ending = undefined;
     const result = await this.#send(await this.#withDeferred(`${last}; ROLLBACK`), last ? -2 : -1);
     this.#inTransaction = false;
     return result.rows;
+  }
+
+  /** Like `finish`, but in the round trip of the next `COPY`, and only if that succeeds. */
+  finishWithCopy<Row>(last: string): Ending<Row> {
+    const ending = { sql: last };
+    this.#ending = ending;
+    return ending;
   }
 
   /** Begins a transaction along with the next statement. */
@@ -285,13 +300,20 @@ export class PostgresClient implements SqlClient {
    * Starts a `COPY`. If it fails, every wait on the connection rejects, unless the caller `recovers` from server
    * errors.
    */
-  async copy<Copy extends pg.Submittable & { ended: Promise<unknown> }>(
+  async copy<Copy extends pg.Submittable & { ended: Promise<unknown>; rowsAfter?: TextRow[] }>(
     sql: string,
     make: (text: string) => Copy,
     recovers = false,
   ): Promise<Copy> {
-    const copy = make(await this.#withDeferred(sql));
-    copy.ended.catch((error) => {
+    const ending = this.#ending;
+    this.#ending = undefined;
+    const copy = make(await this.#withDeferred(ending ? `${sql}; ${ending.sql}; ROLLBACK` : sql));
+    const finish = () => {
+      if (!ending) return;
+      ending.rows = copy.rowsAfter;
+      this.#inTransaction = false;
+    };
+    copy.ended.then(finish, (error) => {
       if (!recovers || !(error instanceof DatabaseError)) this.#life.cut(error);
     });
     return this.#life.reason ? copy : this.#driver.query(copy);

@@ -1,7 +1,7 @@
 import { randomBytes } from "node:crypto";
 import { isRefusal, type Reconnect, type SnapshotReads, type SqlSnapshot } from "@tableferry/sdk";
 import { createSlot } from "./changes/slots.js";
-import type { PostgresClient } from "./client.js";
+import type { Ending, PostgresClient } from "./client.js";
 import { snapshotGone } from "./errors.js";
 import { type ChangedTable, changedTablesQuery, expectNoChange } from "./snapshot/changed-tables.js";
 import { quote } from "./syntax.js";
@@ -68,10 +68,18 @@ async function joinExported(client: PostgresClient, name: string): Promise<Snaps
     await release();
     throw error.code === "NO_SNAPSHOT" ? error : snapshotGone(error);
   });
+  let ending: Ending<ChangedTable> | undefined;
   return {
-    before: async () => client.beginLater(importing),
-    check: async () =>
-      expectNoChange(await client.finish<ChangedTable>(await changedTablesQuery(client)), client.location.label),
+    async before({ subset }) {
+      const query = await changedTablesQuery(client);
+      client.beginLater(importing);
+      // A subset is read with several statements.
+      ending = subset ? undefined : client.finishWithCopy<ChangedTable>(query);
+    },
+    async check() {
+      const changed = ending?.rows ?? (await client.finish<ChangedTable>(await changedTablesQuery(client)));
+      expectNoChange(changed, client.location.label);
+    },
     release,
   };
 }

@@ -1,5 +1,6 @@
 import type { Column, Staging, TableId } from "@tableferry/sdk";
 import type { PostgresClient } from "./client.js";
+import { denseRange } from "./staging/dense-range.js";
 import { differs } from "./staging/differs.js";
 import { quote } from "./syntax.js";
 
@@ -75,11 +76,13 @@ export function staging(client: PostgresClient): Partial<Staging> {
       `INSERT INTO ${quote.table(table)} (${quote.columns(columns)}) OVERRIDING SYSTEM VALUE ${select}`,
     // One statement, so that the updated and inserted rows may refer to each other.
     merge: (update, insert) => [`WITH updated AS (${update}) ${insert}`],
-    async upsert({ schema: { table: id, columns }, sealed }, { table, sources, where }, set, condition) {
+    async upsert(stage, { table, sources, where }, set, condition) {
+      const { table: id, columns } = stage.schema;
       // Only in a copy: a followed table may have no index on its key, and may get a rule while the job runs.
-      if (!sealed || !(await kindOf(id)).takesMerge) return undefined;
+      if (!stage.sealed || !(await kindOf(id)).takesMerge) return undefined;
       const values = columns.map(({ name }) => `s.${quote.name(name)}`);
-      return withoutHashJoin(`MERGE INTO ${table} AS t USING ${sources} ON ${where}
+      const on = [where, ...(await denseRange(client, stage))].join(" AND ");
+      return withoutHashJoin(`MERGE INTO ${table} AS t USING ${sources} ON ${on}
         WHEN MATCHED ${condition ? `AND ${condition}` : ""} THEN UPDATE SET ${set.map((pair) => pair.join(" = "))}
         WHEN NOT MATCHED THEN INSERT (${quote.columns(columns)}) OVERRIDING SYSTEM VALUE VALUES (${values})`);
     },

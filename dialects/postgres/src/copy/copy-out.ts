@@ -1,5 +1,5 @@
 import type { Socket } from "node:net";
-import { divertSocket } from "@tableferry/sdk";
+import { divertSocket, type TextRow } from "@tableferry/sdk";
 import type pg from "pg";
 
 const DATA = 100;
@@ -20,6 +20,9 @@ export type OnRows = (bytes: Buffer, whole: number, rows: number, left: number) 
  */
 export class CopyOut implements pg.Submittable {
   readonly ended: Promise<void>;
+  /** The rows of a query that follows the `COPY` in its text. */
+  readonly rowsAfter: TextRow[] = [];
+  #names: string[] = [];
   #settle: (error?: Error) => void = () => {};
   #socket: Socket | undefined;
   #driver: ReturnType<typeof divertSocket> | undefined;
@@ -102,8 +105,15 @@ export class CopyOut implements pg.Submittable {
     this.#driver?.pass(rest);
   };
 
-  handleRowDescription(): void {}
-  handleDataRow(): void {}
+  handleRowDescription({ fields }: { fields: { name: string }[] }): void {
+    this.#names = fields.map(({ name }) => name);
+  }
+
+  handleDataRow({ fields }: { fields: (string | null)[] }): void {
+    if (this.#socket) return;
+    this.rowsAfter.push(Object.fromEntries(this.#names.map((name, at) => [name, fields[at] ?? null])));
+  }
+
   handleCommandComplete(): void {}
 
   handleError(error: Error): void {

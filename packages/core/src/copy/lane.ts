@@ -14,6 +14,7 @@ import { guardSink } from "./sink-object.js";
 import { SplitRejects } from "./split-rejects.js";
 import type { OnRows, SplitTask, Task, TaskResult } from "./task.js";
 import { entriesOf, resultOf, withCompanions } from "./task.js";
+import { writingBehind } from "./write-behind.js";
 
 /** Runs one task at a time, on connections that it keeps. */
 export interface Lane {
@@ -115,9 +116,10 @@ export class LocalLane implements Lane {
       signal: this.options.signal,
       willClose: !("sink" in this.setup.target),
     };
-    const transaction = await (work.query && sink.queries
+    const begun = await (work.query && sink.queries
       ? sink.queries.begin(options, work.query)
       : writer.begin(options));
+    const transaction = task.companions ? writingBehind(begun) : begun;
     try {
       const tasks = withCompanions(task);
       const outcomes: StepOutcome[] = [];

@@ -77,8 +77,14 @@ export interface SqlCatalog<Client> {
    * tried on the server while planning. Give none for a table that is in any doubt.
    */
   readableColumns?(client: Client, ids: readonly TableId[]): Promise<string[][]>;
-  /** Sizes from the server's statistics, in the order of `ids`. A small table is counted, unless it surely `isEmpty`. */
-  estimate?(client: Client, ids: readonly TableId[]): Promise<((TableSize & { isEmpty?: boolean }) | undefined)[]>;
+  /**
+   * Sizes from the server's statistics, in the order of `ids`. A small table is counted, unless it surely `isEmpty`, or
+   * its size `isCurrent`: the server has seen no change since it counted the rows.
+   */
+  estimate?(
+    client: Client,
+    ids: readonly TableId[],
+  ): Promise<((TableSize & { isEmpty?: boolean; isCurrent?: boolean }) | undefined)[]>;
   /** `select` writes the request's `SELECT` for any of its columns, and for all its rows or one split. */
   inspect?(
     client: Client,

@@ -42,6 +42,10 @@ export class Select {
     return list.join(", ");
   }
 
+  get isFiltered(): boolean {
+    return this.#filters().length > 0;
+  }
+
   /** `FROM ... WHERE ...`, with the user's filters and `conditions`. */
   from(conditions: readonly string[] = [], ordered = false): string {
     const all = [...this.#filters(), ...conditions];

@@ -15,7 +15,7 @@ export interface SqlSnapshot {
 
 /** What a connection that has joined a snapshot does around each split. */
 export interface SnapshotReads {
-  before?(): Promise<void>;
+  before?(request: ReadRequest): Promise<void>;
   /**
    * Called after the last row. Rejects with `SOURCE_CHANGED` if the table that was read isn't the one the snapshot saw.
    */
@@ -48,7 +48,7 @@ export class SnapshotMember implements SnapshotSupport {
     if (!reads) return yield* rows();
     if (this.#lost) throw this.#lost;
     try {
-      await reads.before?.();
+      await reads.before?.(request);
       yield* rows();
       await reads.check?.(request);
     } catch (error) {

@@ -72,9 +72,10 @@ export function sqlSplits<Client extends SqlClient>(
       const statistics = (await catalog.estimate?.(client, ids)) ?? [];
       const known = requests.map((request, at) => (request.query ? undefined : statistics[at]));
       const sizes = known.map((size): TableSize => ({ rows: size?.rows ?? 0, bytes: size?.bytes }));
-      const unsure = [...requests.entries()].filter(
-        ([at]) => !known[at]?.isEmpty && (known[at]?.rows ?? 0) < countUpTo,
-      );
+      const unsure = [...requests.entries()].filter(([at, request]) => {
+        const { rows = 0, isEmpty, isCurrent } = known[at] ?? {};
+        return rows < countUpTo && !isEmpty && !(isCurrent && !new Select(syntax, request).isFiltered);
+      });
       const counts = await evaluateEach(
         syntax,
         client,
