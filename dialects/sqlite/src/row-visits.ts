@@ -43,9 +43,13 @@ export class RowVisits {
     const names = Array.from({ length: width }, (_, at) => `c${at}`).join(", ");
     const exactCall = `${WITH_BIGINTS}(${names})`;
     const call = allowNumbers ? `coalesce(${WITH_NUMBERS}(${names}), ${exactCall})` : exactCall;
-    // `OFFSET` keeps SQLite from merging the two queries, which would call us before rows are filtered or sorted.
-    const rows = `_tableferry_rows (${names}) AS (SELECT * FROM (${sql}) LIMIT -1 OFFSET 0)`;
-    const pauses = this.db.prepare(`WITH ${rows} SELECT 1 FROM _tableferry_rows WHERE ${call}`).iterate();
+    // Merged with the call, the query needn't copy each value. But it would make the call before it sorts.
+    const rows = this.#isOneScan(sql) ? sql : apart(`SELECT * FROM (${sql})`);
+    // Merged with the test for a pause, the call could come before rows are filtered.
+    const calls = apart(`SELECT ${call} AS pause FROM _tableferry_rows`);
+    const pauses = this.db
+      .prepare(`WITH _tableferry_rows (${names}) AS (${rows}) SELECT 1 FROM (${calls}) WHERE pause`)
+      .iterate();
     return {
       advance: () => {
         this.#visit = visit;
@@ -58,7 +62,16 @@ export class RowVisits {
       close: () => pauses.return?.(),
     };
   }
+
+  /** Whether all that SQLite does for the query is to go through one table or index. */
+  #isOneScan(sql: string): boolean {
+    const steps = this.db.prepare<[], { detail: string }>(`EXPLAIN QUERY PLAN ${sql}`).all();
+    return steps.length === 1 && /^(SCAN|SEARCH) /.test(steps[0]?.detail ?? "");
+  }
 }
+
+/** `OFFSET` keeps SQLite from merging a query with the one around it. */
+const apart = (select: string) => `${select} LIMIT -1 OFFSET 0`;
 
 function mayBeRounded(row: unknown[]): boolean {
   for (const value of row) if (typeof value === "number" && Math.abs(value) > Number.MAX_SAFE_INTEGER) return true;

@@ -38,11 +38,17 @@ test.each(["UTF-8", "UTF-16le", "UTF-16be"])("every storage class is read exactl
 test.each([
   "SELECT n FROM t ORDER BY n % 7, n DESC",
   "SELECT n FROM t ORDER BY -n LIMIT 5 OFFSET 2",
+  "SELECT n FROM t WHERE n % 4 = 1 ORDER BY rowid DESC",
+  "SELECT n FROM t INDEXED BY by_rest ORDER BY n % 5 DESC LIMIT 30",
+  "SELECT n FROM backwards WHERE n % 2",
   "SELECT DISTINCT n % 3 AS n FROM t",
   "SELECT t.n FROM t JOIN t u ON u.rowid = t.n * 2 WHERE (SELECT u.n % 5) = 0",
   "SELECT n FROM t WHERE n < 3 UNION ALL SELECT 9007199254740993 ORDER BY 1 DESC",
 ])("a query's rows come once each and in order: %s", async (query) => {
-  const { db, source, request } = await openFile(`CREATE TABLE t (n int); INSERT INTO t SELECT n FROM ${upTo(50)}`);
+  const { db, source, request } = await openFile(
+    `CREATE TABLE t (n int); INSERT INTO t SELECT n FROM ${upTo(50)};
+     CREATE INDEX by_rest ON t (n % 5); CREATE VIEW backwards AS SELECT n FROM t ORDER BY -n`,
+  );
   const expected = db.prepare(query).pluck().all().map(String);
   expect((await readTexts(source, { ...request, query })).flat()).toEqual(expected);
 });

@@ -2,7 +2,7 @@ import type { LogicalType } from "@tableferry/sdk";
 import { FLOAT64, INT64 } from "../types.js";
 import { fromEpoch, isCalendar, type TimeUnit } from "../values/epoch-times.js";
 import type { Stored } from "../values.js";
-import { matcher } from "./matchers.js";
+import { matcher, usualText } from "./matchers.js";
 
 /** What a column was seen to hold. It is plain data, so that a thread can send it. */
 export interface Findings {
@@ -35,6 +35,7 @@ export class ColumnProfile {
     misfit: undefined,
   };
   readonly #fits: (value: Stored) => boolean;
+  readonly #usualText: RegExp | undefined;
   readonly #isCalendar: boolean;
 
   constructor(
@@ -42,11 +43,16 @@ export class ColumnProfile {
     private readonly timeUnit?: TimeUnit,
   ) {
     this.#fits = hint ? matcher(hint) : () => true;
+    this.#usualText = hint && usualText(hint);
     this.#isCalendar = isCalendar(hint);
   }
 
   observe(stored: Stored | null): void {
     const found = this.findings;
+    if (typeof stored === "string" && this.#usualText?.test(stored)) {
+      found.hasText = true;
+      return;
+    }
     if (stored === null) {
       found.hasNull = true;
       return;
@@ -58,7 +64,7 @@ export class ColumnProfile {
       found.suspect ||= value.includes("\ufffd");
     } else if (typeof value === "bigint") {
       found.hasInteger = true;
-      found.hasBigInteger ||= value > 9007199254740992n || value < -9007199254740992n;
+      found.hasBigInteger ||= BigInt.asIntN(54, value) !== value && value !== 2n ** 53n;
     } else if (typeof value === "number") found.hasReal = true;
     else found.hasBlob = true;
   }

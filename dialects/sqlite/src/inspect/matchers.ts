@@ -9,6 +9,7 @@ import {
   parseCalendar,
   plainDecimal,
 } from "@tableferry/sdk";
+import { isCalendar } from "../values/epoch-times.js";
 import type { Stored } from "../values.js";
 
 type Matcher = (value: Stored) => boolean;
@@ -26,6 +27,28 @@ const UUID = /^[\da-f]{8}(-[\da-f]{4}){3}-[\da-f]{12}$/;
 
 /** The pattern of an optional point with at most this many digits. */
 const fractionUpTo = (digits: number) => (digits > 0 ? `(?:\\.\\d{1,${digits}})?` : "");
+
+/** Matches most of the text that the type holds, and only ASCII. It is quicker than the type's `matcher`. */
+export function usualText(type: LogicalType): RegExp | undefined {
+  if (type.kind === "decimal") return usualDecimal(type);
+  return isCalendar(type) ? usualCalendar(type as CalendarType) : undefined;
+}
+
+function usualDecimal(type: DecimalType): RegExp {
+  const { whole = Infinity, fraction = Infinity } = decimalDigits(type) ?? {};
+  const wholePart = whole > 0 ? `|-?[1-9]\\d{0,${Math.min(whole, 100) - 1}}` : "";
+  return new RegExp(`^(?:0${wholePart})${fractionUpTo(Math.min(fraction, 100))}$`);
+}
+
+function usualCalendar({ kind, precision }: CalendarType): RegExp {
+  return new RegExp(`^${USUAL_DATE}${afterDate(kind, CLOCK + fractionUpTo(precision))}$`);
+}
+
+/** The pattern of what follows the date, given that of the time of day. */
+function afterDate(kind: CalendarType["kind"], time: string): string {
+  const zone = kind === "instant" ? "(?:Z|\\+00:00)" : "";
+  return kind === "date" ? "" : `[ T]${time}${zone}`;
+}
 
 export function matcher(type: LogicalType): Matcher {
   switch (type.kind) {
@@ -60,8 +83,7 @@ export function matcher(type: LogicalType): Matcher {
 
 function decimalMatcher(type: DecimalType): Matcher {
   const { whole = Infinity, fraction = Infinity } = decimalDigits(type) ?? {};
-  const wholePart = whole > 0 ? `|-?[1-9]\\d{0,${Math.min(whole, 100) - 1}}` : "";
-  const usualText = new RegExp(`^(?:0${wholePart})${fractionUpTo(Math.min(fraction, 100))}$`);
+  const usual = usualDecimal(type);
   // A float that is the nearest to a decimal of so few digits is printed as that decimal.
   const places = Math.min(fraction, 6);
   const unit = 10 ** places;
@@ -70,7 +92,7 @@ function decimalMatcher(type: DecimalType): Matcher {
 
   return (value) => {
     if (typeof value === "object") return false;
-    if (typeof value === "string" ? usualText.test(value) : isUsualNumber(Number(value))) return true;
+    if (typeof value === "string" ? usual.test(value) : isUsualNumber(Number(value))) return true;
     if (value === "NaN" || value === "Infinity" || value === "-Infinity") return true;
     const plain = plainDecimal(String(value));
     if (plain === undefined || (typeof value === "string" && plain !== value)) return false;
@@ -79,11 +101,10 @@ function decimalMatcher(type: DecimalType): Matcher {
   };
 }
 
-function calendarMatcher({ kind, precision }: CalendarType): Matcher {
-  const zone = kind === "instant" ? "(?:Z|\\+00:00)" : "";
-  const withTime = (time: string) => (kind === "date" ? "" : `[ T]${time}${zone}`);
-  const usual = new RegExp(`^${USUAL_DATE}${withTime(CLOCK + fractionUpTo(precision))}$`);
-  const shape = new RegExp(`^\\d{4}-\\d\\d-\\d\\d${withTime("[\\d:.]+")}$`);
+function calendarMatcher(type: CalendarType): Matcher {
+  const { kind, precision } = type;
+  const usual = usualCalendar(type);
+  const shape = new RegExp(`^\\d{4}-\\d\\d-\\d\\d${afterDate(kind, "[\\d:.]+")}$`);
   return (value) => {
     if (typeof value !== "string") return false;
     if (usual.test(value)) return true;

@@ -116,9 +116,7 @@ export class LocalLane implements Lane {
       signal: this.options.signal,
       willClose: !("sink" in this.setup.target),
     };
-    const begun = await (work.query && sink.queries
-      ? sink.queries.begin(options, work.query)
-      : writer.begin(options));
+    const begun = await (work.query && sink.queries ? sink.queries.begin(options, work.query) : writer.begin(options));
     const transaction = task.companions ? writingBehind(begun) : begun;
     try {
       const tasks = withCompanions(task);

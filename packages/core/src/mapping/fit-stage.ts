@@ -31,6 +31,12 @@ export function fitStage(mapping: ColumnMapping, notes: ValueNotes): RowStage | 
   return checks.length > 0 ? new FitStage(checks, mapping, notes) : undefined;
 }
 
+function hasNull({ cells, rowCount, schema }: RowBatch, column: number): boolean {
+  const stride = 2 * schema.columns.length;
+  for (let row = 0, at = 2 * column; row < rowCount; row++, at += stride) if (cells[at] === NULL_CELL) return true;
+  return false;
+}
+
 class FitStage implements RowStage {
   constructor(
     private readonly checks: readonly ColumnCheck[],
@@ -42,7 +48,8 @@ class FitStage implements RowStage {
     const facts: BatchFacts = {};
     for (const check of this.checks) {
       if (check.source.type.kind === "spatial" && check.target.type.kind === "bytes") this.#noteSrids(batch, check);
-      if (check.checksNull || !check.fit?.allPass?.(batch, check.at, facts)) this.#fitColumn(batch, check, verdicts);
+      const valuesPass = !check.fit || check.fit.allPass?.(batch, check.at, facts);
+      if (!valuesPass || (check.checksNull && hasNull(batch, check.at))) this.#fitColumn(batch, check, verdicts);
     }
   }
 

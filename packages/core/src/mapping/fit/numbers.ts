@@ -2,7 +2,7 @@ import type { DecimalType, FloatType, IntegerType, LogicalType, RowBatch } from 
 import { decimalDigits, floatText, integerRange, plainDecimal } from "@tableferry/sdk";
 import { shortestFloat32 } from "@tableferry/sdk/internal";
 import { wideEnough } from "../types/wide-enough.js";
-import { type Compiled, type Fitted, Misfit, misfitNear } from "./value-fit.js";
+import { type Compiled, type Fitted, Misfit, misfitNear, type ValueFit } from "./value-fit.js";
 
 const NUMERIC_SOURCES = ["boolean", "integer", "decimal", "float", "bits", "text", "enum", "other"];
 export const MINUS = 45;
@@ -37,18 +37,42 @@ function hasOddValues(source: LogicalType, target: DecimalType | FloatType): boo
   return (["noNaN", "noInfinity", "unsigned"] as const).some((limit) => target[limit] && !source[limit]);
 }
 
-/** Makes a fast check that a cell is a plain decimal with at most this many whole and fraction digits. */
-function withinDigits(whole: number, fraction: number, signed: boolean) {
-  return (data: Buffer, start: number, end: number): boolean => {
-    const first = signed && data[start] === MINUS ? start + 1 : start;
-    let point = end;
-    for (let at = first; at < end; at++) {
-      const byte = data[at] as number;
-      if (byte === POINT && point === end) point = at;
-      else if (byte < ZERO || byte > NINE) return false;
-    }
-    return point > first && point - first <= whole && end - point - 1 <= (fraction === 0 ? -1 : fraction);
+/** Fast checks that cells are plain decimals with at most this many whole and fraction digits. */
+function withinDigits(whole: number, fraction: number, signed: boolean): Pick<ValueFit, "passes" | "allPass"> {
+  // Small integers keep the arithmetic out of floats.
+  const most = { whole: Math.min(whole, 2 ** 29), fraction: fraction === 0 ? -1 : Math.min(fraction, 2 ** 29), signed };
+  return {
+    passes: (data, start, end) => isWithin(data, start, end, most),
+    allPass: (batch, column) => areWithin(batch, column, most),
   };
+}
+
+interface DigitLimits {
+  whole: number;
+  /** -1 where even a point is too much. */
+  fraction: number;
+  signed: boolean;
+}
+
+function isWithin(data: Buffer, start: number, end: number, { whole, fraction, signed }: DigitLimits): boolean {
+  const first = signed && data[start] === MINUS ? start + 1 : start;
+  let point = end;
+  for (let at = first; at < end; at++) {
+    const byte = data[at] as number;
+    if ((byte ^ ZERO) <= 9) continue;
+    if (byte !== POINT || point !== end) return false;
+    point = at;
+  }
+  return point > first && point - first <= whole && end - point - 1 <= fraction;
+}
+
+function areWithin({ data, cells, rowCount, schema }: RowBatch, column: number, most: DigitLimits): boolean {
+  const stride = 2 * schema.columns.length;
+  for (let row = 0, at = 2 * column; row < rowCount; row++, at += stride) {
+    const start = cells[at] as number;
+    if (start >= 0 && !isWithin(data, start, cells[at + 1] as number, most)) return false;
+  }
+  return true;
 }
 
 /** True if every value of the column ends in a digit, and so none is `NaN` or infinite. */
@@ -78,7 +102,7 @@ export function fitInteger(source: LogicalType, target: IntegerType, trusted: bo
   const [min, max] = integerRange(target);
   const quick = !target.range && (source.kind === "integer" || source.kind === "decimal");
   return {
-    passes: quick ? withinDigits(String(max).length - 1, 0, target.signed) : undefined,
+    ...(quick && withinDigits(String(max).length - 1, 0, target.signed)),
     convert: viaDigits(source, (plain) =>
       fitScaled(plain, 0, target.range && Number(plain) !== 0 ? BigInt(target.range[0]) : min, max),
     ),
@@ -111,8 +135,8 @@ export function fitDecimal(source: LogicalType, target: DecimalType, trusted: bo
   const quick = (source.kind === "integer" || source.kind === "decimal") && scale >= 0 && !target.storedAsFloat;
   const onlySpecials = trusted && wideEnough(target, source) && !target.unsigned;
   return {
-    passes: quick ? withinDigits(whole, fraction, !target.unsigned) : undefined,
-    allPass: quick && onlySpecials ? endInDigits : undefined,
+    ...(quick && withinDigits(whole, fraction, !target.unsigned)),
+    ...(quick && onlySpecials && { allPass: endInDigits }),
     convert: viaDigits(source, (plain) => {
       if (isSpecial(plain) && !(plain === "NaN" ? target.noNaN : target.noInfinity)) return plain;
       if (precision !== undefined) return fitScaled(plain, scale, target.unsigned ? 0n : -max, max);

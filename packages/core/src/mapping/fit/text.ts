@@ -3,6 +3,7 @@ import type { LogicalType, RowBatch, TextType } from "@tableferry/sdk";
 import { floatText, textCapacity, withUtcOffset } from "@tableferry/sdk";
 import { shortestFloat32 } from "@tableferry/sdk/internal";
 import { wideEnough } from "../types/wide-enough.js";
+import { allWithin, hasNoNul, hasNoneLonger, isAllUtf8 } from "./text-bytes.js";
 import { type BatchFacts, type Compiled, type Fitted, Misfit, misfitNear } from "./value-fit.js";
 
 const NUMERAL = /^\s*[+-]?(\d+\.?\d*|\.\d+)(e[+-]?\d+)?\s*$/i;
@@ -68,10 +69,16 @@ export function fitText(from: LogicalType, target: TextType, trusted: boolean): 
     return allWithin(data, start, end, lowest, highest);
   }
 
+  const allPass = (batch: RowBatch, column: number, facts: BatchFacts) =>
+    (!checks.size || hasNoneLonger(batch, column, room)) &&
+    (!checks.nul || hasNoNul(batch, column, facts)) &&
+    (!source.malformed || isAllUtf8(batch, column, facts));
+  const needsEachValue = spell || checks.numerals || checks.padding || (checks.beyondAscii && foreign);
+
   return {
     neverFails,
     passes: spell || checks.numerals ? undefined : passes,
-    allPass: !spell && checks.nul && Object.values(checks).filter(Boolean).length === 1 ? hasNoNul : undefined,
+    allPass: needsEachValue ? undefined : allPass,
     convert(cell) {
       const text = cell.toString();
       if (source.malformed && !isUtf8(cell)) return misfitNear("is not valid UTF-8", fit(text));
@@ -79,36 +86,6 @@ export function fitText(from: LogicalType, target: TextType, trusted: boolean): 
       return fitted === text ? cell : fitted;
     },
   };
-}
-
-/** Whether a column has no NUL byte. It tests four bytes at a time, and masks those past the end of a cell. */
-function hasNoNul({ data, byteLength, cells, rowCount, schema }: RowBatch, column: number, facts: BatchFacts): boolean {
-  facts.hasZeroByte ??= data.subarray(0, byteLength).includes(0);
-  if (!facts.hasZeroByte) return true;
-  const words = new DataView(data.buffer, data.byteOffset, data.length);
-  const stride = 2 * schema.columns.length;
-  let found = 0;
-  for (let row = 0, at = 2 * column; row < rowCount; row++, at += stride) {
-    const start = cells[at] as number;
-    const end = cells[at + 1] as number;
-    if (start < 0) continue;
-    if (end + 4 > data.length) found |= allWithin(data, start, end, 1, 255) ? 0 : 0x80;
-    else {
-      for (let next = start; next < end; next += 4) {
-        const word = words.getInt32(next, true) | (end - next < 4 ? -1 << (8 * (end - next)) : 0);
-        found |= (word - 0x01010101) & ~word;
-      }
-    }
-  }
-  return (found & 0x80808080) === 0;
-}
-
-function allWithin(data: Buffer, start: number, end: number, lowest: number, highest: number): boolean {
-  for (let at = start; at < end; at++) {
-    const byte = data[at] as number;
-    if (byte < lowest || byte > highest) return false;
-  }
-  return true;
 }
 
 function truncate(text: string, { length = Infinity, maxBytes = Infinity }: TextType): string {

@@ -19,6 +19,7 @@ export type Fitted = string | Uint8Array | Misfit;
 /** What the checks of one batch have found out about all of its bytes, so that no other column need look again. */
 export interface BatchFacts {
   hasZeroByte?: boolean;
+  isUtf8?: boolean;
 }
 
 /** Converts values from one type to another. */
