@@ -1,4 +1,5 @@
-// Nothing else runs while a job is planned, so a second thread takes half of a large table.
+// Nothing else runs while a job is planned, so a second thread takes half of a large table. The two share
+// no snapshot, and need none: each value is checked again as it is copied.
 
 import { once } from "node:events";
 import { Worker } from "node:worker_threads";

@@ -12,12 +12,17 @@ const QUERY_SAMPLE = 100_000;
 
 const UNIT_HINT = "If its integers count from 1970, add their unit to the SQLite URL: ?time_unit=ms, or s, us or ns.";
 
+type SelectColumns = (columns: Column[], split?: Split) => string;
+
 /** Infers the types of the request's columns from their stored values. */
-export async function inspect(
-  client: SqliteClient,
-  request: ReadRequest,
-  select: (columns: Column[], split?: Split) => string,
-): Promise<Column[]> {
+export async function inspect(client: SqliteClient, request: ReadRequest, select: SelectColumns): Promise<Column[]> {
+  // An identity is the rowid, which can only be an integer.
+  const unknown = request.columns.filter((column) => request.query !== undefined || !column.identity);
+  const typed = unknown.length > 0 ? await inferTypes(client, { ...request, columns: unknown }, select) : [];
+  return request.columns.map((column) => typed[unknown.indexOf(column)] ?? column);
+}
+
+async function inferTypes(client: SqliteClient, request: ReadRequest, select: SelectColumns): Promise<Column[]> {
   const sampled = request.query !== undefined && request.options === undefined;
   const sql = select(request.columns) + (sampled ? ` LIMIT ${QUERY_SAMPLE}` : "");
   const { timeUnit } = client;
