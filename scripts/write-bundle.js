@@ -1,5 +1,6 @@
 import { cpSync, existsSync, mkdirSync, rmSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
+import { compileWasm } from "./compile-wasm.js";
 import { joinModules } from "./join-modules.js";
 import { BUNDLED, npmExec } from "./workspace.js";
 
@@ -17,6 +18,7 @@ export async function writeBundle(destination) {
     // npm links no siblings and installs none of their @types, so types can't be checked. The output needs none.
     const onlyJavaScript = "--noCheck --composite false --declaration false --tsBuildInfoFile null".split(" ");
     npmExec(["tsc", "--project", folder, "--outDir", join(target, "dist"), ...onlyJavaScript]);
+    await compileWasm(folder, target);
     await joinModules(target);
   }
   writeFileSync(join(destination, "tableferry.js"), COMMAND, { mode: 0o755 });

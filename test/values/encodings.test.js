@@ -7,7 +7,7 @@ import { expect, onTestFinished, test } from "vitest";
 import { BinaryEncoder } from "../../dialects/postgres/dist/copy/binary-encoder.js";
 import { CopyOut } from "../../dialects/postgres/dist/copy/copy-out.js";
 import { database, testEach, testOn } from "../support/databases.js";
-import { copy, dialectOf } from "../support/jobs.js";
+import { command, copy, dialectOf } from "../support/jobs.js";
 
 const digits = (min, max) => fc.stringMatching(new RegExp(`^[0-9]{${min},${max}}$`), { size: "max" });
 const whole = (bits) =>
@@ -150,6 +150,73 @@ testOn("postgres")("a value with no quick binary form goes as text, among others
     [5, "1e39"],
   ])
     await expect(load(db, `t${at}`, [["4", value]])).rejects.toMatchObject({ code: "BAD_VALUE" });
+});
+
+/** The bytes of a one-row batch with these columns' types, or undefined if it must go as text. */
+function encoded(types, cells) {
+  const columns = types.map((nativeType) => ({ name: "v", nativeType, type: { kind: "other" } }));
+  const builder = new BatchBuilder({ columns });
+  for (const cell of cells) builder.add(cell);
+  builder.endRow();
+  const pieces = BinaryEncoder.for(columns).encode(builder.take());
+  return pieces && Buffer.concat(pieces);
+}
+
+test.each([
+  ["smallint", 16n],
+  ["integer", 32n],
+  ["bigint", 64n],
+])("a %s is written up to its limits, and nothing else is", (type, bits) => {
+  const limit = 2n ** (bits - 1n);
+  for (const value of [-limit, -1n, 0n, limit - 1n]) {
+    const hex = encoded([type], [String(value)]).toString("hex", 6);
+    expect(BigInt.asIntN(Number(bits), BigInt(`0x${hex}`))).toBe(value);
+  }
+  const others = [-limit - 1n, limit, 2n ** 64n + 1n, 10n ** 19n - 1n, "", "-", "1.0", "+1", "1:"].map(String);
+  expect(others.filter((value) => encoded([type], [value]))).toEqual([]);
+});
+
+test.each([
+  ["uuid", ["0000000g-0000-0000-0000-000000000000", "000000000-000-0000-0000-000000000000", "0".repeat(32)]],
+  ["boolean", ["", "2", "t", "10"]],
+  ["time without time zone", ["", "1:00:00", "01:00:00.", "01:00:00,5", "01:00:00.1234567", "01-00-00", "0a:00:00"]],
+  ["timestamp without time zone", ["2020-01-01T00:00:00", "2020-01-01 ", "2020/01/01", "20x0-01-01", "x020-01-01"]],
+  ["numeric", ["", "-", ".5", "1.2.3", "1e5", "9".repeat(1001), "9".repeat(70_000)]],
+])("text that isn't a plain %s is left to the server", (type, values) => {
+  expect(values.filter((value) => encoded([type], [value]))).toEqual([]);
+});
+
+testOn("postgres")("long values arrive among short ones, in batches of any size", async () => {
+  const db = await database("postgres", "CREATE TABLE t (n int, a text, b jsonb, c bytea, d numeric)");
+  const row = (size, n) => [String(n), "a".repeat(size), `"${"b".repeat(size)}"`, Buffer.alloc(size, 99), "1.5"];
+  const sizes = [[1, 65_534, 65_535, 65_536, 65_537, 2], [3, 3 << 20, 129, 65_536], [4, 6 << 20, 5], [6]];
+  let count = 0;
+  const batches = sizes.map((list) => list.map((size) => row(size, count++)));
+  expect(await load(db, "t", ...batches)).toEqual([true, true, true, true]);
+  const same = `a = repeat('a', length(a)) AND b = to_jsonb(repeat('b', length(a)))
+    AND c = repeat('c', length(a))::bytea AND d = 1.5`;
+  expect(await db.query(`SELECT length(a), ${same} FROM t ORDER BY n`)).toEqual(
+    sizes.flat().map((size) => [String(size), "t"]),
+  );
+});
+
+test("columns that share their bytes go as text once they outgrow the encoder's memory", () => {
+  const encode = (width) => {
+    const columns = Array.from({ length: width }, () => ({ name: "v", nativeType: "text", type: { kind: "text" } }));
+    const builder = new BatchBuilder({ columns });
+    builder.add("x".repeat(60_000));
+    for (let column = 1; column < width; column++) builder.mark(0, 60_000);
+    builder.endRow();
+    return BinaryEncoder.for(columns).encode(builder.take())?.[0].length;
+  };
+  expect([encode(100), encode(1000)]).toEqual([2 + 100 * 60_004, undefined]);
+});
+
+testOn("postgres")("a copy needs no WebAssembly", async () => {
+  const from = await database("sqlite", "CREATE TABLE t (n int, d date); INSERT INTO t VALUES (7, '2020-02-29')");
+  const to = await database("postgres");
+  const { status } = await command(["copy", from.url, to.url], { env: { NODE_OPTIONS: "--jitless" } });
+  expect([status, await to.rows("t")]).toEqual([0, [["7", "2020-02-29"]]]);
 });
 
 testEach(["mariadb"], "PostgreSQL's text goes into LOAD DATA as it came, with the same values", async (engine) => {
