@@ -17,7 +17,11 @@ import mysql from "mysql2";
 import { isTooWideForStrictMode, strictModeError, translate } from "./errors.js";
 import { FACTS, type ServerFacts, serverSession, sessionSettings } from "./session.js";
 import { quote } from "./syntax.js";
+import { commandFor, type OnResult } from "./target/byte-command.js";
 import { type Address, parseUrl } from "./url.js";
+
+type Answer = [result: unknown, fields: mysql.FieldPacket[]];
+
 import { expectSupported, versionNumber } from "./versions.js";
 
 export class MysqlClient implements SqlClient {
@@ -124,19 +128,30 @@ export class MysqlClient implements SqlClient {
   }
 
   /** Runs a query. `prepare` gets the driver's command before any response arrives. */
-  send(options: mysql.QueryOptions, prepare?: (command: mysql.Query) => void): Promise<[unknown, mysql.FieldPacket[]]> {
+  send(options: mysql.QueryOptions, prepare?: (command: mysql.Query) => void): Promise<Answer> {
+    return this.#run((onResult) => {
+      const command = this.driver.query(options, onResult);
+      prepare?.(command);
+    });
+  }
+
+  /** Runs a statement in the form that `commandFor` takes. */
+  sendBytes(bytes: Buffer): Promise<Answer> {
+    return this.#run((onResult) => this.driver.query(commandFor(bytes, onResult) as unknown as mysql.QueryOptions));
+  }
+
+  #run(start: (onResult: OnResult) => void): Promise<Answer> {
     this.#running++;
     return this.wait(
       () =>
-        new Promise<[unknown, mysql.FieldPacket[]]>((resolve, reject) => {
+        new Promise<Answer>((resolve, reject) => {
           const sentAt = performance.now();
-          const command = this.driver.query(options, (error, result, fields) => {
+          start((error, result, fields) => {
             this.roundTripMilliseconds = Math.min(this.roundTripMilliseconds, performance.now() - sentAt);
             if (!error) return resolve([result, fields]);
             if (error.fatal) this.#life.cut(error);
             reject(error);
           });
-          prepare?.(command);
         }),
     ).finally(() => this.#running--);
   }

@@ -12,6 +12,7 @@ import type { ResultSetHeader } from "mysql2";
 import type { MysqlClient } from "./client.js";
 import { serverError } from "./errors.js";
 import { quote } from "./syntax.js";
+import { HEADER_ROOM } from "./target/byte-command.js";
 import { insertRows, statementBytes } from "./target/insert-rows.js";
 
 /** Each piece of the stream becomes one packet, and this size is under any server's limit. */
@@ -92,11 +93,11 @@ function loadData(client: MysqlClient, { table, columns }: BatchSchema): TableLo
 /** Loads with `INSERT`s, for a server that forbids `LOAD DATA LOCAL`. */
 function loadByInserts(client: MysqlClient, schema: BatchSchema): TableLoad {
   const { maxPacket } = client.facts;
-  return insertRows(schema, statementBytes(client.roundTripMilliseconds, maxPacket), async (sql, rows) => {
-    if (Buffer.byteLength(sql) >= maxPacket - 16) {
+  return insertRows(schema, statementBytes(client.roundTripMilliseconds, maxPacket), async (bytes, rows) => {
+    if (bytes.length - HEADER_ROOM >= maxPacket - 16) {
       throw serverError(1153, "a row is larger than the server's max_allowed_packet", client.location.label);
     }
-    await expectUnchanged(client, (await client.send({ sql }))[0], rows);
+    await expectUnchanged(client, (await client.sendBytes(bytes))[0], rows);
   });
 }
 

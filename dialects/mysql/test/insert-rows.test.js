@@ -9,7 +9,11 @@ const TEXT = { name: "s", nativeType: "text", type: { kind: "text" } };
 async function statements(column, batches, maxBytes = 1000) {
   const schema = { table: { name: "t" }, columns: [column] };
   const sent = [];
-  const load = insertRows(schema, maxBytes, async (sql, rows) => void sent.push([sql.split(" VALUES ")[1], rows]));
+  const load = insertRows(
+    schema,
+    maxBytes,
+    async (bytes, rows) => void sent.push([String(bytes).split(" VALUES ")[1], rows]),
+  );
   for (const values of batches) {
     const builder = new BatchBuilder(schema);
     for (const value of values) {

@@ -3,6 +3,7 @@
 import { isAscii } from "node:buffer";
 import { type BatchSchema, type Column, isBinary, type RowBatch, type TableLoad } from "@tableferry/sdk";
 import { ESCAPES, literalPrefix, quote, quoteString } from "../syntax.js";
+import { HEADER_ROOM } from "./byte-command.js";
 
 const QUOTE = 39;
 const OPEN = 40;
@@ -27,7 +28,7 @@ function styleOf({ type, nativeType, asStored }: Column): number {
   return /^((tiny|small|medium|big)?int|decimal)\b/.test(nativeType) ? NUMBER : STRING;
 }
 
-/** Rows load about 10% faster in statements of 128 KiB than in those of 1 MiB. */
+/** The server loads rows faster in statements of 128 KiB than in those of 1 MiB. */
 const SMALLEST_STATEMENT = 128 << 10;
 const LARGEST_STATEMENT = 1 << 20;
 /** The server works on this much for about 20 ms, so a round trip of 1 ms adds 5%. */
@@ -39,48 +40,59 @@ export function statementBytes(roundTripMilliseconds: number, maxPacket: number)
   return Math.min(wanted, LARGEST_STATEMENT, maxPacket / 4);
 }
 
-/** A statement passes `maxBytes` only if it has one row. One statement runs while the next is being built. */
+/**
+ * A statement passes `maxBytes` only if it has one row. One statement runs while the next is being built. `send` gets
+ * each after `HEADER_ROOM`, in bytes that are reused once it has resolved.
+ */
 export function insertRows(
   { table, columns }: BatchSchema,
   maxBytes: number,
-  send: (sql: string, rows: number) => Promise<void>,
+  send: (bytes: Buffer, rows: number) => Promise<void>,
 ): TableLoad {
   const head = `INSERT INTO ${quote.table(table)} (${quote.columns(columns)}) VALUES `;
-  const values = new ValueList(columns);
+  let next = new InsertStatement(head, columns);
+  let sent = new InsertStatement(head, columns);
   let running: Promise<void> = Promise.resolve();
 
   async function flush(): Promise<void> {
-    const { rows } = values;
-    const sql = head + values.take();
     await running;
-    running = send(sql, rows);
+    running = send(next.bytes, next.rows);
+    [next, sent] = [sent, next];
+    next.clear();
     // Not an unhandled rejection: the next call awaits it.
     running.catch(() => {});
   }
 
   return {
     async write(batch) {
-      let row = values.fill(batch, 0, maxBytes);
+      let row = next.fill(batch, 0, maxBytes);
       while (row < batch.rowCount) {
         await flush();
-        row = values.fill(batch, row, maxBytes);
+        row = next.fill(batch, row, maxBytes);
       }
     },
     async end() {
-      if (values.rows > 0) await flush();
+      if (next.rows > 0) await flush();
       await running;
     },
   };
 }
 
-/** The rows of one statement, each in brackets and with a comma after it. */
-class ValueList {
+/** One statement's bytes. Each row is in brackets, with a comma after it. */
+class InsertStatement {
   rows = 0;
-  #out = Buffer.alloc(0);
-  #length = 0;
+  readonly #head: Buffer;
+  #out: Buffer;
+  #length: number;
   readonly #styles: Uint8Array;
 
-  constructor(private readonly columns: readonly Column[]) {
+  constructor(
+    head: string,
+    private readonly columns: readonly Column[],
+  ) {
+    this.#head = Buffer.from(" ".repeat(HEADER_ROOM) + head);
+    this.#out = this.#head;
+    this.#length = this.#head.length;
     this.#styles = Uint8Array.from(columns, styleOf);
   }
 
@@ -112,11 +124,15 @@ class ValueList {
     return rowCount;
   }
 
-  take(): string {
-    const text = this.#out.toString("utf8", 0, this.#length - 1);
-    this.#length = 0;
+  get bytes(): Buffer {
+    return this.#out.subarray(0, this.#length - 1);
+  }
+
+  clear(): void {
+    // Only a huge row needs more.
+    if (this.#out.length > 4 * LARGEST_STATEMENT) this.#out = this.#head;
+    this.#length = this.#head.length;
     this.rows = 0;
-    return text;
   }
 
   #reserve(bytes: number): Buffer {
