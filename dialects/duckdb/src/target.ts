@@ -10,6 +10,13 @@ import { load } from "./writer.js";
 
 const TYPE_NAME = /^[\w ]+(\([\d, ]+\))?(\[\d*\])*$/;
 
+const FOR_SPLITS = [
+  // Each split ends in a row group that isn't full, and a checkpoint would write the table again to merge those.
+  "SET GLOBAL max_vacuum_tasks = 0",
+  // By default five row groups of each split wait in memory, uncompressed.
+  "SET GLOBAL write_buffer_row_group_count = 1",
+];
+
 export function target(client: DuckdbClient): SqlTarget {
   async function resolveType(name: string): Promise<ColumnType | undefined> {
     if (!TYPE_NAME.test(name)) return undefined;
@@ -22,8 +29,7 @@ export function target(client: DuckdbClient): SqlTarget {
   }
 
   async function begin({ split, checkReferences }: TransactionOptions): Promise<void> {
-    // Each split ends in a row group that isn't full, and a checkpoint would write the table again to merge those.
-    if (split !== undefined) await client.query("SET GLOBAL max_vacuum_tasks = 0; BEGIN");
+    if (split !== undefined) await client.query(`${FOR_SPLITS.join(";")}; BEGIN`);
     // Followed changes and users' own statements leave deleted rows, which that merging removes.
     else if (checkReferences) await client.query("RESET GLOBAL max_vacuum_tasks; BEGIN");
     else await client.query("BEGIN");

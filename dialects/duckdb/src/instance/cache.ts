@@ -5,7 +5,7 @@ import type { DuckDBInstance } from "@duckdb/node-api";
 import { api } from "../driver.js";
 import { runApart } from "./run-apart.js";
 
-const KEPT_BYTES = 64 << 20;
+const KEPT_BYTES = 16 << 20;
 const LIMIT = "current_setting('memory_limit')";
 
 let defaultLimit: Promise<unknown> | undefined;

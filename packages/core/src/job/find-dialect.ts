@@ -1,6 +1,6 @@
-import { statSync } from "node:fs";
+import { existsSync, statSync } from "node:fs";
 import { createRequire } from "node:module";
-import { join } from "node:path";
+import { isAbsolute, join } from "node:path";
 import { pathToFileURL } from "node:url";
 import { type Dialect, spellOption, TableferryError } from "@tableferry/sdk";
 import { officialPackage, packagesForScheme } from "@tableferry/sdk/internal";
@@ -44,8 +44,13 @@ export async function loadDialect(name: string, options: Pick<Options, "resolveF
   const dialect = file && (await import(pathToFileURL(file).href)).default;
   if (typeof dialect?.openSource === "function") return dialect;
   const message = file ? `the default export of ${name} is not a dialect` : `${name} is not installed`;
-  const hint = file ? "Check the package's name." : `Run: npm install ${name}`;
+  const hint = file ? "Check the package's name." : howToGet(name);
   throw new TableferryError("DIALECT_NOT_FOUND", message, { hint });
+}
+
+function howToGet(name: string): string {
+  if (name.startsWith(".") || isAbsolute(name)) return "Check the path, and that the dialect is built.";
+  return existsSync(name) ? `For the file, write ./${name}` : `Run: npm install ${name}`;
 }
 
 function locate(name: string, { resolveFrom }: Pick<Options, "resolveFrom">): string | undefined {
