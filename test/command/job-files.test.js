@@ -1,4 +1,4 @@
-import { existsSync, readdirSync } from "node:fs";
+import { existsSync, readdirSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { fileURLToPath } from "node:url";
 import { expect, onTestFinished, test } from "vitest";
@@ -40,6 +40,17 @@ test("validate opens nothing, and exits with 2 for a bad file", async () => {
   expect(JSON.parse(good.stdout)).toMatchObject({ ok: true, warnings: [expect.stringContaining("no option colour")] });
   expect(JSON.parse(unset.stdout).error.message).toContain("job.yml:1:36: the variable URL is not set");
   expect(JSON.parse(foreign.stdout).error.code).toBe("DIALECT_NOT_FOUND");
+});
+
+test.each([
+  ["mine.js", "For the file, write ./mine.js"],
+  ["./missing.js", "Check the path"],
+  ["missing", "Run: npm install missing"],
+])("the dialect %s isn't found, with a way out", async (name, hint) => {
+  const cwd = scratchFolder();
+  writeFileSync(join(cwd, "mine.js"), "");
+  const { status, stderr } = await command(["tables", "mine:db", "--dialect", name], { cwd });
+  expect([status, stderr]).toEqual([2, expect.stringContaining(hint)]);
 });
 
 for (const engine of ["mysql", "postgres"]) {

@@ -40,6 +40,33 @@ test("an empty table is neither tried nor counted, and all that may have rows is
   ).toEqual(["few", "parted", "parted", "seen", "seen"]);
 });
 
+test("a small table's statistics save counting it, unless it has changed or is filtered", async () => {
+  const names = ["still", "changed", "filtered"];
+  const from = await database("postgres");
+  // A session reports its changes when it ends, and `ANALYZE` must come after that.
+  async function change(sql, counted) {
+    const session = await connect(from.url);
+    await session.query(sql).finally(() => session.close());
+    const modified = "SELECT sum(n_mod_since_analyze) FROM pg_stat_user_tables";
+    await expect.poll(() => from.value(modified), { timeout: 20_000 }).toBe(String(counted));
+  }
+  const create = (name) => `CREATE TABLE ${name} WITH (autovacuum_enabled = off) AS SELECT generate_series(1, 9) AS id`;
+  await change(names.map(create).join(";"), 27);
+  await change("ANALYZE", 0);
+  await change("DELETE FROM changed WHERE id > 4", 5);
+  const to = await database("postgres");
+  const sent = [];
+  const onSql = ({ sql }) => sent.push(sql);
+  subscribe("tableferry:sql", onSql);
+  onTestFinished(() => unsubscribe("tableferry:sql", onSql));
+
+  const wanted = ["still", "changed", { path: "filtered", where: "id < 3" }];
+  const { tables } = await plan(from, to, { source: { tables: wanted } });
+  const rows = Object.fromEntries(tables.map((table) => [table.read.table.name, table.estimatedRows]));
+  expect(rows).toEqual({ still: 9, changed: 4, filtered: 2 });
+  expect(sent.join()).not.toContain('FROM ONLY "public"."still"');
+});
+
 test("each table that can't be read is named, even to a login that can't see locks", async () => {
   const admin = await connect(server("postgres").url);
   let login;

@@ -1,5 +1,6 @@
+import { subscribe, unsubscribe } from "node:diagnostics_channel";
 import { forget } from "@tableferry/core";
-import { expect } from "vitest";
+import { expect, onTestFinished } from "vitest";
 import { database, ENGINES, isMysql, series, sparing, testEach, testOn } from "../support/databases.js";
 import { copy, dialects, failure, plan, tryCopy } from "../support/jobs.js";
 
@@ -223,6 +224,36 @@ testOn("postgres")("an upsert writes only the rows that differ, whatever kind of
       ["4", "", "0"],
     ]);
   }
+});
+
+testOn("postgres")("a large upsert reaches its first and last key, and leaves the rows around them", async () => {
+  const create = (name) => `CREATE TABLE ${name} (id bigint PRIMARY KEY, v text);`;
+  const fill = (name, value, ...series) => `INSERT INTO ${name} SELECT generate_series(${series}), '${value}';`;
+  const tables = create("dense") + create("sparse");
+  const source = await database(
+    "postgres",
+    tables + fill("dense", "new", -6000, 18_000, 2) + fill("sparse", "new", -6000, 114_000, 10),
+  );
+  const target = await database(
+    "postgres",
+    tables + fill("dense", "old", -6003, 18_003, 3) + fill("sparse", "old", -6003, 18_003, 3),
+  );
+  const merges = [];
+  const onSql = ({ sql }) => sql.includes("MERGE INTO") && merges.push(sql);
+  subscribe("tableferry:sql", onSql);
+  onTestFinished(() => unsubscribe("tableferry:sql", onSql));
+  await copy(source, target, { mode: "upsert" });
+  const summary = (name) => target.query(`SELECT v, count(*), min(id), max(id) FROM ${name} GROUP BY v ORDER BY v`);
+  expect(await summary("dense")).toEqual([
+    ["new", "12001", "-6000", "18000"],
+    ["old", "4002", "-6003", "18003"],
+  ]);
+  expect(await summary("sparse")).toEqual([
+    ["new", "12001", "-6000", "114000"],
+    ["old", "7202", "-6003", "18003"],
+  ]);
+  // Older servers get no `MERGE`.
+  for (const sql of merges) expect(sql.includes("BETWEEN '-6000' AND '18000'")).toBe(sql.includes('"dense"'));
 });
 
 testOn("postgres")("an upsert replaces a value that the server calls equal to the new one", async () => {

@@ -11,7 +11,7 @@ import {
   type TableSchema,
 } from "@tableferry/sdk";
 import { arrayToJson } from "./arrays.js";
-import { dependentsOf } from "./catalog/depends.js";
+import { dependentsOf, extensionOf } from "./catalog/depends.js";
 import { fromTables } from "./catalog/from-tables.js";
 import { readableColumns } from "./catalog/readable-columns.js";
 import { LAST_VALUE, listSequences, namedSequence, namesSequence } from "./catalog/sequences.js";
@@ -113,8 +113,7 @@ export const catalog: SqlCatalog<PostgresClient> = {
   async listTables(client) {
     const rows = await client.catalog<{ schema: string; name: string; kind: ListedTable["kind"] }>(`
       SELECT nspname AS schema, relname AS name, CASE WHEN relispartition THEN 'partition'
-        WHEN relkind NOT IN ('r', 'p') OR EXISTS (SELECT FROM pg_depend
-          WHERE classid = 'pg_class'::regclass AND objid = c.oid AND deptype = 'e') THEN 'view' ELSE 'table' END AS kind
+        WHEN relkind NOT IN ('r', 'p') OR ${extensionOf("pg_class", "c.oid")} IS NOT NULL THEN 'view' ELSE 'table' END AS kind
       FROM pg_class c JOIN pg_namespace n ON n.oid = relnamespace
       WHERE relkind IN ('r', 'p', 'v', 'm', 'f') AND nspname !~ '^pg_' AND nspname <> 'information_schema' ORDER BY 1, 2`);
     return rows.map(({ schema, name, kind }) => ({ id: { database: client.location.database, schema, name }, kind }));

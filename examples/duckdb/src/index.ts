@@ -12,7 +12,7 @@ async function connect({ url }: sdk.Endpoint, options: sdk.ClientOptions): Promi
     throw new sdk.TableferryError("DATABASE_NOT_FOUND", `${path} is missing`);
   const instance = await DuckDBInstance.fromCache(missingDatabase ? ":memory:" : path);
   const connection = await instance.connect();
-  await connection.run("SET TimeZone = 'UTC'");
+  await connection.run("SET autoinstall_known_extensions = false; SET TimeZone = 'UTC'");
   const asText = (rows: object[]) =>
     rows.map((row) =>
       Object.fromEntries(Object.entries(row).map(([name, value]) => [name, value?.toString() ?? null])),

@@ -31,10 +31,12 @@ export function parseFileUrl({ url, properties }: Endpoint): FileUrl {
 export const formatOf = ({ path, folder, options }: FileUrl) =>
   options.format ?? (folder ? undefined : writtenFormatOfName(path));
 
+/** The compression that a target's URL asks for, in a format other than Parquet. */
+export const compressionOf = ({ options, path }: FileUrl) => options.compression ?? packingOfName(path) ?? "none";
+
 /** Whether a target's URL asks for CSV that is neither compressed nor partitioned. */
 export function isPlainCsv(url: FileUrl): boolean {
-  const { compression = packingOfName(url.path) ?? "none", partitionBy } = url.options;
-  return formatOf(url) === "csv" && compression === "none" && !partitionBy;
+  return formatOf(url) === "csv" && compressionOf(url) === "none" && !url.options.partitionBy;
 }
 
 function decodedPath(typed: string): string {

@@ -2,7 +2,6 @@ export { BatchBuilder } from "./batch/batch-builder.js";
 export { BatchQueue } from "./batch/batch-queue.js";
 export { ChangeBuffer } from "./batch/change-buffer.js";
 export { ABSENT_CELL, type BatchSchema, NULL_CELL, OPERATIONS, type Operation, RowBatch } from "./batch/row-batch.js";
-export { divertSocket, sharedBufferSocket } from "./batch/socket.js";
 export { TabTextEncoder } from "./batch/tab-text.js";
 export type { Row, Value } from "./canonical/decode-value.js";
 export { isJson, jsonTokens, splitArrayBounds } from "./canonical/json.js";
@@ -41,6 +40,7 @@ export {
 } from "./server-url.js";
 export { absentDatabase, type SqlClient, type TextRow, textRow } from "./sql/connection/client.js";
 export { closeOnAbort } from "./sql/connection/guard-client.js";
+export { divertSocket, sharedBufferSocket } from "./sql/connection/socket.js";
 export type { Reconnect, ServerSession } from "./sql/connection/watchdog.js";
 export type { Evolution } from "./sql/ddl/evolution.js";
 export { foreignKeysWith, standardDdl } from "./sql/ddl/standard-ddl.js";

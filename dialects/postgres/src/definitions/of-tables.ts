@@ -8,6 +8,7 @@ import {
   type TableSchema,
   tokenize,
 } from "@tableferry/sdk";
+import { dependentsOf } from "../catalog/depends.js";
 import { fromTables } from "../catalog/from-tables.js";
 import { commentOn, ofColumnType } from "../catalog.js";
 import type { PostgresClient } from "../client.js";
@@ -57,7 +58,7 @@ const featuresQuery = (since: Since) => `
   UNION ALL SELECT DISTINCT (pg_identify_object(classid, objid, 0)).type, (pg_identify_object(classid, objid, 0)).identity,
       classid <> 'pg_statistic_ext'::regclass, false,
       CASE WHEN classid = 'pg_rewrite'::regclass THEN pg_get_ruledef(objid) END
-    FROM pg_depend WHERE refclassid = 'pg_class'::regclass AND refobjid = c.oid AND deptype = 'a' AND classid NOT IN
+    FROM ${dependentsOf("c.oid")} WHERE deptype = 'a' AND classid NOT IN
       ('pg_class'::regclass, 'pg_constraint'::regclass, 'pg_attrdef'::regclass, 'pg_trigger'::regclass,
        'pg_publication_rel'::regclass)`;
 

@@ -1,7 +1,7 @@
 // The sequences that an identity column doesn't stand for: shared ones, those with settings, and those of no column.
 
 import { type Definition, type SequenceRule, type TableSchema, usedSequences } from "@tableferry/sdk";
-import { dependentsOf } from "../catalog/depends.js";
+import { dependentsOf, extensionOf } from "../catalog/depends.js";
 import { LAST_VALUE } from "../catalog/sequences.js";
 import type { PostgresClient } from "../client.js";
 
@@ -16,7 +16,7 @@ const SEQUENCES = `SELECT json_build_object('sequence', seqrelid::regclass::text
       + (SELECT count(*) FROM pg_depend WHERE classid = 'pg_class'::regclass AND objid = seqrelid AND deptype = 'i')) AS json
   FROM pg_sequence JOIN pg_class c ON c.oid = seqrelid JOIN pg_namespace n ON n.oid = relnamespace
   WHERE relpersistence <> 't'
-    AND NOT EXISTS (SELECT FROM pg_depend WHERE classid = 'pg_class'::regclass AND objid = seqrelid AND deptype = 'e')
+    AND ${extensionOf("pg_class", "seqrelid")} IS NULL
   ORDER BY nspname, relname`;
 
 interface SequenceRow extends Omit<SequenceRule, "form" | "next" | "columns"> {

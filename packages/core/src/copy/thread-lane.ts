@@ -50,11 +50,11 @@ export interface Load {
 /** The set-up for a thread. Undefined if threads wouldn't pay off, or an end can't be opened from another thread. */
 export function threadSetup({ source, target, limit }: LaneSetup, load: Load): ThreadSetup | undefined {
   if ("sink" in target || !source.dialect.module || !target.dialect.module) return undefined;
-  if (transformsOf(source.config).some(Boolean)) return undefined;
+  if (load.bytes < THREAD_BYTES || transformsOf(source.config).some(Boolean)) return undefined;
   // Rules are worth a thread here, since no target server needs the other core.
   const isCheap = !load.hasRules && target.dialect.writesCheaply?.(endpointOf(target.config));
   const isHeavy = load.verifies || source.dialect.inProcess || (target.dialect.inProcess && !isCheap);
-  if (load.bytes < THREAD_BYTES || (load.lanes <= LANES_ON_ONE_THREAD && !isHeavy)) return undefined;
+  if (load.lanes <= LANES_ON_ONE_THREAD && !isHeavy) return undefined;
   const { visibleRowsOnly, maskKey } = source.config;
   const config = { ...endpointOf(source.config), visibleRowsOnly, maskKey };
   return {

@@ -1,10 +1,10 @@
 // Decides the format of a new file table, and how it is written.
 
 import { TableferryError, type TableId } from "@tableferry/sdk";
-import { extensionOf, packingOfName } from "../file-names.js";
+import { extensionOf } from "../file-names.js";
 import type { Manifest } from "../manifest.js";
 import { type FileOptions, optionName } from "../options.js";
-import { type FileUrl, formatOf } from "../url.js";
+import { compressionOf, type FileUrl, formatOf } from "../url.js";
 import { isRejects, TargetLayout } from "./layout.js";
 
 export type Settings = Omit<Manifest, "version" | "table" | "file">;
@@ -36,13 +36,13 @@ function refusal({ label }: FileUrl, what: string, hint: string): TableferryErro
 
 /** How the URL asks for new tables to be written. */
 export function settingsOf(url: FileUrl): Settings {
-  const { options, path } = url;
+  const { options } = url;
   const format = writableFormat(url);
   checkOptions(url);
   const { partitionBy, keepPartitionColumns } = options;
   const partitions = { partitionBy, keepPartitionColumns };
   if (format === "parquet") return { format, compression: options.compression ?? "snappy", ...partitions };
-  const compression = options.compression ?? packingOfName(path) ?? "none";
+  const compression = compressionOf(url);
   if (compression === "snappy") throw refusal(url, "can have snappy only as Parquet", "Use compression=gzip or zstd.");
   if (format === "jsonl") return { format, compression, ...partitions };
   const delimiter = delimiterOf(url);

@@ -17,8 +17,7 @@ export interface Dialect {
   readonly inProcess?: boolean;
   /**
    * For a dialect that is `inProcess`: true if writing here takes no more of the processor than writing to a server.
-   * Unless a table has rules, threads are then started only where a copy between servers would
-   * have them.
+   * Unless a table has rules, threads are then started only where a copy between servers would have them.
    */
   writesCheaply?(endpoint: Endpoint): boolean;
   parseTablePath(text: string): TablePath;

@@ -1,6 +1,7 @@
 import type { LogicalType, RowBatch } from "@tableferry/sdk";
 import { FORMULA, type Manifest } from "../../manifest.js";
 import type { LineEncoder } from "./encoder.js";
+import { putAll, putBytes } from "./put-bytes.js";
 import { respellCsv, respelledRoom } from "./respell-csv.js";
 
 const NEWLINE = 10;
@@ -146,9 +147,9 @@ function encodeCell(
   out: Buffer,
   at: number,
 ): number {
-  if (style === BOOLEAN) return put(data[start] === 49 ? TRUE : FALSE, out, at);
+  if (style === BOOLEAN) return putAll(data[start] === 49 ? TRUE : FALSE, out, at);
   if (style === HEX) {
-    let length = put(HEX_PREFIX, out, at);
+    let length = putAll(HEX_PREFIX, out, at);
     for (let next = start; next < end; next++) {
       out[length++] = DIGITS[(data[next] as number) >> 4] as number;
       out[length++] = DIGITS[(data[next] as number) & 15] as number;
@@ -158,9 +159,9 @@ function encodeCell(
   if (style === INSTANT) {
     // An instant ends in a digit, in `BC` or in `infinity`.
     const last = data[end - 1] as number;
-    const length = put(data, out, at, start, last === 67 ? end - BC.length : end);
-    if (last === 67) return put(BC, out, put(UTC, out, length));
-    return last <= 57 ? put(UTC, out, length) : length;
+    const length = putBytes(data, start, last === 67 ? end - BC.length : end, out, at);
+    if (last === 67) return putAll(BC, out, putAll(UTC, out, length));
+    return last <= 57 ? putAll(UTC, out, length) : length;
   }
   if (style === GUARDED) {
     let first = start;
@@ -177,12 +178,7 @@ function encodeCell(
     const byte = data[next] as number;
     bare = byte > RETURN && byte !== QUOTE && byte !== delimiter;
   }
-  return bare ? put(data, out, at, start, end) : quoted(data, start, end, out, at);
-}
-
-function put(data: Buffer, out: Buffer, at: number, start = 0, end = data.length): number {
-  for (let next = start; next < end; next++) out[at + next - start] = data[next] as number;
-  return at + end - start;
+  return bare ? putBytes(data, start, end, out, at) : quoted(data, start, end, out, at);
 }
 
 function quoted(data: Buffer, start: number, end: number, out: Buffer, at: number): number {

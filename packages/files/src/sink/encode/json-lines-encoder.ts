@@ -4,6 +4,7 @@ import type { LogicalType, RowBatch } from "@tableferry/sdk";
 import { escapeJsonControls, jsonValue, withRoom } from "@tableferry/sdk/internal";
 import type { Manifest } from "../../manifest.js";
 import type { LineEncoder } from "./encoder.js";
+import { putAll } from "./put-bytes.js";
 import { type PutValue, quickWriter } from "./quick-json.js";
 
 const NULL = Buffer.from("null");
@@ -58,10 +59,7 @@ export class JsonLinesEncoder implements LineEncoder {
   }
 
   #put(bytes: Buffer): void {
-    const out = this.#reserve(bytes.length);
-    const length = this.#length;
-    for (let at = 0; at < bytes.length; at++) out[length + at] = bytes[at] as number;
-    this.#length = length + bytes.length;
+    this.#length = putAll(bytes, this.#reserve(bytes.length), this.#length);
   }
 
   #putValue(field: Field, data: Buffer, start: number, end: number): void {

@@ -1,6 +1,7 @@
 // Writes common values without making a string. For a canonical cell, the bytes are the same as `jsonValue` gives.
 
 import type { LogicalType } from "@tableferry/sdk";
+import { putBytes } from "./put-bytes.js";
 
 const SPACE = 32;
 const QUOTE = 34;
@@ -37,11 +38,6 @@ export function quickWriter({ kind }: LogicalType): PutValue | undefined {
       return undefined;
   }
 }
-
-const putBytes: PutValue = (data, start, end, out, at) => {
-  for (let next = start; next < end; next++) out[at + next - start] = data[next] as number;
-  return at + end - start;
-};
 
 /** Takes printable ASCII that needs no escapes. */
 const putString: PutValue = (data, start, end, out, at) => {
