@@ -1,17 +1,30 @@
-import { existsSync, readdirSync, statSync } from "node:fs";
+import { existsSync, readdirSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
+import { fileURLToPath } from "node:url";
+import { isNewer } from "./is-newer.js";
+import { ROOT } from "./workspace.js";
 
 const FLAGS = ["--optimizeLevel", "3", "--runtime", "stub", "--importMemory", "--use", "abort="];
+/** The root's manifest has the compiler's version. */
+const SETTINGS = [fileURLToPath(import.meta.url), join(ROOT, "package.json")];
 
-/** Compiles a package's AssemblyScript in assembly/, if it has any, to wasm/index.wasm in `destination`. */
-export async function compileWasm(folder, destination = folder) {
+/**
+ * Compiles a package's AssemblyScript in assembly/, if it has any. The result is a module, src/wasm.generated.ts, so
+ * that a program which bundles the package needs no other file.
+ */
+export async function compileWasm(folder) {
   const sources = join(folder, "assembly");
-  const output = join(destination, "wasm", "index.wasm");
+  const output = join(folder, "src", "wasm.generated.ts");
   if (!existsSync(sources)) return;
-  const isOlder = (name) => statSync(join(sources, name)).mtimeMs < statSync(output).mtimeMs;
-  if (existsSync(output) && readdirSync(sources).every(isOlder)) return;
+  if (isNewer(output, [...SETTINGS, ...readdirSync(sources).map((name) => join(sources, name))])) return;
   // Loading the compiler takes longer than a build with nothing to do.
   const { main } = await import("assemblyscript/asc");
-  const { error, stderr } = await main(["index.ts", "--baseDir", sources, "--outFile", output, ...FLAGS]);
+  let code;
+  const writeFile = (_, bytes) => {
+    code = Buffer.from(bytes);
+  };
+  const args = ["index.ts", "--baseDir", sources, "--outFile", "index.wasm", ...FLAGS];
+  const { error, stderr } = await main(args, { writeFile });
   if (error) throw new Error(`${sources} doesn't compile:\n${stderr}`);
+  writeFileSync(output, `// Built from assembly/.\nexport const WASM_BASE64: string = "${code.toString("base64")}";\n`);
 }

@@ -1,8 +1,11 @@
 // Node spends longer finding a module than compiling it. So the packages that every copy loads are published as a few
 // large modules in lib/, which Rollup joins from the compiler's output in dist/.
-import { existsSync, readdirSync, readFileSync, rmSync, statSync } from "node:fs";
+import { readdirSync, readFileSync, renameSync, rmSync } from "node:fs";
 import { dirname, isAbsolute, join, posix, relative, sep } from "node:path";
+import { fileURLToPath } from "node:url";
 import { rollup } from "rollup";
+import { isNewer } from "./is-newer.js";
+import { readManifest } from "./workspace.js";
 
 /** A module that a thread starts from or imports, as another module names it. */
 const NAMED_BY_URL = /new URL\("(\.[^"]+\.js)", import\.meta\.url\)/g;
@@ -10,17 +13,18 @@ const NAMED_BY_URL = /new URL\("(\.[^"]+\.js)", import\.meta\.url\)/g;
 const NAMES_ITSELF = "module: import.meta.url";
 const NAMED_IN_LIB = /(?<=\/lib\/)[^"]+\.js(?=")/g;
 
-/** Writes the package's lib/, if its manifest or its command names one and dist/ has changed since. */
+/** Writes the package's lib/, if its manifest or its command names one, and it is out of date. */
 export async function joinModules(folder) {
   const dist = join(folder, "dist");
   const lib = join(folder, "lib");
-  const exported = exportedModules(folder).map((path) => join(dist, path));
+  const namingFiles = manifestAndCommands(folder);
+  const named = namingFiles.flatMap((file) => readFileSync(file, "utf8").match(NAMED_IN_LIB) ?? []);
+  const exported = named.map((path) => join(dist, path));
   if (exported.length === 0) return;
   const modules = readdirSync(dist, { recursive: true })
     .filter((path) => path.endsWith(".js"))
     .map((path) => join(dist, path));
-  const changedAt = (path) => statSync(path).mtimeMs;
-  if (existsSync(lib) && modules.every((path) => changedAt(path) < changedAt(lib))) return;
+  if (isNewer(lib, [...modules, ...namingFiles, fileURLToPath(import.meta.url)])) return;
 
   const placeOf = (module) => relative(dist, module).replaceAll(sep, "/");
   const entries = [...exported, ...modules.flatMap(modulesLoadedByUrl)];
@@ -43,15 +47,17 @@ export async function joinModules(folder) {
       },
     ],
   });
-  rmSync(lib, { recursive: true, force: true });
-  await build.write({ dir: lib, minifyInternalExports: false, hoistTransitiveImports: false });
+  // A build that is interrupted mustn't leave a lib/ that looks new.
+  const partial = `${lib}.partial`;
+  for (const stale of [lib, partial]) rmSync(stale, { recursive: true, force: true });
+  await build.write({ dir: partial, minifyInternalExports: false, hoistTransitiveImports: false });
   await build.close();
+  renameSync(partial, lib);
 }
 
-function exportedModules(folder) {
-  const { exports, bin = {} } = JSON.parse(readFileSync(join(folder, "package.json"), "utf8"));
-  const commands = Object.values(bin).map((path) => readFileSync(join(folder, path), "utf8"));
-  return [JSON.stringify(exports), ...commands].flatMap((text) => text.match(NAMED_IN_LIB) ?? []);
+function manifestAndCommands(folder) {
+  const commands = Object.values(readManifest(folder).bin ?? {});
+  return ["package.json", ...commands].map((path) => join(folder, path));
 }
 
 function modulesLoadedByUrl(module) {

@@ -6,7 +6,7 @@ import { writeTarballs } from "./write-tarballs.js";
 
 const destination = join(ROOT, "tarballs");
 // tsc leaves behind the output of a source file that has been deleted.
-for (const stale of [destination, ...PACKAGES.map(({ folder }) => join(folder, "dist"))]) {
+for (const stale of [destination, ...PACKAGES.flatMap(({ folder }) => [join(folder, "dist"), join(folder, "lib")])]) {
   rmSync(stale, { recursive: true, force: true });
 }
 await import("./setup.js");

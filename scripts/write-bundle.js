@@ -15,11 +15,12 @@ export async function writeBundle(destination) {
     for (const name of ["package.json", "bin", "template"]) {
       if (existsSync(join(folder, name))) cpSync(join(folder, name), join(target, name), { recursive: true });
     }
+    await compileWasm(folder);
     // npm links no siblings and installs none of their @types, so types can't be checked. The output needs none.
     const onlyJavaScript = "--noCheck --composite false --declaration false --tsBuildInfoFile null".split(" ");
     npmExec(["tsc", "--project", folder, "--outDir", join(target, "dist"), ...onlyJavaScript]);
-    await compileWasm(folder, target);
     await joinModules(target);
+    if (existsSync(join(target, "lib"))) rmSync(join(target, "dist"), { recursive: true });
   }
   writeFileSync(join(destination, "tableferry.js"), COMMAND, { mode: 0o755 });
 }

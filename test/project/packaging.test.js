@@ -37,7 +37,7 @@ describe("the tarballs", () => {
     const tar = (...args) => execFileSync("tar", ["-zf", tarballs[name], ...args], { encoding: "utf8" });
     const files = tar("-t").match(/(?<=^package\/).+/gm);
     const notCode = files.filter(
-      (file) => !/^(bin|dist|lib)\/.+\.(js|d\.ts)$|^job\.schema\.json$|^wasm\/index\.wasm$|^template\//.test(file),
+      (file) => !/^(bin|dist|lib)\/.+\.(js|d\.ts)$|^job\.schema\.json$|^template\//.test(file),
     );
     expect(notCode.sort()).toEqual(["LICENSE", "README.md", "package.json"]);
 

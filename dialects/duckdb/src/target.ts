@@ -31,7 +31,8 @@ export function target(client: DuckdbClient): SqlTarget {
   async function begin({ split, checkReferences }: TransactionOptions): Promise<void> {
     if (split !== undefined) await client.query(`${FOR_SPLITS.join(";")}; BEGIN`);
     // Followed changes and users' own statements leave deleted rows, which that merging removes.
-    else if (checkReferences) await client.query("RESET GLOBAL max_vacuum_tasks; BEGIN");
+    else if (checkReferences)
+      await client.query("RESET GLOBAL max_vacuum_tasks; RESET GLOBAL write_buffer_row_group_count; BEGIN");
     else await client.query("BEGIN");
   }
 

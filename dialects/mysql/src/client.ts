@@ -19,10 +19,9 @@ import { FACTS, type ServerFacts, serverSession, sessionSettings } from "./sessi
 import { quote } from "./syntax.js";
 import { commandFor, type OnResult } from "./target/byte-command.js";
 import { type Address, parseUrl } from "./url.js";
+import { expectSupported, versionNumber } from "./versions.js";
 
 type Answer = [result: unknown, fields: mysql.FieldPacket[]];
-
-import { expectSupported, versionNumber } from "./versions.js";
 
 export class MysqlClient implements SqlClient {
   location!: Location;

@@ -1,8 +1,8 @@
 // Writes canonical cells as the rows of a binary COPY. This is AssemblyScript, because WebAssembly does it much faster
-// than JavaScript. `src/copy/row-assembler.ts` fills its memory, from the second page on, and calls it.
+// than JavaScript. `src/copy/wasm-encoder.ts` fills its memory, from the second page on, and calls it.
 //
-// Each `put` function takes the addresses of a cell's text and of the output. It returns the output's new end, or
-// `AS_TEXT`.
+// Positions are addresses in that memory: `start` and `end` of a cell's text, and `at` of the output. Each `put`
+// function returns the output's new end, or `AS_TEXT`.
 
 import { put16, put32 } from "./big-endian";
 import { putInteger, putNumeric } from "./numbers";
@@ -37,7 +37,10 @@ const CELL_BYTES: i32 = 24;
 
 const JSONB_VERSION: u8 = 1;
 
-/** `forms` has a byte for each column. `cells` has two offsets into `data` for each cell, the first negative for NULL. */
+/**
+ * Writes the rows from `out` on, and no further than `limit`. `forms` has a byte for each column. `cells` has two
+ * offsets into `data` for each cell, the first negative for NULL.
+ */
 export function putRows(forms: i32, width: i32, cells: i32, rows: i32, data: i32, out: i32, limit: i32): i32 {
   let at = out;
   let cell = cells;

@@ -13,20 +13,13 @@ import {
 import { arrayToJson } from "./arrays.js";
 import { dependentsOf, extensionOf } from "./catalog/depends.js";
 import { fromTables } from "./catalog/from-tables.js";
+import { commentOn, ofColumnType } from "./catalog/lookups.js";
 import { readableColumns } from "./catalog/readable-columns.js";
 import { LAST_VALUE, listSequences, namedSequence, namesSequence } from "./catalog/sequences.js";
 import { estimate } from "./catalog/sizes.js";
 import { TypeCatalog } from "./catalog/user-types.js";
 import type { PostgresClient } from "./client.js";
 import { collationName } from "./syntax.js";
-
-/** An object's comment, or a column's. `obj_description` takes ten times as long, since it starts a query each time. */
-export const commentOn = (catalog: string, oid: string, column = "0") =>
-  `(SELECT description FROM pg_description
-    WHERE objoid = ${oid} AND classoid = '${catalog}'::regclass AND objsubid = ${column})`;
-
-/** A field of a column's type. In a join, the server would read `pg_type` from its start for each table. */
-export const ofColumnType = (field: string) => `(SELECT ${field} FROM pg_type WHERE oid = atttypid)`;
 
 const columnNames = (table: string, numbers: string) =>
   `ARRAY(SELECT (SELECT attname FROM pg_attribute WHERE attrelid = ${table} AND attnum = number)

@@ -53,7 +53,7 @@ const FACTS = `SELECT pg_backend_pid() AS pid, current_setting('server_version_n
 const COLLATIONS = `SELECT ${collationName("c.oid")} AS name FROM pg_collation c`;
 
 /** The last query of a transaction, and its rows once it has run. */
-export interface Ending<Row> {
+export interface FinalQuery<Row> {
   sql: string;
   rows?: Row[];
 }
@@ -69,7 +69,7 @@ export class PostgresClient implements SqlClient {
   readonly #driver: pg.Client;
   #inTransaction = false;
   #deferred: string[] = [];
-  #ending: Ending<unknown> | undefined;
+  #finalQuery: FinalQuery<unknown> | undefined;
   #busy = false;
   #queue: Promise<unknown> = Promise.resolve();
   /** Clean-ups to run when this connection closes. None may reject. */
@@ -264,17 +264,17 @@ export class PostgresClient implements SqlClient {
 
   /** Ends a read-only transaction. Returns the rows of `last`, which runs in the same round trip. */
   async finish<Row = TextRow>(last = ""): Promise<Row[]> {
-    this.#ending = undefined;
+    this.#finalQuery = undefined;
     const result = await this.#send(await this.#withDeferred(`${last}; ROLLBACK`), last ? -2 : -1);
     this.#inTransaction = false;
     return result.rows;
   }
 
-  /** Like `finish`, but in the round trip of the next `COPY`, and only if that succeeds. */
-  finishWithCopy<Row>(last: string): Ending<Row> {
-    const ending = { sql: last };
-    this.#ending = ending;
-    return ending;
+  /** Like `finish`, but in the round trip of the next `COPY TO`, and only if that succeeds. */
+  finishWithCopy<Row>(last: string): FinalQuery<Row> {
+    const finalQuery = { sql: last };
+    this.#finalQuery = finalQuery;
+    return finalQuery;
   }
 
   /** Begins a transaction along with the next statement. */
@@ -305,15 +305,15 @@ export class PostgresClient implements SqlClient {
     make: (text: string) => Copy,
     recovers = false,
   ): Promise<Copy> {
-    const ending = this.#ending;
-    this.#ending = undefined;
-    const copy = make(await this.#withDeferred(ending ? `${sql}; ${ending.sql}; ROLLBACK` : sql));
-    const finish = () => {
-      if (!ending) return;
-      ending.rows = copy.rowsAfter;
+    const finalQuery = this.#finalQuery;
+    this.#finalQuery = undefined;
+    const copy = make(await this.#withDeferred(finalQuery ? `${sql}; ${finalQuery.sql}; ROLLBACK` : sql));
+    const recordFinalRows = () => {
+      if (!finalQuery) return;
+      finalQuery.rows = copy.rowsAfter;
       this.#inTransaction = false;
     };
-    copy.ended.then(finish, (error) => {
+    copy.ended.then(recordFinalRows, (error) => {
       if (!recovers || !(error instanceof DatabaseError)) this.#life.cut(error);
     });
     return this.#life.reason ? copy : this.#driver.query(copy);

@@ -1,7 +1,7 @@
 import { randomBytes } from "node:crypto";
 import { isRefusal, type Reconnect, type SnapshotReads, type SqlSnapshot } from "@tableferry/sdk";
 import { createSlot } from "./changes/slots.js";
-import type { Ending, PostgresClient } from "./client.js";
+import type { FinalQuery, PostgresClient } from "./client.js";
 import { snapshotGone } from "./errors.js";
 import { type ChangedTable, changedTablesQuery, expectNoChange } from "./snapshot/changed-tables.js";
 import { quote } from "./syntax.js";
@@ -68,16 +68,16 @@ async function joinExported(client: PostgresClient, name: string): Promise<Snaps
     await release();
     throw error.code === "NO_SNAPSHOT" ? error : snapshotGone(error);
   });
-  let ending: Ending<ChangedTable> | undefined;
+  let finalQuery: FinalQuery<ChangedTable> | undefined;
   return {
     async before({ subset }) {
       const query = await changedTablesQuery(client);
       client.beginLater(importing);
       // A subset is read with several statements.
-      ending = subset ? undefined : client.finishWithCopy<ChangedTable>(query);
+      finalQuery = subset ? undefined : client.finishWithCopy<ChangedTable>(query);
     },
     async check() {
-      const changed = ending?.rows ?? (await client.finish<ChangedTable>(await changedTablesQuery(client)));
+      const changed = finalQuery?.rows ?? (await client.finish<ChangedTable>(await changedTablesQuery(client)));
       expectNoChange(changed, client.location.label);
     },
     release,

@@ -11,7 +11,7 @@ interface Packet {
 }
 
 interface Connection {
-  writePacket?(packet: Packet): void;
+  writePacket(packet: Packet): void;
 }
 
 interface Command {
@@ -27,17 +27,17 @@ export function commandFor(bytes: Buffer, onResult: OnResult): mysql.Query {
   const command = createQuery("", onResult);
   const { start } = command as Command;
   (command as Command).start = (packet, connection) => {
+    const { writePacket } = connection;
     // The packet of an empty statement is just the header, whose length depends on the server.
     connection.writePacket = (header) => {
-      delete connection.writePacket;
       const whole = bytes.subarray(HEADER_ROOM - header.buffer.length);
       header.buffer.copy(whole);
-      (connection as Required<Connection>).writePacket(new header.constructor(0, whole, 0, whole.length));
+      writePacket.call(connection, new header.constructor(0, whole, 0, whole.length));
     };
     try {
       return start.call(command, packet, connection);
     } finally {
-      delete connection.writePacket;
+      connection.writePacket = writePacket;
     }
   };
   return command;

@@ -1,7 +1,10 @@
 // Lookups in `pg_depend` that stay quick in a database without statistics, such as one that was just restored. There
 // the planner may scan all rows with one `classid` for each object that is asked about.
 
-/** For a `FROM`: the rows that refer to a relation. `OFFSET 0` keeps other conditions from choosing the index. */
+/**
+ * For a `FROM`: the rows that refer to a relation, or to `ANY (...)` of several. `OFFSET 0` keeps other conditions from
+ * choosing the index.
+ */
 export const dependentsOf = (relation: string) =>
   `(SELECT * FROM pg_depend WHERE refclassid = 'pg_class'::regclass AND refobjid = ${relation} OFFSET 0) dependent`;
 

@@ -2,12 +2,16 @@ import type { TableId } from "@tableferry/sdk";
 import type { PostgresClient } from "../client.js";
 import { byPlace, fromTables, IS_HEAP } from "./from-tables.js";
 
+/** The table `c` hasn't changed since it was analysed. A server that keeps no counts, such as a standby, shows neither. */
+const UNCHANGED = `pg_stat_get_mod_since_analyze(c.oid) = 0
+  AND pg_stat_get_analyze_count(c.oid) + pg_stat_get_autoanalyze_count(c.oid) > 0`;
+
 /**
  * For each table, its file's length, which is always current, and its rows by the statistics' count for a page.
  * `OFFSET 0` keeps the server from measuring a file for each use of its length, or scanning `pg_class` for each table.
  */
 const sizesOf = (ids: readonly TableId[]) => `SELECT at, size.rows, bytes, ${IS_HEAP} AND bytes = 0 AS empty,
-    ${IS_HEAP} AND c.reltuples > 0 AND c.relpages = pages AND pg_stat_get_mod_since_analyze(c.oid) = 0 AS current
+    ${IS_HEAP} AND c.reltuples > 0 AND c.relpages = pages AND ${UNCHANGED} AS current
   ${fromTables(ids)} CROSS JOIN LATERAL (
     SELECT round(sum(length / current_setting('block_size')::int * per_page)) AS rows,
       sum(length) / current_setting('block_size')::int AS pages,

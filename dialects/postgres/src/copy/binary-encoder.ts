@@ -1,7 +1,7 @@
 // Encodes canonical cells as a binary COPY, which the server loads in about two thirds of the time of text.
 import type { Column, RowBatch } from "@tableferry/sdk";
 import { plainType } from "./binary-types.js";
-import { type Form, RowAssembler } from "./row-assembler.js";
+import { type Form, WasmEncoder } from "./wasm-encoder.js";
 
 const FORMS: Record<string, Form | undefined> = {
   smallint: "INT2",
@@ -33,7 +33,7 @@ const KEPT_BYTES = 32 << 20;
 
 /** The memory that an encoder writes to. Encoders may share one if they take turns. */
 export interface Output {
-  assembler?: RowAssembler;
+  wasm?: WasmEncoder;
 }
 
 export class BinaryEncoder {
@@ -53,9 +53,9 @@ export class BinaryEncoder {
    * for `infinity`.
    */
   encode(batch: RowBatch): Buffer[] | undefined {
-    const bytes = RowAssembler.bytesFor(batch);
-    if (bytes > KEPT_BYTES) return RowAssembler.create(bytes)?.assemble(batch, this.forms);
-    this.output.assembler ??= RowAssembler.create(KEPT_BYTES);
-    return this.output.assembler?.assemble(batch, this.forms);
+    const bytes = WasmEncoder.bytesFor(batch);
+    if (bytes > KEPT_BYTES) return WasmEncoder.create(bytes)?.encode(batch, this.forms);
+    this.output.wasm ??= WasmEncoder.create(KEPT_BYTES);
+    return this.output.wasm?.encode(batch, this.forms);
   }
 }

@@ -10,7 +10,7 @@ import {
 } from "@tableferry/sdk";
 import { dependentsOf } from "../catalog/depends.js";
 import { fromTables } from "../catalog/from-tables.js";
-import { commentOn, ofColumnType } from "../catalog.js";
+import { commentOn, ofColumnType } from "../catalog/lookups.js";
 import type { PostgresClient } from "../client.js";
 import { quote, syntax } from "../syntax.js";
 import { sequenceDefinitions } from "./sequences.js";

@@ -64,6 +64,7 @@ export class ColumnProfile {
       found.suspect ||= value.includes("\ufffd");
     } else if (typeof value === "bigint") {
       found.hasInteger = true;
+      // Outside ±2^53. This is quicker than comparing bigints.
       found.hasBigInteger ||= BigInt.asIntN(54, value) !== value && value !== 2n ** 53n;
     } else if (typeof value === "number") found.hasReal = true;
     else found.hasBlob = true;

@@ -51,7 +51,7 @@ export interface Load {
 export function threadSetup({ source, target, limit }: LaneSetup, load: Load): ThreadSetup | undefined {
   if ("sink" in target || !source.dialect.module || !target.dialect.module) return undefined;
   if (load.bytes < THREAD_BYTES || transformsOf(source.config).some(Boolean)) return undefined;
-  // Rules are worth a thread here, since no target server needs the other core.
+  // Writing plain files leaves a core free, so a table's rules gain from a thread.
   const isCheap = !load.hasRules && target.dialect.writesCheaply?.(endpointOf(target.config));
   const isHeavy = load.verifies || source.dialect.inProcess || (target.dialect.inProcess && !isCheap);
   if (load.lanes <= LANES_ON_ONE_THREAD && !isHeavy) return undefined;

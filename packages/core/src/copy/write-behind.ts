@@ -5,9 +5,15 @@ import type { SinkTransaction } from "@tableferry/sdk";
  * target stores this one. A write's error comes from the call that follows it.
  */
 export function writingBehind(transaction: SinkTransaction): SinkTransaction {
+  const accepts = transaction.accepts?.bind(transaction);
   let writing: Promise<void> | undefined;
   return {
-    accepts: transaction.accepts?.bind(transaction),
+    accepts:
+      accepts &&
+      (async (schema) => {
+        await writing;
+        return accepts(schema);
+      }),
     async write(batch) {
       await writing;
       writing = transaction.write(batch);

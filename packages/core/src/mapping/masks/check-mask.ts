@@ -6,7 +6,18 @@ import { EMAIL_DOMAIN, EMAIL_TOKEN_LENGTH } from "./compile-mask.js";
 
 type Rule = Mask["rule"];
 
-const FOR_TEXT = MASK_RULES.filter((rule) => !["null", "keep", "date_shift"].includes(rule)) as Rule[];
+const FOR_TEXT: Rule[] = [
+  "hash",
+  "email",
+  "name",
+  "first_name",
+  "last_name",
+  "phone",
+  "address",
+  "text",
+  "digits",
+  "uuid",
+];
 const FOR_NUMBERS: Rule[] = ["hash", "digits", "phone"];
 const BY_KIND: Partial<Record<LogicalType["kind"], Rule[]>> = {
   text: FOR_TEXT,

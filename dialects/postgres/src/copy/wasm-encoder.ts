@@ -1,7 +1,7 @@
 // Runs the WebAssembly that is built from `assembly/`.
 
-import { readFileSync } from "node:fs";
 import type { RowBatch } from "@tableferry/sdk";
+import { WASM_BASE64 } from "../wasm.generated.js";
 import { putFloat } from "./binary-floats.js";
 
 export type Form =
@@ -13,7 +13,7 @@ interface Exports extends Record<Form | "MOST_READ_BYTES", { value: number }> {
   putRows(forms: number, width: number, cells: number, rows: number, data: number, out: number, limit: number): number;
 }
 
-/** Node's types leave it out. */
+/** Node's types don't declare WebAssembly. */
 declare const WebAssembly: {
   Module: new (code: Buffer) => object;
   Memory: new (size: { initial: number }) => { buffer: ArrayBuffer };
@@ -22,6 +22,8 @@ declare const WebAssembly: {
 
 const PAGE_BYTES = 1 << 16;
 const AS_TEXT = -1;
+/** Room for a cell's two offsets, its column's form, and the `CELL_BYTES` of `assembly/index.ts`. */
+const BYTES_PER_CELL = 40;
 /** Of a larger batch, only the cells that are read are copied. So a huge value is still held once. */
 const MOST_COPIED_BYTES = 8 << 20;
 
@@ -35,16 +37,16 @@ interface Gap {
 }
 
 /** An instance with a memory of a fixed size. Pages that are never written cost nothing. */
-export class RowAssembler {
+export class WasmEncoder {
   readonly #memory: Buffer;
   readonly #exports: Exports;
   readonly #gaps: Gap[] = [];
 
   /** Undefined where Node has no WebAssembly (`--jitless`), or can't reserve its addresses (`ulimit -v`). */
-  static create(bytes: number): RowAssembler | undefined {
+  static create(bytes: number): WasmEncoder | undefined {
     if (typeof WebAssembly === "undefined") return undefined;
     try {
-      return new RowAssembler(bytes);
+      return new WasmEncoder(bytes);
     } catch (error) {
       if (error instanceof RangeError) return undefined;
       throw error;
@@ -56,7 +58,7 @@ export class RowAssembler {
     const memory = new WebAssembly.Memory({ initial: Math.ceil(bytes / PAGE_BYTES) });
     const view = new DataView(memory.buffer);
     this.#memory = Buffer.from(memory.buffer);
-    compiled ??= new WebAssembly.Module(readFileSync(new URL("../../wasm/index.wasm", import.meta.url)));
+    compiled ??= new WebAssembly.Module(Buffer.from(WASM_BASE64, "base64"));
     this.#exports = new WebAssembly.Instance(compiled, {
       env: { memory },
       index: {
@@ -69,11 +71,11 @@ export class RowAssembler {
 
   /** The memory that a batch needs: the module's own page, and its forms, offsets, bytes and output. */
   static bytesFor({ byteLength, rowCount, schema }: RowBatch): number {
-    return PAGE_BYTES + 2 * byteLength + 40 * (rowCount + 1) * schema.columns.length;
+    return PAGE_BYTES + 2 * byteLength + BYTES_PER_CELL * (rowCount + 1) * schema.columns.length;
   }
 
   /** The rows, in pieces that lie in this memory or in the batch. Undefined if a value must go as text. */
-  assemble(batch: RowBatch, forms: readonly Form[]): Buffer[] | undefined {
+  encode(batch: RowBatch, forms: readonly Form[]): Buffer[] | undefined {
     const memory = this.#memory;
     const offsets = batch.cells.subarray(0, 2 * batch.rowCount * forms.length);
     const cellsAt = PAGE_BYTES;
