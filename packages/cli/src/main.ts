@@ -26,6 +26,7 @@ import { preload } from "./preload.js";
 const EXAMPLES = `
 URLs:
   postgres://user@host/database   mysql://user@host/database   mssql://user@host/database   sqlite:path/to/file.db
+  file:folder   file:orders.csv   and with their packages, duckdb:path/to/file.duckdb and kafka://host
   knex:production is that environment of a knexfile.
   A password may be in the URL, or in TABLEFERRY_SOURCE_PASSWORD and TABLEFERRY_TARGET_PASSWORD.
 
@@ -60,7 +61,7 @@ export async function main(argv: string[]): Promise<number> {
   let exitCode = 0;
   let complaint = "";
   const program = new Command("tableferry")
-    .description("Copy many tables between PostgreSQL, MySQL, MariaDB, SQL Server and SQLite in one job.")
+    .description("Copy many tables between PostgreSQL, MySQL, MariaDB, SQL Server, SQLite and files in one job.")
     .version(createRequire(import.meta.url)("../package.json").version)
     .addHelpText("after", EXAMPLES)
     .configureOutput({

@@ -69,11 +69,11 @@ function locate(name: string, { resolveFrom }: Pick<Options, "resolveFrom">): st
 
 /** It repeats the text only if that can hold no password. */
 function schemeHint(url: string): string {
-  if (/@|password/i.test(url)) return "Write it as scheme://user@host/database.";
+  if (/@|password/i.test(url)) return "Write it as SCHEME://user@host/database.";
   if (/\.([ct]sv|jsonl?|ndjson|parquet|xlsx|txt|zip|tar|tgz|gz|zst)$|^-$|\/$/i.test(url))
     return `Write it as file:${url}`;
   const forFile = url.includes("=")
     ? ""
-    : `, for a database file as scheme:${url}, or for files of rows as file:${url}`;
-  return `Write it as scheme://user@host/database${forFile}.`;
+    : `, for a database file as SCHEME:${url}, or for files of rows as file:${url}`;
+  return `Write it as SCHEME://user@host/database${forFile}.`;
 }

@@ -99,13 +99,17 @@ function otherSetting(manifest: Manifest, url: FileUrl): string | undefined {
   const differing = (["format", "delimiter", "header", "spreadsheetSafe", "compression"] as const).find(
     (key) => asked[key] !== undefined && manifest[key] !== undefined && asked[key] !== manifest[key],
   );
-  if (differing) return `written with ${optionName(differing)}=${manifest[differing]}`;
+  if (differing) return `already there, and was written with ${optionName(differing)}=${manifest[differing]}`;
   const { partitionBy = [], keepPartitionColumns = false, nullText = "" } = manifest;
   if (asked.partitionBy && String(asked.partitionBy).toLowerCase() !== String(partitionBy).toLowerCase())
-    return partitionBy.length > 0 ? `written with partition_by=${partitionBy}` : "written without partition_by";
+    return partitionBy.length > 0
+      ? `already there, and was written with partition_by=${partitionBy}`
+      : "already there, and was written without partition_by";
   if ((asked.keepPartitionColumns ?? keepPartitionColumns) !== keepPartitionColumns)
-    return `written with keep_partition_columns=${keepPartitionColumns}`;
-  return (asked.nulls?.[0] ?? nullText) === nullText ? undefined : `written with null=${nullText}`;
+    return `already there, and was written with keep_partition_columns=${keepPartitionColumns}`;
+  return (asked.nulls?.[0] ?? nullText) === nullText
+    ? undefined
+    : `already there, and was written with null=${nullText}`;
 }
 
 const bare = (id: TableId): ExistingTable => ({ id, columns: [], referencedBy: [], attachments: [], denied: [] });

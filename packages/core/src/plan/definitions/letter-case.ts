@@ -35,10 +35,11 @@ export function caseDifferences(
     if (!folds) return "case-sensitive comparison";
     return keyed.has(from.name) ? "case-insensitive key" : "case-insensitive comparison";
   };
-  const neverCarried = "the target compares these columns in the other way";
   const kinds = table.columns.map(kindOf);
   return [...new Set(kinds)].flatMap((kind) => {
     const names = table.columns.filter((_, at) => kinds[at] === kind).map(({ name }) => name);
+    const [inSource, inTarget] = kind === "case-sensitive comparison" ? ["heeds", "ignores"] : ["ignores", "heeds"];
+    const neverCarried = `in these columns the source ${inSource} the case of letters, and the target ${inTarget} it`;
     return kind ? { kind, name: names.join(", "), affects: "behaviour" as const, table: table.id, neverCarried } : [];
   });
 }
