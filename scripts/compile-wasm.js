@@ -1,5 +1,5 @@
-import { existsSync, readdirSync, writeFileSync } from "node:fs";
-import { join } from "node:path";
+import { existsSync, mkdirSync, readdirSync, writeFileSync } from "node:fs";
+import { dirname, join } from "node:path";
 import { fileURLToPath } from "node:url";
 import { isNewer } from "./is-newer.js";
 import { ROOT } from "./workspace.js";
@@ -9,12 +9,12 @@ const FLAGS = ["--optimizeLevel", "3", "--runtime", "stub", "--importMemory", "-
 const SETTINGS = [fileURLToPath(import.meta.url), join(ROOT, "package.json")];
 
 /**
- * Compiles a package's AssemblyScript in assembly/, if it has any. The result is a module, src/wasm.generated.ts, so
+ * Compiles a package's AssemblyScript in assembly/, if it has any. The result is a module, src/generated/wasm.ts, so
  * that a program which bundles the package needs no other file.
  */
 export async function compileWasm(folder) {
   const sources = join(folder, "assembly");
-  const output = join(folder, "src", "wasm.generated.ts");
+  const output = join(folder, "src", "generated", "wasm.ts");
   if (!existsSync(sources)) return;
   if (isNewer(output, [...SETTINGS, ...readdirSync(sources).map((name) => join(sources, name))])) return;
   // Loading the compiler takes longer than a build with nothing to do.
@@ -26,5 +26,6 @@ export async function compileWasm(folder) {
   const args = ["index.ts", "--baseDir", sources, "--outFile", "index.wasm", ...FLAGS];
   const { error, stderr } = await main(args, { writeFile });
   if (error) throw new Error(`${sources} doesn't compile:\n${stderr}`);
+  mkdirSync(dirname(output), { recursive: true });
   writeFileSync(output, `// Built from assembly/.\nexport const WASM_BASE64: string = "${code.toString("base64")}";\n`);
 }

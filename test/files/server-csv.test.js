@@ -2,6 +2,7 @@
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, onTestFinished, vi } from "vitest";
+import files from "../../packages/files/dist/index.js";
 import { CsvEncoder } from "../../packages/files/dist/sink/encode/csv-encoder.js";
 import { database, scratchFolder, testOn } from "../support/databases.js";
 import { copy, countThreads } from "../support/jobs.js";
@@ -12,7 +13,8 @@ async function written(source, table, { query = "", job } = {}) {
   onTestFinished(() => encode.mockRestore());
   encode.mockClear();
   const path = join(scratchFolder(), "t.csv");
-  await copy(source, { url: `file:${path}${query}` }, { source: { tables: [table] }, job });
+  // The package's own entry has its own copy of the encoder.
+  await copy(source, { url: `file:${path}${query}` }, { source: { tables: [table] }, dialect: files, job });
   return { text: readFileSync(path, "latin1"), passed: encode.mock.calls.some(([batch]) => batch.encoding === "csv") };
 }
 

@@ -76,6 +76,29 @@ testOn("mysql")("a kill while a column is added loses nothing, though partitions
   ]);
 });
 
+for (const [mode, key] of [
+  ["create", "PRIMARY KEY"],
+  ["replace", ""],
+  ["truncate", "PRIMARY KEY"],
+  ["append", ""],
+]) {
+  testOn("postgres")(`${mode}: rows that a killed split has sent don't outlive the copy that follows it`, async () => {
+    const source = await database("postgres", `CREATE TABLE t (id int ${key}); ALTER TABLE t REPLICA IDENTITY FULL`);
+    const topics = kafka.namespace();
+    if (mode !== "create") await copy(source, topics);
+    await source.query("INSERT INTO t SELECT generate_series(1, 10000)");
+    const args = ["copy", source.url, topics.url, "--follow", "--until-caught-up", "--mode", mode];
+    // The split is large enough that some of its messages go out before its commit.
+    await killAt(args, "before-commit", 1);
+    await source.query("DELETE FROM t WHERE id > 2");
+    const { status, stderr } = await command(args);
+    expect(status, stderr).toBe(0);
+    const target = await database("postgres");
+    await copy(topics, target);
+    expect([await target.count("t"), await target.value("SELECT sum(id) FROM t")]).toEqual([2, "3"]);
+  });
+}
+
 for (const seed of SEEDS) {
   testOn("postgres", "mysql")(
     `seed ${seed}: PostgreSQL to Kafka to MySQL ends equal`,

@@ -87,10 +87,10 @@ test("a job without the flags loads none of their code", async () => {
   const loaded = async (...flags) => {
     const args = ["copy", source.url, (await database("sqlite")).url, ...flags];
     const { stderr } = await command(args, { env: { NODE_DEBUG: "esm" } });
-    return ["prom-client", "node:http", "json-log.js", "last-error.js"].filter((name) => stderr.includes(name));
+    return ["prom-client", "node:http", "lib/json-log", "lib/last-error"].filter((name) => stderr.includes(name));
   };
   expect(await loaded()).toEqual([]);
-  expect(await loaded("--metrics", "0", "--log-format", "json")).toEqual(["prom-client", "node:http", "json-log.js"]);
+  expect(await loaded("--metrics", "0", "--log-format", "json")).toEqual(["prom-client", "node:http", "lib/json-log"]);
 });
 
 test("a job file can name the format, which its own warnings then have too", async () => {

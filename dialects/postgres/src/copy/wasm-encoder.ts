@@ -1,7 +1,7 @@
 // Runs the WebAssembly that is built from `assembly/`.
 
 import type { RowBatch } from "@tableferry/sdk";
-import { WASM_BASE64 } from "../wasm.generated.js";
+import { WASM_BASE64 } from "../generated/wasm.js";
 import { putFloat } from "./binary-floats.js";
 
 export type Form =

@@ -9,12 +9,12 @@ import { RowPipeline } from "../mapping/row-pipeline.js";
 import { withoutOriginals } from "../mapping/rows/withhold-values.js";
 import { type Ends, openSink, openSource } from "../source/connect.js";
 import { paced, type RateLimit } from "../source/rate-limit.js";
+import { writingBehind } from "./bundles.js";
 import { LaneSource } from "./lane-source.js";
 import { guardSink } from "./sink-object.js";
 import { SplitRejects } from "./split-rejects.js";
 import type { OnRows, SplitTask, Task, TaskResult } from "./task.js";
 import { entriesOf, resultOf, withCompanions } from "./task.js";
-import { writingBehind } from "./write-behind.js";
 
 /** Runs one task at a time, on connections that it keeps. */
 export interface Lane {

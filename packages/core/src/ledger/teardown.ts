@@ -18,6 +18,8 @@ export interface Restart {
   reason: string;
   /** The mode overwrites earlier rows anyway, so only half-made tables are removed. */
   refresh: boolean;
+  /** The table has rows from the job, though no split of it has ended. */
+  hasUnrecordedRows?: boolean;
   /** Whether a foreign key to the table will fit it again once it has been made anew. */
   willFit?(key: ForeignKey): boolean;
 }
@@ -65,7 +67,8 @@ async function planUndo(history: History, restarts: readonly Restart[], ddl: Ddl
     .filter((key) => outlivesParent(key, history, ddl) && !droppedKeys.has(tableKey(key.table)));
 
   const written = present.filter(
-    ({ table, refresh }) => !refresh && table.action !== "create" && hasChanged(history, table),
+    ({ table, refresh, hasUnrecordedRows }) =>
+      !refresh && table.action !== "create" && (hasUnrecordedRows || hasChanged(history, table)),
   );
   const emptied = new Set(written.map(({ table }) => tableKey(table.id)));
   for (const { table, existing } of written) {

@@ -130,7 +130,8 @@ export class JobPlanner {
     assemble(plan, from, sink, splits, targets, resume, skipsRows);
     if (!targets) addKeys(plan.tables.slice(first), sources);
     if (scope.scan) for (const table of plan.tables.slice(first)) table.badValues = await findBadValues(from, table);
-    if (history && targets && sink.ddl) await this.#reconcile(at, identity, targets, resume, sink.ddl);
+    if (history && targets && sink.ddl)
+      await this.#reconcile(at, identity, targets, resume, sink.ddl, sink.changes?.isLog);
     return targets;
   }
 
@@ -146,7 +147,14 @@ export class JobPlanner {
   }
 
   /** Works out how the pipeline resumes. If a table has no transactions, the pipeline runs without a ledger instead. */
-  async #reconcile(at: number, { id, name }: Identity, targets: Targets, resume: ResumeView, ddl: Ddl): Promise<void> {
+  async #reconcile(
+    at: number,
+    { id, name }: Identity,
+    targets: Targets,
+    resume: ResumeView,
+    ddl: Ddl,
+    isLog?: boolean,
+  ): Promise<void> {
     const unsafe = targets.tables.find(
       ({ existing, query, action }) => (existing ?? query?.table)?.nonTransactional && action !== "swap",
     );
@@ -157,7 +165,7 @@ export class JobPlanner {
     if (this.scope.dryRun && resume.history.tables.length === 0) return;
 
     const planned = plannedTargets(this.#plan, at, targets.tables);
-    const actions = await reconcile(planned, targets.links, resume, ddl);
+    const actions = await reconcile(planned, targets.links, resume, ddl, isLog);
     for (const [reason, restarts] of groupBy(actions.restarts, (restart) => restart.reason)) {
       const begun = restarts
         .filter(({ table }) => resume.history.rows(table.sources) > 0)

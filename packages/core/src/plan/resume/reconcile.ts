@@ -29,6 +29,7 @@ export async function reconcile(
   links: TableLinks,
   resume: ResumeView,
   ddl: Ddl,
+  isLog = false,
 ): Promise<ResumeActions> {
   const { history } = resume;
   const planned = targets.map((each) => ({
@@ -44,6 +45,8 @@ export async function reconcile(
   }
   const kept = () => resumed.filter((table) => !reasons.has(table));
   for (const table of await lostTables(kept(), resume, ddl)) reasons.set(table, "the rows that it was given are gone");
+  const littered = isLog ? await withUnrecordedRows(kept(), resume, ddl) : [];
+  for (const table of littered) reasons.set(table, "a split that didn't end has sent some of its rows");
   if (resume.follows) restartPartialGroups(reasons, resumed, links, resume);
   restartLinked(reasons, resumed, resume, ddl);
   if (restartPartialSubset(reasons, planned, resumed, resume)) restartLinked(reasons, resumed, resume, ddl);
@@ -63,6 +66,7 @@ export async function reconcile(
       table: table.earlier,
       reason,
       refresh: resume.refresh,
+      hasUnrecordedRows: littered.includes(table),
       willFit: (key) => willFit(key, table),
     })),
     orphanedKeys: history.all<ForeignKeysEntry>("foreign-keys").filter(({ table }) => !restored.has(tableKey(table))),
@@ -124,6 +128,21 @@ async function lostTables(
   );
   const filled = await ddl.hasRows(loaded.map(({ earlier }) => earlier.id));
   return [...staged.filter((_, at) => !found[at]), ...loaded.filter((_, at) => !filled[at])];
+}
+
+/** A log can't take back what a killed split has sent. These tables have such rows, and no others. */
+async function withUnrecordedRows(
+  targets: readonly ResumedTarget[],
+  resume: ResumeView,
+  ddl: Ddl,
+): Promise<ResumedTarget[]> {
+  const { history } = resume;
+  const shouldBeEmpty = targets.filter(({ earlier }) => {
+    const beganEmpty = earlier.wasEmpty || history.finished(earlier, "create", "empty");
+    return beganEmpty && history.rows(earlier.sources) === 0 && !resume.actual(earlier.id)?.isShared;
+  });
+  const filled = await ddl.hasRows(shouldBeEmpty.map(({ earlier }) => earlier.staged ?? earlier.id));
+  return shouldBeEmpty.filter((_, at) => filled[at]);
 }
 
 /** When following, linked tables must share one snapshot position, so a partly copied group starts over. */
