@@ -76,13 +76,15 @@ testOn("mysql")("a kill while a column is added loses nothing, though partitions
   ]);
 });
 
-for (const [mode, key] of [
+for (const [mode, key, ddl] of [
   ["create", "PRIMARY KEY"],
   ["replace", ""],
   ["truncate", "PRIMARY KEY"],
   ["append", ""],
+  ["append", "", "ALTER TABLE t ALTER id TYPE smallint"],
 ]) {
-  testOn("postgres")(`${mode}: rows that a killed split has sent don't outlive the copy that follows it`, async () => {
+  const name = ddl ? `${mode}, with a table that has changed since` : mode;
+  testOn("postgres")(`${name}: rows that a killed split has sent don't outlive the copy that follows it`, async () => {
     const source = await database("postgres", `CREATE TABLE t (id int ${key}); ALTER TABLE t REPLICA IDENTITY FULL`);
     const topics = kafka.namespace();
     if (mode !== "create") await copy(source, topics);
@@ -91,6 +93,7 @@ for (const [mode, key] of [
     // The split is large enough that some of its messages go out before its commit.
     await killAt(args, "before-commit", 1);
     await source.query("DELETE FROM t WHERE id > 2");
+    if (ddl) await source.query(ddl);
     const { status, stderr } = await command(args);
     expect(status, stderr).toBe(0);
     const target = await database("postgres");

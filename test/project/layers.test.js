@@ -15,6 +15,7 @@ const CORE_LAYERS = [
   ["follow/apply/by-key"],
   ["finish"],
   ["copy"],
+  ["copy/lanes"],
   ["plan"],
   ["plan/resume"],
   ["plan/steps"],

@@ -1,4 +1,3 @@
-import type { SinkTransaction } from "@tableferry/sdk";
 import type { PipelinePlan, Plan, Step, TablePlan } from "../job/plan-format.js";
 
 /** A table below this size spends more time on round trips and commits than on rows. */
@@ -26,36 +25,6 @@ export function bundling(plan: Plan, pipeline: number): Bundling {
       const isAlone = !KINDS.includes(kind) || group || done || statements?.length === 0;
       if (isAlone || !tables.every((at) => small.has(plan.tables[at] as TablePlan))) return undefined;
       return kind === "split" ? `rows ${plan.tables[tables[0] as number]?.checkReferences}` : "statements";
-    },
-  };
-}
-
-/**
- * Lets the caller go on while its last write is under way, so that the source reads the next small table while the
- * target stores this one. A write's error comes from the call that follows it.
- */
-export function writingBehind(transaction: SinkTransaction): SinkTransaction {
-  const accepts = transaction.accepts?.bind(transaction);
-  let writing: Promise<void> | undefined;
-  return {
-    accepts:
-      accepts &&
-      (async (schema) => {
-        await writing;
-        return accepts(schema);
-      }),
-    async write(batch) {
-      await writing;
-      writing = transaction.write(batch);
-      writing.catch(() => {});
-    },
-    async commit(changes) {
-      await writing;
-      await transaction.commit(changes);
-    },
-    async abort() {
-      await writing?.catch(() => {});
-      await transaction.abort();
     },
   };
 }

@@ -3,7 +3,7 @@ import type { Context } from "../job/context.js";
 import type { TargetConfig } from "../job/job.js";
 import { type Plan, tableOf } from "../job/plan-format.js";
 import type { ValidJob } from "../job/validate-job.js";
-import { type LaneSetup, LocalLane } from "./lane.js";
+import { type LaneSetup, LocalLane } from "./lanes/lane.js";
 
 /** Runs a plan's schema expansion. Returns the job to plan again, so that rows are fitted to the altered tables. */
 export async function expandFirst(

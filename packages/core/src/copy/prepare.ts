@@ -12,7 +12,7 @@ import { startOver } from "../ledger/teardown.js";
 import { goWithoutLedger, JobPlanner, type OpenedPipeline, type Planned, type PlanScope } from "../plan/job-planner.js";
 import { openSink } from "../source/connect.js";
 import { checkExpanded, expandFirst } from "./expand-first.js";
-import type { LaneSetup } from "./lane.js";
+import type { LaneSetup } from "./lanes/lane.js";
 
 export interface PreparationOptions extends Pick<PlanScope, "only" | "followed"> {
   /** For a job that runs on many machines. */

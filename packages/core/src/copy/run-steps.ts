@@ -4,7 +4,7 @@ import type { Context } from "../job/context.js";
 import type { Step, StepOutcome } from "../job/plan-format.js";
 import { isTransient } from "../job/retry.js";
 import type { Bundling } from "./bundles.js";
-import type { LaneGroup } from "./lane-group.js";
+import type { LaneGroup } from "./lanes/lane-group.js";
 import type { RunProgress } from "./run-progress.js";
 import type { SinkTables } from "./sink-tables.js";
 import { StepQueue } from "./step-queue.js";

@@ -2,8 +2,8 @@ import { type Sink, TableferryError } from "@tableferry/sdk";
 import type { Context } from "../job/context.js";
 import type { TableResult } from "../job/events.js";
 import type { Plan, Step, StepOutcome, TablePlan } from "../job/plan-format.js";
+import { callSink } from "./lanes/sink-object.js";
 import type { RunProgress } from "./run-progress.js";
-import { callSink } from "./sink-object.js";
 
 interface OpenTable {
   /** The sink's `startTable`, for which all of the table's splits wait. */

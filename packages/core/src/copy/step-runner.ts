@@ -3,8 +3,8 @@ import type { Plan, Step, StepOutcome, TablePlan, TableWork } from "../job/plan-
 import { sqlOf, tableOf } from "../job/plan-format.js";
 import { KEYS } from "../ledger/format.js";
 import { isRecorded } from "../plan/resume/stored-tables.js";
-import type { LaneGroup } from "./lane-group.js";
-import type { OnRows, Task } from "./task.js";
+import type { LaneGroup } from "./lanes/lane-group.js";
+import type { OnRows, Task } from "./lanes/task.js";
 
 /** Turns a plan's steps into tasks for a lane group, each fenced by its ledger key. */
 export class StepRunner {

@@ -1,7 +1,7 @@
 import { setMaxListeners } from "node:events";
 import type { ConnectOptions } from "@tableferry/sdk";
-import { type Lane, type LaneSetup, LocalLane } from "../copy/lane.js";
-import { ThreadLane, threadSetup } from "../copy/thread-lane.js";
+import { type Lane, type LaneSetup, LocalLane } from "../copy/lanes/lane.js";
+import { ThreadLane, threadSetup } from "../copy/lanes/thread-lane.js";
 
 /** Long enough for the next range to come, and short enough that idle workers don't use up a server's connections. */
 const IDLE_MILLISECONDS = 1000;

@@ -1,6 +1,6 @@
 import { type Claim, type ErrorData, type Split, type Subset, TableferryError } from "@tableferry/sdk";
+import type { Task } from "../copy/lanes/task.js";
 import { STOPPING_CODES } from "../copy/run-steps.js";
-import type { Task } from "../copy/task.js";
 import { Context } from "../job/context.js";
 import type { Options } from "../job/events.js";
 import type { JobSettings, Pipeline } from "../job/job.js";

@@ -1,6 +1,6 @@
 import type { Claim, TableferryError } from "@tableferry/sdk";
-import type { LaneSetup } from "../copy/lane.js";
-import { LaneGroup } from "../copy/lane-group.js";
+import type { LaneSetup } from "../copy/lanes/lane.js";
+import { LaneGroup } from "../copy/lanes/lane-group.js";
 import { runSteps } from "../copy/run-steps.js";
 import { StepRunner } from "../copy/step-runner.js";
 import type { Context } from "../job/context.js";

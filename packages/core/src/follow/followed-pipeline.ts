@@ -1,5 +1,5 @@
 import type { ChangeSink, ChangeTransaction } from "@tableferry/sdk";
-import type { LaneSetup } from "../copy/lane.js";
+import type { LaneSetup } from "../copy/lanes/lane.js";
 import type { Context } from "../job/context.js";
 import type { TargetConfig } from "../job/job.js";
 import type { ValidJob } from "../job/validate-job.js";

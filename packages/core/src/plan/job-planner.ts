@@ -1,4 +1,4 @@
-import { type Ddl, groupBy, type Ledger, type Sink, type Source, spellOption } from "@tableferry/sdk";
+import { groupBy, type Ledger, type Sink, type Source, spellOption } from "@tableferry/sdk";
 import type { Context } from "../job/context.js";
 import { invalidJob, notSupported } from "../job/errors.js";
 import { type TargetConfig, usesCursor } from "../job/job.js";
@@ -8,6 +8,7 @@ import type { ValidJob } from "../job/validate-job.js";
 import { KEYS } from "../ledger/format.js";
 import { History } from "../ledger/history.js";
 import { type Identity, identify } from "../ledger/identity.js";
+import type { JobSink } from "../ledger/unrecorded-rows.js";
 import { type End, endsOf, withEnds } from "../source/connect.js";
 import { addKeys, cannotVerify, checkPlainSink } from "./plain-sink.js";
 import { type ResumeActions, reconcile } from "./resume/reconcile.js";
@@ -130,8 +131,8 @@ export class JobPlanner {
     assemble(plan, from, sink, splits, targets, resume, skipsRows);
     if (!targets) addKeys(plan.tables.slice(first), sources);
     if (scope.scan) for (const table of plan.tables.slice(first)) table.badValues = await findBadValues(from, table);
-    if (history && targets && sink.ddl)
-      await this.#reconcile(at, identity, targets, resume, sink.ddl, sink.changes?.isLog);
+    const { ddl, changes } = sink;
+    if (history && targets && ddl) await this.#reconcile(at, identity, targets, resume, { ddl, changes });
     return targets;
   }
 
@@ -152,8 +153,7 @@ export class JobPlanner {
     { id, name }: Identity,
     targets: Targets,
     resume: ResumeView,
-    ddl: Ddl,
-    isLog?: boolean,
+    sink: JobSink,
   ): Promise<void> {
     const unsafe = targets.tables.find(
       ({ existing, query, action }) => (existing ?? query?.table)?.nonTransactional && action !== "swap",
@@ -165,7 +165,7 @@ export class JobPlanner {
     if (this.scope.dryRun && resume.history.tables.length === 0) return;
 
     const planned = plannedTargets(this.#plan, at, targets.tables);
-    const actions = await reconcile(planned, targets.links, resume, ddl, isLog);
+    const actions = await reconcile(planned, targets.links, resume, sink);
     for (const [reason, restarts] of groupBy(actions.restarts, (restart) => restart.reason)) {
       const begun = restarts
         .filter(({ table }) => resume.history.rows(table.sources) > 0)

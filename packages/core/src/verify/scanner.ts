@@ -1,4 +1,4 @@
-import type { LaneGroup } from "../copy/lane-group.js";
+import type { LaneGroup } from "../copy/lanes/lane-group.js";
 import type { ScanGoal, ScanResult, ScanTask } from "./scan-rows.js";
 import type { TableCheck } from "./verify-plan.js";
 

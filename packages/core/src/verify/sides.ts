@@ -1,7 +1,7 @@
 // The one way to a pipeline's source and target, for whatever compares or repairs them.
 import type { Claim } from "@tableferry/sdk";
-import type { LaneSetup } from "../copy/lane.js";
-import { LaneGroup } from "../copy/lane-group.js";
+import type { LaneSetup } from "../copy/lanes/lane.js";
+import { LaneGroup } from "../copy/lanes/lane-group.js";
 import type { Context } from "../job/context.js";
 import type { Pipeline } from "../job/job.js";
 import type { ValidJob } from "../job/validate-job.js";

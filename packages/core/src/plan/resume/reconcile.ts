@@ -3,6 +3,7 @@ import type { Step } from "../../job/plan-format.js";
 import { type ForeignKeysEntry, KEYS, type StoredTable } from "../../ledger/format.js";
 import { markingStale, removing } from "../../ledger/history.js";
 import { outlivesParent, type Restart } from "../../ledger/teardown.js";
+import { type JobSink, withUnrecordedRows } from "../../ledger/unrecorded-rows.js";
 import { hasUniqueKey } from "../target/new-tables.js";
 import type { ResumeView } from "../target/resume-view.js";
 import type { TableLinks } from "../target/table-links.js";
@@ -28,10 +29,10 @@ export async function reconcile(
   targets: readonly PlannedTarget[],
   links: TableLinks,
   resume: ResumeView,
-  ddl: Ddl,
-  isLog = false,
+  sink: JobSink,
 ): Promise<ResumeActions> {
   const { history } = resume;
+  const { ddl } = sink;
   const planned = targets.map((each) => ({
     ...each,
     entry: storedTableOf(each, resume),
@@ -45,8 +46,13 @@ export async function reconcile(
   }
   const kept = () => resumed.filter((table) => !reasons.has(table));
   for (const table of await lostTables(kept(), resume, ddl)) reasons.set(table, "the rows that it was given are gone");
-  const littered = isLog ? await withUnrecordedRows(kept(), resume, ddl) : [];
-  for (const table of littered) reasons.set(table, "a split that didn't end has sent some of its rows");
+  const unrecorded = await withUnrecordedRows(
+    kept().map(({ earlier }) => earlier),
+    history,
+    sink,
+  );
+  for (const table of kept().filter(({ earlier }) => unrecorded.has(earlier)))
+    reasons.set(table, "a split that didn't end has sent some of its rows");
   if (resume.follows) restartPartialGroups(reasons, resumed, links, resume);
   restartLinked(reasons, resumed, resume, ddl);
   if (restartPartialSubset(reasons, planned, resumed, resume)) restartLinked(reasons, resumed, resume, ddl);
@@ -66,7 +72,6 @@ export async function reconcile(
       table: table.earlier,
       reason,
       refresh: resume.refresh,
-      hasUnrecordedRows: littered.includes(table),
       willFit: (key) => willFit(key, table),
     })),
     orphanedKeys: history.all<ForeignKeysEntry>("foreign-keys").filter(({ table }) => !restored.has(tableKey(table))),
@@ -128,21 +133,6 @@ async function lostTables(
   );
   const filled = await ddl.hasRows(loaded.map(({ earlier }) => earlier.id));
   return [...staged.filter((_, at) => !found[at]), ...loaded.filter((_, at) => !filled[at])];
-}
-
-/** A log can't take back what a killed split has sent. These tables have such rows, and no others. */
-async function withUnrecordedRows(
-  targets: readonly ResumedTarget[],
-  resume: ResumeView,
-  ddl: Ddl,
-): Promise<ResumedTarget[]> {
-  const { history } = resume;
-  const shouldBeEmpty = targets.filter(({ earlier }) => {
-    const beganEmpty = earlier.wasEmpty || history.finished(earlier, "create", "empty");
-    return beganEmpty && history.rows(earlier.sources) === 0 && !resume.actual(earlier.id)?.isShared;
-  });
-  const filled = await ddl.hasRows(shouldBeEmpty.map(({ earlier }) => earlier.staged ?? earlier.id));
-  return shouldBeEmpty.filter((_, at) => filled[at]);
 }
 
 /** When following, linked tables must share one snapshot position, so a partly copied group starts over. */

@@ -1,5 +1,5 @@
 import { TableferryError } from "@tableferry/sdk";
-import { LaneGroup } from "../../copy/lane-group.js";
+import { LaneGroup } from "../../copy/lanes/lane-group.js";
 import { Context } from "../../job/context.js";
 import type { End } from "../../source/connect.js";
 import { SharedSnapshot } from "../../source/shared-snapshot.js";

@@ -3,8 +3,8 @@
 import { once } from "node:events";
 import { MessageChannel, type MessagePort } from "node:worker_threads";
 import { type ErrorData, TableferryError } from "@tableferry/sdk";
-import type { PasswordFunction } from "../job/job.js";
-import { callPassword } from "../source/password.js";
+import type { PasswordFunction } from "../../job/job.js";
+import { callPassword } from "../../source/password.js";
 
 type Answer = { password: string } | { error: ErrorData };
 

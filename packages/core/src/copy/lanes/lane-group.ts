@@ -1,8 +1,8 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import { spellOption, TableferryError } from "@tableferry/sdk";
-import type { Context } from "../job/context.js";
-import { withRetries } from "../job/retry.js";
-import type { SharedSnapshot } from "../source/shared-snapshot.js";
+import type { Context } from "../../job/context.js";
+import { withRetries } from "../../job/retry.js";
+import type { SharedSnapshot } from "../../source/shared-snapshot.js";
 import { type Lane, type LaneSetup, LocalLane } from "./lane.js";
 import { type OnRows, readsSource, type Task, type TaskResult } from "./task.js";
 import { type Load, ThreadLane, threadSetup } from "./thread-lane.js";

@@ -1,8 +1,8 @@
 import type { SinkTransaction } from "@tableferry/sdk";
-import type { RejectsPlan, TableWork } from "../job/plan-format.js";
-import { digest } from "../ledger/format.js";
-import type { Rejection } from "../mapping/row-pipeline.js";
-import { type RejectedRow, rejectedRow, rejectsBatch, tooManyRejects } from "../mapping/rows/rejected-rows.js";
+import type { RejectsPlan, TableWork } from "../../job/plan-format.js";
+import { digest } from "../../ledger/format.js";
+import type { Rejection } from "../../mapping/row-pipeline.js";
+import { type RejectedRow, rejectedRow, rejectsBatch, tooManyRejects } from "../../mapping/rows/rejected-rows.js";
 
 /** Writing them interrupts the table's own load, so they wait until there are this many bytes. */
 const MOST_BYTES = 4 << 20;

@@ -1,6 +1,6 @@
 import type { RowBatch, Source } from "@tableferry/sdk";
 import { isRefusedRead } from "@tableferry/sdk/internal";
-import type { SnapshotTicket } from "../ledger/format.js";
+import type { SnapshotTicket } from "../../ledger/format.js";
 
 /** A lane's source connection. If it holds a snapshot that can't be joined again, it is kept open through failures. */
 export class LaneSource {

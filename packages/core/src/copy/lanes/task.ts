@@ -1,6 +1,6 @@
 import type { Fence, LedgerChanges, Split, Statement } from "@tableferry/sdk";
-import type { StepOutcome, TableWork } from "../job/plan-format.js";
-import { encode, type SnapshotTicket } from "../ledger/format.js";
+import type { StepOutcome, TableWork } from "../../job/plan-format.js";
+import { encode, type SnapshotTicket } from "../../ledger/format.js";
 
 /** One unit of work for a lane. It is plain data, so that it can be sent to a thread. */
 export type Task = (

@@ -1,10 +1,10 @@
 import { availableParallelism } from "node:os";
 import { type MessagePort, Worker } from "node:worker_threads";
 import { type ConnectOptions, type ErrorData, TableferryError } from "@tableferry/sdk";
-import { endpointOf } from "../job/endpoint.js";
-import type { Connection, SourceConfig } from "../job/job.js";
-import { transformsOf } from "../job/shape/options.js";
-import type { RateLimit } from "../source/rate-limit.js";
+import { endpointOf } from "../../job/endpoint.js";
+import type { Connection, SourceConfig } from "../../job/job.js";
+import { transformsOf } from "../../job/shape/options.js";
+import type { RateLimit } from "../../source/rate-limit.js";
 import type { Lane, LaneSetup } from "./lane.js";
 import type { OnRows, Task, TaskResult } from "./task.js";
 import { servePassword } from "./thread-password.js";

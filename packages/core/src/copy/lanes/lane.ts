@@ -1,20 +1,20 @@
 import type { Claim, ConnectOptions, RowBatch, Sink, SinkTransaction, Source } from "@tableferry/sdk";
 import { TableferryError } from "@tableferry/sdk";
 import { moment } from "@tableferry/sdk/internal";
-import type { StepOutcome } from "../job/plan-format.js";
-import { isMasked } from "../job/shape/format.js";
-import { holdsJob } from "../ledger/find-jobs.js";
-import type { SnapshotTicket } from "../ledger/format.js";
-import { RowPipeline } from "../mapping/row-pipeline.js";
-import { withoutOriginals } from "../mapping/rows/withhold-values.js";
-import { type Ends, openSink, openSource } from "../source/connect.js";
-import { paced, type RateLimit } from "../source/rate-limit.js";
-import { writingBehind } from "./bundles.js";
+import type { StepOutcome } from "../../job/plan-format.js";
+import { isMasked } from "../../job/shape/format.js";
+import { holdsJob } from "../../ledger/find-jobs.js";
+import type { SnapshotTicket } from "../../ledger/format.js";
+import { RowPipeline } from "../../mapping/row-pipeline.js";
+import { withoutOriginals } from "../../mapping/rows/withhold-values.js";
+import { type Ends, openSink, openSource } from "../../source/connect.js";
+import { paced, type RateLimit } from "../../source/rate-limit.js";
 import { LaneSource } from "./lane-source.js";
 import { guardSink } from "./sink-object.js";
 import { SplitRejects } from "./split-rejects.js";
 import type { OnRows, SplitTask, Task, TaskResult } from "./task.js";
 import { entriesOf, resultOf, withCompanions } from "./task.js";
+import { writingBehind } from "./writing-behind.js";
 
 /** Runs one task at a time, on connections that it keeps. */
 export interface Lane {
