@@ -3,7 +3,6 @@
 import { readdirSync, readFileSync, renameSync, rmSync } from "node:fs";
 import { dirname, isAbsolute, join, posix, relative, sep } from "node:path";
 import { fileURLToPath } from "node:url";
-import { rollup } from "rollup";
 import { isNewer } from "./is-newer.js";
 import { readManifest } from "./workspace.js";
 
@@ -28,6 +27,7 @@ export async function joinModules(folder) {
 
   const placeOf = (module) => relative(dist, module).replaceAll(sep, "/");
   const entries = [...exported, ...modules.flatMap(modulesLoadedByUrl)];
+  const { rollup } = await import("rollup");
   const build = await rollup({
     input: Object.fromEntries(entries.map((module) => [placeOf(module).replace(/\.js$/, ""), module])),
     external: (id) => !id.startsWith(".") && !isAbsolute(id),

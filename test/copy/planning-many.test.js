@@ -1,9 +1,9 @@
 // Planning asks PostgreSQL's catalog about all tables at once, and tries a table itself only where that leaves doubt.
-import { subscribe, unsubscribe } from "node:diagnostics_channel";
 import { connect } from "@tableferry/testkit";
 import { expect, onTestFinished } from "vitest";
 import { database, server, testOn } from "../support/databases.js";
 import { failure, plan } from "../support/jobs.js";
+import { sentSql } from "../support/sent-sql.js";
 
 const test = testOn("postgres");
 
@@ -18,10 +18,7 @@ test("an empty table is neither tried nor counted, and all that may have rows is
     INSERT INTO parted VALUES (1), (2)`,
   );
   const to = await database("postgres");
-  const sent = [];
-  const onSql = ({ sql }) => sent.push(sql);
-  subscribe("tableferry:sql", onSql);
-  onTestFinished(() => unsubscribe("tableferry:sql", onSql));
+  const sent = sentSql();
 
   const { tables } = await plan(from, to, { source: { tables: ["nothing", "few", "seen", "parted"] } });
   expect(
@@ -55,10 +52,7 @@ test("a small table's statistics save counting it, unless it has changed or is f
   await change("ANALYZE", 0);
   await change("DELETE FROM changed WHERE id > 4", 5);
   const to = await database("postgres");
-  const sent = [];
-  const onSql = ({ sql }) => sent.push(sql);
-  subscribe("tableferry:sql", onSql);
-  onTestFinished(() => unsubscribe("tableferry:sql", onSql));
+  const sent = sentSql();
 
   const wanted = ["still", "changed", { path: "filtered", where: "id < 3" }];
   const { tables } = await plan(from, to, { source: { tables: wanted } });

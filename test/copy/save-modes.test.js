@@ -1,8 +1,8 @@
-import { subscribe, unsubscribe } from "node:diagnostics_channel";
 import { forget } from "@tableferry/core";
-import { expect, onTestFinished } from "vitest";
+import { expect } from "vitest";
 import { database, ENGINES, isMysql, series, sparing, testEach, testOn } from "../support/databases.js";
 import { copy, dialects, failure, plan, tryCopy } from "../support/jobs.js";
+import { sentSql } from "../support/sent-sql.js";
 
 const TABLE = "CREATE TABLE t (id int PRIMARY KEY, v varchar(9))";
 const [OLD, NEW] = [
@@ -238,10 +238,7 @@ testOn("postgres")("a large upsert reaches its first and last key, and leaves th
     "postgres",
     tables + fill("dense", "old", -6003, 18_003, 3) + fill("sparse", "old", -6003, 18_003, 3),
   );
-  const merges = [];
-  const onSql = ({ sql }) => sql.includes("MERGE INTO") && merges.push(sql);
-  subscribe("tableferry:sql", onSql);
-  onTestFinished(() => unsubscribe("tableferry:sql", onSql));
+  const sent = sentSql();
   await copy(source, target, { mode: "upsert" });
   const summary = (name) => target.query(`SELECT v, count(*), min(id), max(id) FROM ${name} GROUP BY v ORDER BY v`);
   expect(await summary("dense")).toEqual([
@@ -252,6 +249,7 @@ testOn("postgres")("a large upsert reaches its first and last key, and leaves th
     ["new", "12001", "-6000", "114000"],
     ["old", "7202", "-6003", "18003"],
   ]);
+  const merges = sent.filter((sql) => sql.includes("MERGE INTO"));
   // Older servers get no `MERGE`.
   for (const sql of merges) expect(sql.includes("BETWEEN '-6000' AND '18000'")).toBe(sql.includes('"dense"'));
 });

@@ -10,12 +10,14 @@ import { load } from "./writer.js";
 
 const TYPE_NAME = /^[\w ]+(\([\d, ]+\))?(\[\d*\])*$/;
 
-const FOR_SPLITS = [
+const FOR_SPLITS = {
   // Each split ends in a row group that isn't full, and a checkpoint would write the table again to merge those.
-  "SET GLOBAL max_vacuum_tasks = 0",
+  max_vacuum_tasks: 0,
   // By default five row groups of each split wait in memory, uncompressed.
-  "SET GLOBAL write_buffer_row_group_count = 1",
-];
+  write_buffer_row_group_count: 1,
+};
+const SET_FOR_SPLITS = Object.entries(FOR_SPLITS).map(([name, value]) => `SET GLOBAL ${name} = ${value}`);
+const RESET = Object.keys(FOR_SPLITS).map((name) => `RESET GLOBAL ${name}`);
 
 export function target(client: DuckdbClient): SqlTarget {
   async function resolveType(name: string): Promise<ColumnType | undefined> {
@@ -29,10 +31,9 @@ export function target(client: DuckdbClient): SqlTarget {
   }
 
   async function begin({ split, checkReferences }: TransactionOptions): Promise<void> {
-    if (split !== undefined) await client.query(`${FOR_SPLITS.join(";")}; BEGIN`);
+    if (split !== undefined) await client.query([...SET_FOR_SPLITS, "BEGIN"].join(";"));
     // Followed changes and users' own statements leave deleted rows, which that merging removes.
-    else if (checkReferences)
-      await client.query("RESET GLOBAL max_vacuum_tasks; RESET GLOBAL write_buffer_row_group_count; BEGIN");
+    else if (checkReferences) await client.query([...RESET, "BEGIN"].join(";"));
     else await client.query("BEGIN");
   }
 

@@ -31,7 +31,7 @@ const fractionUpTo = (digits: number) => (digits > 0 ? `(?:\\.\\d{1,${digits}})?
 /** Matches most of the text that the type holds, and only ASCII. It is quicker than the type's `matcher`. */
 export function usualText(type: LogicalType): RegExp | undefined {
   if (type.kind === "decimal") return usualDecimal(type);
-  return isCalendar(type) ? usualCalendar(type as CalendarType) : undefined;
+  return isCalendar(type) ? usualCalendar(type) : undefined;
 }
 
 function usualDecimal(type: DecimalType): RegExp {

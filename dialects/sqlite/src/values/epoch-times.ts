@@ -1,6 +1,6 @@
 // Many applications store a time as an integer that counts from 1970. Only the user can say in which unit.
 
-import { type Column, type LogicalType, parseCalendar } from "@tableferry/sdk";
+import { type CalendarType, type Column, type LogicalType, parseCalendar } from "@tableferry/sdk";
 
 /** For each unit, the digits that it has below a second. */
 export const TIME_UNITS = { s: 0, ms: 3, us: 6, ns: 9 } as const;
@@ -10,7 +10,7 @@ export type TimeUnit = keyof typeof TIME_UNITS;
 const FIRST_SECOND = -62_135_596_800n;
 const LAST_SECOND = 253_402_300_799n;
 
-export const isCalendar = (type: LogicalType | undefined) =>
+export const isCalendar = (type: LogicalType | undefined): type is CalendarType =>
   type?.kind === "date" || type?.kind === "timestamp" || type?.kind === "instant";
 
 /** The text that a column of this declared type would hold for the count. One that is out of range stays as it is. */

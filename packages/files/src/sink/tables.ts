@@ -90,26 +90,28 @@ function describe({ layout, url }: Target, id: TableId): ExistingTable | undefin
     }
     return contentsOf(folder, true).some(isDataName) && folder !== layout.pending ? foreign(id, "a folder") : undefined;
   }
-  return { ...bare(id), ...manifest.table, id, onlyReplaceable: otherSetting(manifest, urlForTable(id, url)) };
+  const setting = otherSetting(manifest, urlForTable(id, url));
+  return {
+    ...bare(id),
+    ...manifest.table,
+    id,
+    onlyReplaceable: setting && `already there, and was written ${setting}`,
+  };
 }
 
-/** Says which of the URL's options the table was written without, if any. */
+/** How the table was written, such as "with header=false", if the URL asks for something else. */
 function otherSetting(manifest: Manifest, url: FileUrl): string | undefined {
   const asked = { ...url.options, format: formatOf(url) };
   const differing = (["format", "delimiter", "header", "spreadsheetSafe", "compression"] as const).find(
     (key) => asked[key] !== undefined && manifest[key] !== undefined && asked[key] !== manifest[key],
   );
-  if (differing) return `already there, and was written with ${optionName(differing)}=${manifest[differing]}`;
+  if (differing) return `with ${optionName(differing)}=${manifest[differing]}`;
   const { partitionBy = [], keepPartitionColumns = false, nullText = "" } = manifest;
   if (asked.partitionBy && String(asked.partitionBy).toLowerCase() !== String(partitionBy).toLowerCase())
-    return partitionBy.length > 0
-      ? `already there, and was written with partition_by=${partitionBy}`
-      : "already there, and was written without partition_by";
+    return partitionBy.length > 0 ? `with partition_by=${partitionBy}` : "without partition_by";
   if ((asked.keepPartitionColumns ?? keepPartitionColumns) !== keepPartitionColumns)
-    return `already there, and was written with keep_partition_columns=${keepPartitionColumns}`;
-  return (asked.nulls?.[0] ?? nullText) === nullText
-    ? undefined
-    : `already there, and was written with null=${nullText}`;
+    return `with keep_partition_columns=${keepPartitionColumns}`;
+  return (asked.nulls?.[0] ?? nullText) === nullText ? undefined : `with null=${nullText}`;
 }
 
 const bare = (id: TableId): ExistingTable => ({ id, columns: [], referencedBy: [], attachments: [], denied: [] });
