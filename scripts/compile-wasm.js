@@ -4,7 +4,7 @@ import { fileURLToPath } from "node:url";
 import { isNewer } from "./is-newer.js";
 import { ROOT } from "./workspace.js";
 
-const FLAGS = ["--optimizeLevel", "3", "--runtime", "stub", "--importMemory", "--use", "abort="];
+const FLAGS = ["--optimizeLevel", "3", "--enable", "simd", "--runtime", "stub", "--importMemory", "--use", "abort="];
 /** The root's manifest has the compiler's version. */
 const SETTINGS = [fileURLToPath(import.meta.url), join(ROOT, "package.json")];
 

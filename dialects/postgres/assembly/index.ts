@@ -10,6 +10,9 @@ import { AS_TEXT, digitAt } from "./text";
 import { putDate, putTime, putTimestamp } from "./times";
 import { putUuid } from "./uuids";
 
+export { findCells } from "./find-cells";
+export { joinRows } from "./join-rows";
+
 /** The caller parses floats, since it rounds as the server does. */
 declare function putFloat(start: i32, end: i32, at: i32, bytes: i32): i32;
 /** Tells the caller that these bytes belong at `at`, and weren't copied. */

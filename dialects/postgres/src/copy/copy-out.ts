@@ -1,10 +1,13 @@
 import type { Socket } from "node:net";
 import { divertSocket, type TextRow } from "@tableferry/sdk";
 import type pg from "pg";
+import { joinRows } from "./join-rows.js";
 
 const DATA = 100;
 const DONE = 99;
 const ERROR = 69;
+/** The length of a message's type and size. */
+const HEADER = 5;
 /** The length of the header in a binary `COPY`'s first message. Its trailer is a message of two bytes. */
 const BINARY_HEADER = 19;
 
@@ -69,17 +72,28 @@ export class CopyOut implements pg.Submittable {
     let whole = 0;
     let rows = 0;
     let rest: Buffer | undefined;
+    let isJoined = false;
     while (at < chunk.length) {
+      // Most rows of a read are moved at once. The code below is for those at its ends, and for other messages.
+      if (!isJoined && this.#left === 0 && this.#skip === 0) {
+        isJoined = true;
+        const joined = joinRows(chunk, at, out);
+        at += joined.bytes + HEADER * joined.rows;
+        out += joined.bytes;
+        rows += joined.rows;
+        whole = out;
+        continue;
+      }
       if (this.#left === 0) {
         const type = chunk[at];
         if (type === DONE || type === ERROR) rest = chunk.subarray(at);
-        else if (at + 5 > chunk.length) this.#carry = Buffer.from(chunk.subarray(at));
+        else if (at + HEADER > chunk.length) this.#carry = Buffer.from(chunk.subarray(at));
         if (rest || this.#carry) break;
         this.#left = chunk.readUInt32BE(at + 1) + 1;
         this.#isRow = type === DATA;
         if (this.#isRow) {
-          this.#left -= 5;
-          at += 5;
+          this.#left -= HEADER;
+          at += HEADER;
           if (this.binary && this.#left - this.#skip === 2) this.#skip += 2;
         }
       }

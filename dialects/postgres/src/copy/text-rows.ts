@@ -8,10 +8,10 @@ import {
   TableferryError,
 } from "@tableferry/sdk";
 import { arrayToJson } from "../arrays.js";
+import { findCells } from "./find-cells.js";
 
-const TAB = 9;
-const NEWLINE = 10;
 const PLUS = 43;
+const LETTER_N = 78;
 const BACKSLASH = 92;
 /** The byte that each letter stands for after a backslash. */
 export const UNESCAPED = Uint8Array.from({ length: 256 }, (_, byte) => byte);
@@ -44,39 +44,26 @@ export class TextRows {
   /** Marks the cells of the rows that lie in the builder from offset `at` on. */
   scan(at: number): void {
     const { builder } = this;
-    const { data, length } = builder;
-    const shrinks = this.#shrinks;
-    const words = new DataView(data.buffer, data.byteOffset, data.length);
-    const lastWord = data.length - 4;
-    for (let column = 0; at < length; at++) {
-      const start = at;
-      // Skips four bytes at a time, up to the first that is a backslash or below 11.
-      for (; at <= lastWord; at += 4) {
-        const word = words.getInt32(at, true);
-        const slashes = word ^ 0x5c5c5c5c;
-        const special = (((word - 0x0b0b0b0b) & ~word) | ((slashes - 0x01010101) & ~slashes)) & 0x80808080;
-        if (special === 0) continue;
-        at += (31 - Math.clz32(special & -special)) >> 3;
-        break;
-      }
-      let byte = data[at] as number;
-      while (byte > NEWLINE ? byte !== BACKSLASH : byte < TAB) byte = data[++at] as number;
-      const shrink = shrinks[column];
-      if (byte !== BACKSLASH) builder.mark(start, shrink === undefined ? at : shrink(data, start, at));
-      else if (data[at + 1] === 78) {
-        at += 2;
-        builder.mark(NULL_CELL, 0);
-      } else {
-        while (byte !== TAB && byte !== NEWLINE) byte = data[++at] as number;
-        if (shrink === undefined) this.#escaped.push(builder.rowCount * shrinks.length + column);
-        builder.mark(start, shrink === undefined ? at : shrink(data, start, decode(data, start, at, start)));
-      }
-      column++;
-      if (data[at] === NEWLINE) {
-        builder.endRow();
-        column = 0;
+    const { data } = builder;
+    const width = this.#shrinks.length;
+    const { cells, escaped, rows } = findCells(data, at, builder.length);
+    for (const cell of escaped) {
+      const start = cells[2 * cell] as number;
+      if (data[start] === BACKSLASH && data[start + 1] === LETTER_N) {
+        cells[2 * cell] = NULL_CELL;
+        cells[2 * cell + 1] = 0;
+      } else if (this.#shrinks[cell % width]) {
+        cells[2 * cell + 1] = decode(data, start, cells[2 * cell + 1] as number, start);
+      } else this.#escaped.push(builder.rowCount * width + cell);
+    }
+    for (const [column, shrink] of this.#shrinks.entries()) {
+      if (!shrink) continue;
+      for (let place = 2 * column; place < cells.length; place += 2 * width) {
+        const start = cells[place] as number;
+        if (start !== NULL_CELL) cells[place + 1] = shrink(data, start, cells[place + 1] as number);
       }
     }
+    builder.markRows(cells, rows);
   }
 
   take(): RowBatch {

@@ -1,8 +1,8 @@
-// Runs the WebAssembly that is built from `assembly/`.
+// Encodes batches as the rows of a binary `COPY`, with the WebAssembly of `assembly/index.ts`.
 
 import type { RowBatch } from "@tableferry/sdk";
-import { WASM_BASE64 } from "../generated/wasm.js";
 import { putFloat } from "./binary-floats.js";
+import { PAGE_BYTES, startWasm, type Wasm } from "./wasm.js";
 
 export type Form =
   | `INT${2 | 4 | 8}`
@@ -13,21 +13,11 @@ interface Exports extends Record<Form | "MOST_READ_BYTES", { value: number }> {
   putRows(forms: number, width: number, cells: number, rows: number, data: number, out: number, limit: number): number;
 }
 
-/** Node's types don't declare WebAssembly. */
-declare const WebAssembly: {
-  Module: new (code: Buffer) => object;
-  Memory: new (size: { initial: number }) => { buffer: ArrayBuffer };
-  Instance: new (module: object, imports: object) => { exports: Exports };
-};
-
-const PAGE_BYTES = 1 << 16;
 const AS_TEXT = -1;
 /** Room for a cell's two offsets, its column's form, and the `CELL_BYTES` of `assembly/index.ts`. */
 const BYTES_PER_CELL = 40;
 /** Of a larger batch, only the cells that are read are copied. So a huge value is still held once. */
 const MOST_COPIED_BYTES = 8 << 20;
-
-let compiled: object | undefined;
 
 /** A long value that belongs at this address of the output, and wasn't copied there. */
 interface Gap {
@@ -36,37 +26,29 @@ interface Gap {
   end: number;
 }
 
-/** An instance with a memory of a fixed size. Pages that are never written cost nothing. */
 export class WasmEncoder {
   readonly #memory: Buffer;
   readonly #exports: Exports;
-  readonly #gaps: Gap[] = [];
+  readonly #gaps: Gap[];
 
-  /** Undefined where Node has no WebAssembly (`--jitless`), or can't reserve its addresses (`ulimit -v`). */
+  /** Undefined where WebAssembly can't run. */
   static create(bytes: number): WasmEncoder | undefined {
-    if (typeof WebAssembly === "undefined") return undefined;
-    try {
-      return new WasmEncoder(bytes);
-    } catch (error) {
-      if (error instanceof RangeError) return undefined;
-      throw error;
-    }
+    const gaps: Gap[] = [];
+    const wasm = startWasm<Exports>(bytes, (memory) => {
+      const view = new DataView(memory.buffer);
+      return {
+        putFloat: (start, end, at, size) =>
+          putFloat(memory.toString("latin1", start, end), view, at, size) ? at + size : AS_TEXT,
+        leaveGap: (start, end, at) => void gaps.push({ at, start, end }),
+      };
+    });
+    return wasm && new WasmEncoder(wasm, gaps);
   }
 
-  private constructor(bytes: number) {
-    // Growing a memory would detach its buffer, after which V8 checks every use of any typed array for that.
-    const memory = new WebAssembly.Memory({ initial: Math.ceil(bytes / PAGE_BYTES) });
-    const view = new DataView(memory.buffer);
-    this.#memory = Buffer.from(memory.buffer);
-    compiled ??= new WebAssembly.Module(Buffer.from(WASM_BASE64, "base64"));
-    this.#exports = new WebAssembly.Instance(compiled, {
-      env: { memory },
-      index: {
-        putFloat: (start: number, end: number, at: number, size: number) =>
-          putFloat(this.#memory.toString("latin1", start, end), view, at, size) ? at + size : AS_TEXT,
-        leaveGap: (start: number, end: number, at: number) => void this.#gaps.push({ at, start, end }),
-      },
-    }).exports;
+  private constructor({ memory, exports }: Wasm<Exports>, gaps: Gap[]) {
+    this.#memory = memory;
+    this.#exports = exports;
+    this.#gaps = gaps;
   }
 
   /** The memory that a batch needs: the module's own page, and its forms, offsets, bytes and output. */

@@ -74,7 +74,7 @@ const indexesQuery = (since: Since) => `SELECT json_agg(json_build_object(
   FROM pg_index i JOIN pg_class x ON x.oid = indexrelid JOIN pg_am m ON m.oid = x.relam,
   LATERAL (SELECT indnatts > indnkeyatts AS includes, ${since(15, "indnullsnotdistinct")} AS nulls_equal,
     x.reloptions IS NOT NULL OR x.reltablespace <> 0 OR indisclustered OR ${commentOn("pg_class", "x.oid")} IS NOT NULL
-      OR EXISTS (SELECT FROM unnest(indclass::oid[]) used WHERE NOT (SELECT opcdefault FROM pg_opclass WHERE oid = used))
+      OR indclass::oid[] && ARRAY(SELECT oid FROM pg_opclass WHERE NOT opcdefault)
       OR (0 <> ANY (indoption::int2[]) OR 0 <> ANY (indcollation::oid[]))
         AND pg_get_indexdef(indexrelid) ~ ' (COLLATE|NULLS (FIRST|LAST))' AS tuned OFFSET 0) traits
   WHERE indrelid = c.oid AND NOT indisexclusion AND (NOT indisprimary OR includes OR nulls_equal OR tuned)`;

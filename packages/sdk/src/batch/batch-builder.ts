@@ -47,13 +47,23 @@ export class BatchBuilder {
 
   /** Records the next cell as `data[start..end]`, or as NULL when `start` is `NULL_CELL`. */
   mark(start: number, end: number): void {
-    if (this.#marks === this.#cells.length) {
-      const larger = new Int32Array(this.#marks * 2);
-      larger.set(this.#cells);
-      this.#cells = larger;
-    }
+    if (this.#marks === this.#cells.length) this.#doubleCells();
     this.#cells[this.#marks++] = start;
     this.#cells[this.#marks++] = end;
+  }
+
+  /** Records and ends many rows at once. `cells` has each cell's start and end, as `mark` takes them. */
+  markRows(cells: Int32Array, rows: number): void {
+    while (this.#marks + cells.length > this.#cells.length) this.#doubleCells();
+    this.#cells.set(cells, this.#marks);
+    this.#marks += cells.length;
+    this.#endRows(rows);
+  }
+
+  #doubleCells(): void {
+    const larger = new Int32Array(this.#cells.length * 2);
+    larger.set(this.#cells);
+    this.#cells = larger;
   }
 
   add(value: string | Uint8Array | null): void {
@@ -68,7 +78,11 @@ export class BatchBuilder {
   }
 
   endRow(): void {
-    this.rowCount++;
+    this.#endRows(1);
+  }
+
+  #endRows(count: number): void {
+    this.rowCount += count;
     this.#rowStart = this.length;
     if (this.#marks !== 2 * this.rowCount * this.schema.columns.length) {
       throw new TableferryError("INTERNAL", `a row doesn't have the ${this.schema.columns.length} cells of its schema`);
