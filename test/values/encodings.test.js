@@ -1,12 +1,15 @@
 // Each faster way of moving a value must give what the plain way gives.
 
+import { hash } from "node:crypto";
 import { EventEmitter } from "node:events";
+import { readdirSync, readFileSync } from "node:fs";
+import { join } from "node:path";
 import { BatchBuilder } from "@tableferry/sdk";
 import fc from "fast-check";
 import { expect, onTestFinished, test } from "vitest";
 import { BinaryEncoder } from "../../dialects/postgres/dist/copy/binary-encoder.js";
 import { CopyOut } from "../../dialects/postgres/dist/copy/copy-out.js";
-import { database, testEach, testOn } from "../support/databases.js";
+import { database, scratchFolder, testEach, testOn } from "../support/databases.js";
 import { command, copy, dialectOf } from "../support/jobs.js";
 
 const digits = (min, max) => fc.stringMatching(new RegExp(`^[0-9]{${min},${max}}$`), { size: "max" });
@@ -217,6 +220,29 @@ testOn("postgres")("a copy needs no WebAssembly", async () => {
   const to = await database("postgres");
   const { status } = await command(["copy", from.url, to.url], { env: { NODE_OPTIONS: "--jitless" } });
   expect([status, await to.rows("t")]).toEqual([0, [["7", "2020-02-29"]]]);
+});
+
+testOn("postgres")("PostgreSQL's rows give the same files with and without WebAssembly", async () => {
+  const from = await database("postgres", "CREATE TABLE t (n int, v text); CREATE TABLE odd (v text, b bool, x bytea)");
+  const values = fc.sample(fc.option(text), { seed: 3, numRuns: 2000 });
+  // The last is too long for the WebAssembly's memory.
+  await load(
+    from,
+    "t",
+    [...values, "a\t\\b".repeat(1_500_000)].map((value, n) => [String(n), value]),
+  );
+  await from.query("INSERT INTO odd SELECT v, nullif(n % 3, 0) = 1, convert_to(v, 'UTF8') FROM t WHERE n < 2000");
+  async function written(format, NODE_OPTIONS) {
+    const folder = scratchFolder();
+    const { status, stderr } = await command(["copy", from.url, `file:${folder}/?format=${format}`], {
+      env: { NODE_OPTIONS },
+    });
+    expect(status, stderr).toBe(0);
+    const parts = readdirSync(folder, { recursive: true }).filter((name) => name.endsWith(`.${format}`));
+    expect(parts).toHaveLength(2);
+    return parts.sort().map((name) => hash("sha256", readFileSync(join(folder, name))));
+  }
+  for (const format of ["csv", "jsonl"]) expect(await written(format, "")).toEqual(await written(format, "--jitless"));
 });
 
 testEach(["mariadb"], "PostgreSQL's text goes into LOAD DATA as it came, with the same values", async (engine) => {

@@ -1,4 +1,4 @@
-// Each row of a `COPY` comes in a message of its own. In JavaScript, moving each takes a third of a copy's own time.
+// Each row of a `COPY` comes in a message of its own. WebAssembly moves them with less work than JavaScript.
 
 import { lazyWasm, PAGE_BYTES } from "./wasm.js";
 
