@@ -22,16 +22,19 @@ export class DifferenceCounter {
   readonly counts: Record<Kind, number> = { missing: 0, extra: 0, changed: 0 };
   readonly examples: Example[] = [];
   readonly #examplesLeft: Record<Kind, number>;
-  readonly #keys = new HashTable(2);
 
-  constructor(allowExtra: boolean) {
+  /** Each round clears `keys`, so the caller may use it between rounds. */
+  constructor(
+    allowExtra: boolean,
+    private readonly keys = new HashTable(2),
+  ) {
     const most = EXAMPLES_OF_EACH_KIND;
     this.#examplesLeft = { missing: most, extra: allowExtra ? 0 : most, changed: most };
   }
 
   /** `rows` has the source's counts minus the target's. No key may be in two rounds. */
   addRound(rows: RowCounts): void {
-    const keys = this.#keys;
+    const { keys } = this;
     const forEachUnmatched = (visit: (key: number, count: number, row: number) => void) =>
       rows.forEach((at) => {
         const count = rows.words[at + COUNT] as number;

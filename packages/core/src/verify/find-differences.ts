@@ -116,6 +116,7 @@ export async function forEachRound(
     }
     onRound(rows, round);
   }
+  rows.free();
 }
 
 /** Reads the values of the example rows. An example whose row has changed in the meantime is left out. */

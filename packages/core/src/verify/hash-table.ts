@@ -1,8 +1,10 @@
+import { freeMemory } from "@tableferry/sdk/internal";
+
 const MAX_LOAD_FACTOR = 0.75;
 
 /** Maps 64-bit hashes to a few integers each, in one array. A `Map` would take several times the memory. */
 export class HashTable {
-  /** Each entry is the hash's two halves and then its fields, which start as 0. Growing replaces the array. */
+  /** Each entry is the hash's two halves and then its fields, which start as 0. Growing frees the array. */
   words: Int32Array;
   #used = new Uint8Array(1 << 8);
   #size = 0;
@@ -69,6 +71,12 @@ export class HashTable {
     this.#size = 0;
   }
 
+  /** Gives the memory back at once. The table mustn't be used afterwards. */
+  free(): void {
+    freeMemory(this.words);
+    freeMemory(this.#used);
+  }
+
   #grow(): void {
     const words = this.words;
     const used = this.#used;
@@ -80,5 +88,6 @@ export class HashTable {
       const to = this.entry(words[from] as number, words[from + 1] as number) - 2;
       for (let word = 2; word < this.#width; word++) this.words[to + word] = words[from + word] as number;
     }
+    freeMemory(words);
   }
 }

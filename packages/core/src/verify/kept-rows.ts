@@ -2,7 +2,7 @@
 // whole table can be compared in memory. Its parts are: where each round starts, the rows' hashes, a mark for each
 // row, and if values are kept, where each row starts and its cells, each after its length.
 import { type BatchSchema, NULL_CELL, RowBatch } from "@tableferry/sdk";
-import { withRoom } from "@tableferry/sdk/internal";
+import { freeMemory, withRoom } from "@tableferry/sdk/internal";
 import { HashTable } from "./hash-table.js";
 import { HASH_WORDS, KEY_HASH } from "./row-hasher.js";
 import { appendToSpill, readSpill, type Spill, writeSpill } from "./spill-file.js";
@@ -140,6 +140,7 @@ export class ChunkWriter {
     const values = withValues ? [marks, bytesOf(starts), this.#values.subarray(0, this.#valueBytes)] : [];
     const parts = [bytesOf(bounds), bytesOf(hashes), ...values];
     const at = (spill && appendToSpill(spill, parts)) ?? new Uint8Array(Buffer.concat(parts));
+    freeMemory(hashes);
     this.#chunks.push({ rows, valueBytes: this.#valueBytes, at });
     this.#rows = 0;
     this.#valueBytes = 0;
@@ -148,6 +149,8 @@ export class ChunkWriter {
 
 /** Some of a chunk's rows: those from `first` to before `end`. */
 export type RowRange = readonly [first: number, end: number];
+
+let sharedHashes: Int32Array | undefined;
 
 /** Reads a chunk back. It holds none of it. */
 export class Chunk {
@@ -169,8 +172,12 @@ export class Chunk {
     return [first, end];
   }
 
+  /** Valid until the next call, on any chunk. A loop that never waits would pile new arrays up. */
   hashes([first, end]: RowRange): Int32Array {
-    return this.#words(this.#hashesAt + first * HASH_WORDS * WORD, (end - first) * HASH_WORDS);
+    sharedHashes ??= new Int32Array(CHUNK_ROWS * HASH_WORDS);
+    const hashes = sharedHashes.subarray(0, (end - first) * HASH_WORDS);
+    this.#fill(bytesOf(hashes), this.#hashesAt + first * HASH_WORDS * WORD);
+    return hashes;
   }
 
   marks([first, end]: RowRange): Uint8Array {
@@ -209,13 +216,19 @@ export class Chunk {
 
   #words(offset: number, count: number): Int32Array {
     const words = new Int32Array(count);
-    bytesOf(words).set(this.#read(offset, count * WORD));
+    this.#fill(bytesOf(words), offset);
     return words;
   }
 
   #read(offset: number, length: number): Buffer {
+    const bytes = Buffer.allocUnsafe(length);
+    this.#fill(bytes, offset);
+    return bytes;
+  }
+
+  #fill(bytes: Uint8Array, offset: number): void {
     const { at } = this.place;
-    if (typeof at === "number") return readSpill(this.keeping.spill as Spill, at + offset, length);
-    return Buffer.from(at.subarray(offset, offset + length));
+    if (typeof at === "number") readSpill(this.keeping.spill as Spill, at + offset, bytes);
+    else bytes.set(at.subarray(offset, offset + bytes.length));
   }
 }

@@ -15,8 +15,8 @@ import { endsOf, readsChangelog, withEnds, withSource } from "../source/connect.
 import { type ColumnMatch, matchColumns } from "./match-columns.js";
 import type { TableCheck, TableRead, VerifyPlan } from "./verify-plan.js";
 
-/** Just under the number of hashes that a `HashTable` of 2 ** 20 slots holds before it grows. */
-const ROWS_PER_ROUND = 750_000;
+/** Just under the number of hashes that a `HashTable` of 2 ** 19 slots holds before it grows. */
+const ROWS_PER_ROUND = 375_000;
 const FEWEST_BUCKETS = 64;
 const MOST_BUCKETS = 1 << 14;
 

@@ -5,8 +5,13 @@ import { closeSync, openSync, readSync, unlinkSync, writeSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { messageOf, TableferryError } from "@tableferry/sdk";
+import { freeMemory } from "@tableferry/sdk/internal";
 
 const BLOCK_BYTES = 16;
+/** The cipher allocates each result. Small ones that are freed at once all get the same memory. */
+const PIECE_BYTES = 1 << 16;
+/** Less than this isn't worth freeing early. */
+const SMALL_BYTES = 1 << 10;
 
 /** This much stays in memory, so that a few rows need no file. */
 const MEMORY_BYTES = 8 << 20;
@@ -54,26 +59,39 @@ export function appendToSpill(spill: Spill, parts: readonly Uint8Array[]): numbe
 }
 
 export function writeSpill(spill: Spill, position: number, bytes: Uint8Array): void {
-  const hidden = crypt(spill, position, bytes);
-  for (let done = 0; done < hidden.length; ) {
-    done += withFile(spill, (file) => writeSync(file, hidden, done, hidden.length - done, position + done));
-  }
+  crypt(spill, position, bytes, (piece, at) => {
+    for (let done = 0; done < piece.length; ) {
+      done += withFile(spill, (file) => writeSync(file, piece, done, piece.length - done, position + at + done));
+    }
+  });
 }
 
-export function readSpill(spill: Spill, position: number, length: number): Buffer {
-  const hidden = Buffer.allocUnsafe(length);
-  const read = withFile(spill, (file) => readSync(file, hidden, 0, length, position));
+/** Fills `bytes`. */
+export function readSpill(spill: Spill, position: number, bytes: Uint8Array): void {
+  const { length } = bytes;
+  const read = withFile(spill, (file) => readSync(file, bytes, 0, length, position));
   if (read < length) throw new TableferryError("INTERNAL", "a temporary file is shorter than what was written to it");
-  return crypt(spill, position, hidden);
+  crypt(spill, position, bytes, (piece, at) => piece.copy(bytes, at));
 }
 
 /** In counter mode this also decrypts, and can start at any position. */
-function crypt({ secret }: Spill, position: number, bytes: Uint8Array): Buffer {
+function crypt(
+  { secret }: Spill,
+  position: number,
+  bytes: Uint8Array,
+  onPiece: (piece: Buffer, at: number) => void,
+): void {
   const counter = Buffer.alloc(BLOCK_BYTES);
   counter.writeBigUInt64BE(BigInt(Math.floor(position / BLOCK_BYTES)), 8);
   const cipher = createCipheriv("aes-256-ctr", secret, counter);
   cipher.update(Buffer.alloc(position % BLOCK_BYTES));
-  return cipher.update(bytes);
+  for (let at = 0; at < bytes.length; at += PIECE_BYTES) {
+    const piece = cipher.update(bytes.subarray(at, at + PIECE_BYTES));
+    onPiece(piece, at);
+    freeMemory(piece, SMALL_BYTES);
+  }
+  // This frees the cipher's own memory, which the collector doesn't count.
+  cipher.final();
 }
 
 function withFile<Result>({ file }: Spill, work: (descriptor: number) => Result): Result {

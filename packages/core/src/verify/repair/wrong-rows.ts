@@ -49,12 +49,13 @@ export class WrongRows {
   static async gather(table: RepairedTable, tasks: readonly ScanTask[], scanner: Scanner, context: Context) {
     const wrong = new WrongRows(table, await keepRows(tasks, scanner, context));
     const rounds = (tasks[0]?.goal as Keeping | undefined)?.rounds ?? 0;
-    const counter = new DifferenceCounter(table.check.allowExtra);
     const keys = new HashTable(2);
+    const counter = new DifferenceCounter(table.check.allowExtra, keys);
     await forEachRound(wrong.kept, rounds, context, (rows, round) => {
       counter.addRound(rows);
       wrong.#decide(rows, keys, round);
     });
+    keys.free();
     wrong.differences = { ...counter.counts, examples: await wrong.#describe(counter.examples) };
     return wrong;
   }
@@ -105,7 +106,7 @@ export class WrongRows {
       for (const chunk of splits.flatMap(({ chunks }) => chunks)) {
         let hashes: Int32Array | undefined;
         const keyAt = (row: number): Hash => {
-          hashes ??= chunk.hashes(chunk.all);
+          hashes ??= chunk.hashes(chunk.all).slice();
           return [hashes[row * HASH_WORDS + KEY_HASH] as number, hashes[row * HASH_WORDS + KEY_HASH + 1] as number];
         };
         const rows: number[] = [];
