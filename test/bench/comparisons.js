@@ -41,12 +41,12 @@ export function comparisons(lab, rows) {
     ],
   });
 
-  const upsert = (ends, what, spoil) => ({
+  const upsert = (ends, what, ...spoil) => ({
     title: `Upsert over ${what}, ${NAMES[ends[0]]} to ${NAMES[ends[1]]}`,
     ours: contender("tableferry --mode upsert", ends, (source, target) => tableferry(source, target, "--mode upsert"), {
       async before(source, target) {
         await measure(tableferry(source, target));
-        await target.query(spoil);
+        for (const sql of spoil) await target.query(sql);
       },
     }),
     others: [copy(ends).ours].map((first) => ({ ...first, name: "tableferry, first load" })),
@@ -84,6 +84,7 @@ export function comparisons(lab, rows) {
   };
   // One row is spoilt, so that an upsert that did nothing would fail its check.
   const oneRow = "UPDATE lineitem SET tax = 9 WHERE id = 1";
+  const allRows = "UPDATE lineitem SET tax = 9";
   return [
     copy(
       toPostgres,
@@ -109,7 +110,8 @@ export function comparisons(lab, rows) {
     duckdbComparison(lab, rows),
     upsert(toPostgres, "the same rows", oneRow),
     upsert(["postgres", "mariadb"], "the same rows", oneRow),
-    upsert(toPostgres, "rows that all differ", "UPDATE lineitem SET tax = 9"),
+    upsert(toPostgres, "rows that all differ", allRows),
+    upsert(toPostgres, "rows that all differ, in a vacuumed table", allRows, "VACUUM ANALYZE lineitem"),
     {
       title: "Growth: ten times the rows, MariaDB to PostgreSQL",
       mostRuns: 1,

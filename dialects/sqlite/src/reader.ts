@@ -7,7 +7,7 @@ const SHORT_TEXT = 48;
 const ZERO = 48;
 
 export async function* read(client: SqliteClient, sql: string, schema: BatchSchema): AsyncGenerator<RowBatch> {
-  const builder = new BatchBuilder(schema);
+  const builder = BatchBuilder.reusing(schema);
   const encoders = schema.columns.map(cellEncoder);
   const textAsItIs = schema.columns.map(keepsText);
   const allowNumbers = !schema.columns.some(needsStorageClass);

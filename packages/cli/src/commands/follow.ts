@@ -1,3 +1,4 @@
+import { setFlagsFromString } from "node:v8";
 import { type Job, type JobEvent, type Options, type Plan, type RunResult, run } from "@tableferry/core";
 import { writeDocuments } from "../output/documents.js";
 import { printLeftBehind } from "../output/left-behind.js";
@@ -10,6 +11,12 @@ import { announce } from "./copy.js";
 
 /** Where there is no terminal, a line about the stream comes this often, if it has moved. */
 const LINE_MILLISECONDS = 30_000;
+
+/**
+ * Buffered changes live just long enough to reach the old heap, which V8 would let grow to four times what is in use.
+ * This makes it twice. It comes after the first copy, since threads start more slowly once a flag has changed.
+ */
+const limitGarbage = () => setFlagsFromString("--heap-growing-percent=100");
 
 /** A changelog has no rows to copy first, so only its changes are reported. */
 export async function follow(job: Job, terminal: Terminal, options: Options, isChangelog = false): Promise<void> {
@@ -37,6 +44,7 @@ export async function follow(job: Job, terminal: Terminal, options: Options, isC
         else printSummary(terminal, event.result, true);
         break;
       case "following":
+        limitGarbage();
         if (event.tables !== tables && !(isChangelog && job.untilCaughtUp))
           terminal.note(`Following the changes of ${counted(event.tables, "table")}.`);
         tables = event.tables;

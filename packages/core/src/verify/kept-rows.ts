@@ -92,6 +92,7 @@ export class ChunkWriter {
 
   finish(): ChunkPlace[] {
     if (this.#rows > 0) this.#store();
+    for (const memory of [this.#hashes, this.#starts, this.#values]) freeMemory(memory);
     return this.#chunks;
   }
 
@@ -110,6 +111,7 @@ export class ChunkWriter {
       const start = cells[at] as number;
       const end = start === NULL_CELL ? start : (cells[at + 1] as number);
       const values = withRoom(this.#values, next, WORD + end - start);
+      if (values !== this.#values) freeMemory(this.#values);
       this.#values = values;
       next = values.writeInt32LE(start === NULL_CELL ? NULL_CELL : end - start, next);
       if (end - start > SHORT_CELL) next += data.copy(values, next, start, end);

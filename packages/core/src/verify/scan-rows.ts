@@ -1,5 +1,5 @@
 import { type Column, type ErrorData, type RowBatch, type Source, type Split, TableferryError } from "@tableferry/sdk";
-import { returnMemory } from "@tableferry/sdk/internal";
+import { freeMemory, returnMemory } from "@tableferry/sdk/internal";
 import { isMasked } from "../job/shape/format.js";
 import { withoutOriginals } from "../mapping/rows/withhold-values.js";
 import type { ShapeSecrets } from "../mapping/shape/row-shaper.js";
@@ -99,7 +99,10 @@ function keeperOf(keeping: Keeping, keyPlaces: readonly number[]): Collector {
   return {
     handlers: keeping.withValues ? forValues : {},
     add: (hashes, batch) => writer.add(hashes, batch, fittedCells),
-    result: () => ({ kind: "keep", chunks: writer.finish(), columns, refused }),
+    result() {
+      freeMemory(fittedCells);
+      return { kind: "keep", chunks: writer.finish(), columns, refused };
+    },
   };
 }
 

@@ -47,3 +47,16 @@ export function returnMemory({ data, cells }: RowBatch): void {
   if (data.length > HUGE_BYTES) freeMemory(data);
   else if (spareData.length < MOST_SPARE) spareData.push(data);
 }
+
+const singleUse = new WeakSet<RowBatch>();
+
+/** Lets an SQL change sink free the batch once it has loaded it, which is long before its `flush`. */
+export function markSingleUse(batch: RowBatch): void {
+  singleUse.add(batch);
+}
+
+export function freeIfSingleUse(batch: RowBatch): void {
+  if (!singleUse.delete(batch)) return;
+  freeMemory(batch.data);
+  freeMemory(batch.cells);
+}

@@ -1,6 +1,7 @@
 // Applies a followed source's changes to an SQL target, by way of staging tables.
 
 import { BatchBuilder } from "../../batch/batch-builder.js";
+import { freeIfSingleUse } from "../../batch/batch-memory.js";
 import type { BatchSchema, RowBatch } from "../../batch/row-batch.js";
 import type { ChangeSink, ChangeTransaction, TargetChange } from "../../contracts/change-sink.js";
 import type { ExistingTable } from "../../contracts/ddl.js";
@@ -142,6 +143,7 @@ export function sqlChangeSink(
           current = { kind, schema: batch.schema, load: await start(kind, batch.schema, options.onUnmatched) };
         }
         await current.load.write(batch);
+        freeIfSingleUse(batch);
       });
 
     const afterEarlierCalls = <Args extends unknown[], Result>(work: (...args: Args) => Promise<Result>) =>
