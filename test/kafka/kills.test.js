@@ -96,11 +96,28 @@ for (const [mode, key, ddl] of [
     if (ddl) await source.query(ddl);
     const { status, stderr } = await command(args);
     expect(status, stderr).toBe(0);
+    if (!ddl) expect(stderr).toContain("a split that didn't end has sent some of its rows");
     const target = await database("postgres");
     await copy(topics, target);
     expect([await target.count("t"), await target.value("SELECT sum(id) FROM t")]).toEqual([2, "3"]);
   });
 }
+
+testOn("postgres")("a killed copy that doesn't follow cancels no other job's rows when it resumes", async () => {
+  const table = "CREATE TABLE t (id int PRIMARY KEY)";
+  const [first, second] = [await database("postgres", table), await database("postgres", table)];
+  const topics = kafka.namespace();
+  await copy(first, topics);
+  await first.query("INSERT INTO t VALUES (1)");
+  await second.query("INSERT INTO t VALUES (20)");
+  await killAt(["copy", first.url, topics.url, "--mode", "append"], "before-commit", 1);
+  await copy(second, topics, { mode: "append" });
+  const { status, stderr } = await command(["copy", first.url, topics.url, "--mode", "append"]);
+  expect(status, stderr).toBe(0);
+  const target = await database("postgres");
+  await copy(topics, target);
+  expect(await target.rows("t")).toEqual([["1"], ["20"]]);
+});
 
 for (const seed of SEEDS) {
   testOn("postgres", "mysql")(

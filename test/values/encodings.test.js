@@ -9,6 +9,8 @@ import fc from "fast-check";
 import { expect, onTestFinished, test } from "vitest";
 import { BinaryEncoder } from "../../dialects/postgres/dist/copy/binary-encoder.js";
 import { CopyOut } from "../../dialects/postgres/dist/copy/copy-out.js";
+import { findByteByByte, findCells } from "../../dialects/postgres/dist/copy/find-cells.js";
+import { readingWasm } from "../../dialects/postgres/dist/copy/wasm.js";
 import { database, scratchFolder, testEach, testOn } from "../support/databases.js";
 import { command, copy, dialectOf } from "../support/jobs.js";
 
@@ -282,13 +284,18 @@ test("a COPY's rows are found wherever the socket cuts them", () => {
     head.writeUInt32BE(body.length + 4, 1);
     return Buffer.concat([head, body]);
   };
-  const rows = fc.array(fc.uint8Array({ minLength: 6, maxLength: 20 }).map((bytes) => Buffer.from(bytes)));
+  const hex = (parts) => Buffer.concat(parts).toString("hex");
+  const rows = fc.array(fc.uint8Array({ minLength: 1, maxLength: 20 }).map((bytes) => Buffer.from(bytes)));
   fc.assert(
     fc.property(
       rows,
       fc.boolean(),
-      fc.array(fc.integer({ min: 1, max: 30 }), { minLength: 1 }),
-      (bodies, binary, cuts) => {
+      fc.array(fc.oneof(fc.integer({ min: 1, max: 30 }), fc.constantFrom(200, 200_000)), { minLength: 1 }),
+      fc.constantFrom(1, 1, 1, 3000),
+      (texts, binary, lengths, repeats) => {
+        // A binary row is longer than the trailer.
+        const bodies = texts.map((bytes) => Buffer.alloc(bytes.length * repeats + (binary ? 5 : 0), bytes));
+        const cuts = lengths.map((cut) => (repeats > 1 ? 1000 * cut : cut));
         const messages = binary
           ? [...bodies, Buffer.from([255, 255])].map((body, at) =>
               at === 0 ? Buffer.concat([Buffer.alloc(19), body]) : body,
@@ -307,19 +314,29 @@ test("a COPY's rows are found wherever the socket cuts them", () => {
         stream.on("data", (chunk) => passed.push(chunk));
         new CopyOut("", binary, (bytes, whole, ended) => {
           count += ended;
-          if (ended > 0)
-            expect(Buffer.concat([...got, bytes.subarray(0, whole)])).toEqual(Buffer.concat(bodies.slice(0, count)));
+          if (ended > 0) expect(hex([...got, bytes.subarray(0, whole)])).toBe(hex(bodies.slice(0, count)));
           got.push(Buffer.from(bytes));
         }).submit({ stream, query() {} });
         for (let at = 0, turn = 0; at < wire.length; at += cuts[turn++ % cuts.length])
           stream.emit("data", Buffer.from(wire.subarray(at, at + cuts[turn % cuts.length])));
-        expect([Buffer.concat(got), count, Buffer.concat(passed)]).toEqual([
-          Buffer.concat(bodies),
-          bodies.length,
-          Buffer.concat(others),
-        ]);
+        expect([hex(got), count, Buffer.concat(passed)]).toEqual([hex(bodies), bodies.length, Buffer.concat(others)]);
       },
     ),
     { seed: 1, numRuns: 300 },
   );
+});
+
+test("WebAssembly finds the cells of a text COPY that a plain loop finds", () => {
+  expect(readingWasm()).toBeDefined();
+  const compare = (data, start) => {
+    const hashed = ({ cells, escaped, rows }) => [hash("md5", cells), hash("md5", escaped), rows];
+    expect(hashed(findCells(data, start, data.length))).toEqual(hashed(findByteByByte(data, start, data.length)));
+  };
+  const text = fc.string({ unit: fc.constantFrom(..."\t\n\\Naaaé"), maxLength: 300, size: "max" });
+  fc.assert(
+    fc.property(text, text, (before, rows) => compare(Buffer.from(`${before}${rows}\n`), Buffer.byteLength(before))),
+    { seed: 1, numRuns: 500 },
+  );
+  // The most cells, and the most escapes, that fit its memory.
+  for (const row of ["\n", "\\\n"]) compare(Buffer.alloc(2 << 20, row), 0);
 });

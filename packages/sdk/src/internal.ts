@@ -1,5 +1,5 @@
 // For Tableferry's own packages, which pin this one's version. It is not public API, and no dialect needs it.
-export { borrowCells, markSingleUse, returnCells, returnMemory } from "./batch/batch-memory.js";
+export { borrowCells, doneWithBatch, returnCells, returnMemory } from "./batch/batch-memory.js";
 export { freeChanges } from "./batch/change-buffer.js";
 export { freeMemory } from "./batch/free-memory.js";
 export { withRoom } from "./batch/row-batch.js";

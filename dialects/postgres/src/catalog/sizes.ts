@@ -2,7 +2,7 @@ import type { TableId } from "@tableferry/sdk";
 import type { PostgresClient } from "../client.js";
 import { byPlace, fromTables, IS_HEAP } from "./from-tables.js";
 
-/** The table `c` hasn't changed since it was analysed. A server that keeps no counts, such as a standby, shows neither. */
+/** The table `c` hasn't changed since it was analysed. A standby keeps no counts, so there this is never true. */
 const UNCHANGED = `pg_stat_get_mod_since_analyze(c.oid) = 0
   AND pg_stat_get_analyze_count(c.oid) + pg_stat_get_autoanalyze_count(c.oid) > 0`;
 

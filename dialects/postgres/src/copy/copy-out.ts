@@ -7,9 +7,10 @@ const DATA = 100;
 const DONE = 99;
 const ERROR = 69;
 /** The length of a message's type and size. */
-const HEADER = 5;
-/** The length of the header in a binary `COPY`'s first message. Its trailer is a message of two bytes. */
+const HEADER_BYTES = 5;
+/** The length of the header in a binary `COPY`'s first message. Its trailer is a message of its own. */
 const BINARY_HEADER = 19;
+const BINARY_TRAILER = 2;
 
 /**
  * Receives row data, valid only during the call. `rows` rows end in `bytes`, the last of them at offset `whole`. Of the
@@ -72,13 +73,13 @@ export class CopyOut implements pg.Submittable {
     let whole = 0;
     let rows = 0;
     let rest: Buffer | undefined;
-    let isJoined = false;
+    let hasTriedJoining = false;
     while (at < chunk.length) {
       // Most rows of a read are moved at once. The code below is for those at its ends, and for other messages.
-      if (!isJoined && this.#left === 0 && this.#skip === 0) {
-        isJoined = true;
-        const joined = joinRows(chunk, at, out);
-        at += joined.bytes + HEADER * joined.rows;
+      if (!hasTriedJoining && this.#left === 0 && this.#skip === 0) {
+        hasTriedJoining = true;
+        const joined = joinRows(chunk, at, out, this.binary ? BINARY_TRAILER + 1 : 1);
+        at += joined.bytes + HEADER_BYTES * joined.rows;
         out += joined.bytes;
         rows += joined.rows;
         whole = out;
@@ -87,14 +88,14 @@ export class CopyOut implements pg.Submittable {
       if (this.#left === 0) {
         const type = chunk[at];
         if (type === DONE || type === ERROR) rest = chunk.subarray(at);
-        else if (at + HEADER > chunk.length) this.#carry = Buffer.from(chunk.subarray(at));
+        else if (at + HEADER_BYTES > chunk.length) this.#carry = Buffer.from(chunk.subarray(at));
         if (rest || this.#carry) break;
         this.#left = chunk.readUInt32BE(at + 1) + 1;
         this.#isRow = type === DATA;
         if (this.#isRow) {
-          this.#left -= HEADER;
-          at += HEADER;
-          if (this.binary && this.#left - this.#skip === 2) this.#skip += 2;
+          this.#left -= HEADER_BYTES;
+          at += HEADER_BYTES;
+          if (this.binary && this.#left - this.#skip === BINARY_TRAILER) this.#skip += BINARY_TRAILER;
         }
       }
       const end = Math.min(at + this.#left, chunk.length);

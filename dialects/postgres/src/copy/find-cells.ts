@@ -1,22 +1,17 @@
 // Finds the cells in the rows of a text `COPY`, where every tab and line feed ends one.
 
-import { lazyWasm, PAGE_BYTES } from "./wasm.js";
+import { PAGE_BYTES, READING_BYTES, readingWasm } from "./wasm.js";
 
 const TAB = 9;
 const NEWLINE = 10;
 const BACKSLASH = 92;
 
-// The layout of the WebAssembly's memory. A cell takes one byte of text at least, and two if it has a backslash.
-const MOST_TEXT_BYTES = 2 << 20;
+// The layout of the WebAssembly's memory. Each byte of text may need 2 bytes for `escaped`, and 8 for `cells`.
+const MOST_TEXT_BYTES = READING_BYTES / 12;
 const COUNTS_AT = PAGE_BYTES;
 const TEXT_AT = COUNTS_AT + 16;
 const ESCAPED_AT = TEXT_AT + MOST_TEXT_BYTES;
 const CELLS_AT = ESCAPED_AT + 2 * MOST_TEXT_BYTES;
-const MEMORY_BYTES = CELLS_AT + 8 * MOST_TEXT_BYTES;
-
-interface Exports {
-  findCells(text: number, end: number, shift: number, cells: number, escaped: number, counts: number): void;
-}
 
 export interface FoundCells {
   /** The start and end of each cell. */
@@ -26,13 +21,11 @@ export interface FoundCells {
   rows: number;
 }
 
-const wasm = lazyWasm<Exports>(MEMORY_BYTES);
-
-/** For the whole rows in `data[start..end]`. The result is valid until the next call. */
+/** For the whole rows in `data[start..end]`. The result is valid until the next use of `readingWasm`. */
 export function findCells(data: Buffer, start: number, end: number): FoundCells {
-  const started = wasm();
-  if (!started || end - start > MOST_TEXT_BYTES) return findByteByByte(data, start, end);
-  const { memory, exports } = started;
+  const wasm = readingWasm();
+  if (!wasm || end - start > MOST_TEXT_BYTES) return findByteByByte(data, start, end);
+  const { memory, exports } = wasm;
   const textEnd = TEXT_AT + data.copy(memory, TEXT_AT, start, end);
   exports.findCells(TEXT_AT, textEnd, start - TEXT_AT, CELLS_AT, ESCAPED_AT, COUNTS_AT);
   return {
@@ -42,7 +35,7 @@ export function findCells(data: Buffer, start: number, end: number): FoundCells 
   };
 }
 
-function findByteByByte(data: Buffer, start: number, end: number): FoundCells {
+export function findByteByByte(data: Buffer, start: number, end: number): FoundCells {
   const cells: number[] = [];
   const escaped: number[] = [];
   let rows = 0;

@@ -25,6 +25,8 @@ export interface Wasm<Exports> {
 }
 
 let compiled: object | undefined;
+/** A failure takes long, so there is no second attempt. */
+let hasFailed = typeof WebAssembly === "undefined";
 
 /**
  * An instance with a memory of a fixed size. Pages that are never written cost nothing. Undefined where Node has no
@@ -34,7 +36,7 @@ export function startWasm<Exports>(
   bytes: number,
   callbacksFor: (memory: Buffer) => Callbacks = () => ({ putFloat: () => 0, leaveGap() {} }),
 ): Wasm<Exports> | undefined {
-  if (typeof WebAssembly === "undefined") return undefined;
+  if (hasFailed) return undefined;
   try {
     compiled ??= new WebAssembly.Module(Buffer.from(WASM_BASE64, "base64"));
     // Growing a memory would detach its buffer, after which V8 checks every use of any typed array for that.
@@ -43,16 +45,24 @@ export function startWasm<Exports>(
     const { exports } = new WebAssembly.Instance(compiled, { env: { memory: pages }, index: callbacksFor(memory) });
     return { memory, exports: exports as Exports };
   } catch (error) {
-    if (error instanceof RangeError || error instanceof WebAssembly.CompileError) return undefined;
-    throw error;
+    if (!(error instanceof RangeError || error instanceof WebAssembly.CompileError)) throw error;
+    hasFailed = true;
+    return undefined;
   }
 }
 
-/** Starts one instance for this thread, when it is first asked for. */
-export function lazyWasm<Exports>(bytes: number): () => Wasm<Exports> | undefined {
-  let tried: { wasm: Wasm<Exports> | undefined } | undefined;
-  return () => {
-    tried ??= { wasm: startWasm<Exports>(bytes) };
-    return tried.wasm;
-  };
+/** The functions that keep nothing in memory from one call to the next. Each has a file in `assembly/`. */
+interface ReadingExports {
+  findCells(text: number, end: number, shift: number, cells: number, escaped: number, counts: number): void;
+  joinRows(at: number, end: number, leastBytes: number, out: number, counts: number): number;
+}
+
+export const READING_BYTES = 24 << 20;
+
+let reading: Wasm<ReadingExports> | undefined;
+
+/** This thread's instance for those functions. They share one, since each takes 10 GB of addresses. */
+export function readingWasm(): Wasm<ReadingExports> | undefined {
+  reading ??= startWasm(READING_BYTES);
+  return reading;
 }

@@ -11,7 +11,7 @@ import {
 import { encode, KEYS, type StoredTable } from "./format.js";
 import { type History, keysOf, removing } from "./history.js";
 import type { JobLease } from "./job-lease.js";
-import { type JobSink, withUnrecordedRows } from "./unrecorded-rows.js";
+import { type JobSink, tablesWithUnrecordedRows } from "./unrecorded-rows.js";
 
 /** A table whose copy must start over. */
 export interface Restart {
@@ -67,8 +67,9 @@ async function planUndo(history: History, restarts: readonly Restart[], sink: Jo
     .filter((key) => outlivesParent(key, history, ddl) && !droppedKeys.has(tableKey(key.table)));
 
   const existed = present.filter(({ table, refresh }) => !refresh && table.action !== "create");
+  // Rows that were loaded for a swap are left to `dropStaging`.
   const inPlace = existed.flatMap(({ table }) => (table.staged ? [] : table));
-  const unrecorded = await withUnrecordedRows(inPlace, history, sink);
+  const unrecorded = await tablesWithUnrecordedRows(inPlace, history, sink);
   const written = existed.filter(({ table }) => unrecorded.has(table) || hasChanged(history, table));
   const emptied = new Set(written.map(({ table }) => tableKey(table.id)));
   for (const { table, existing } of written) {

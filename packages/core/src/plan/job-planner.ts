@@ -8,7 +8,7 @@ import type { ValidJob } from "../job/validate-job.js";
 import { KEYS } from "../ledger/format.js";
 import { History } from "../ledger/history.js";
 import { type Identity, identify } from "../ledger/identity.js";
-import type { JobSink } from "../ledger/unrecorded-rows.js";
+import { type JobSink, UNRECORDED_ROWS } from "../ledger/unrecorded-rows.js";
 import { type End, endsOf, withEnds } from "../source/connect.js";
 import { addKeys, cannotVerify, checkPlainSink } from "./plain-sink.js";
 import { type ResumeActions, reconcile } from "./resume/reconcile.js";
@@ -168,7 +168,7 @@ export class JobPlanner {
     const actions = await reconcile(planned, targets.links, resume, sink);
     for (const [reason, restarts] of groupBy(actions.restarts, (restart) => restart.reason)) {
       const begun = restarts
-        .filter(({ table }) => resume.history.rows(table.sources) > 0)
+        .filter(({ table }) => reason === UNRECORDED_ROWS || resume.history.rows(table.sources) > 0)
         .map(({ table }) => table.label);
       if (begun.length > 0 && !resume.restarts)
         this.context.warn(`Starting over with ${listSome(begun, 10)}, because ${reason}.`);

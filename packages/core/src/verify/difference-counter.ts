@@ -1,5 +1,5 @@
 import type { RowDifference } from "../job/verify-result.js";
-import { HashTable } from "./hash-table.js";
+import type { HashTable } from "./hash-table.js";
 import { COUNT, KEY_HIGH, KEY_LOW, type RowCounts } from "./row-counts.js";
 import type { Hash } from "./scan-rows.js";
 
@@ -23,18 +23,13 @@ export class DifferenceCounter {
   readonly examples: Example[] = [];
   readonly #examplesLeft: Record<Kind, number>;
 
-  /** Each round clears `keys`, so the caller may use it between rounds. */
-  constructor(
-    allowExtra: boolean,
-    private readonly keys = new HashTable(2),
-  ) {
+  constructor(allowExtra: boolean) {
     const most = EXAMPLES_OF_EACH_KIND;
     this.#examplesLeft = { missing: most, extra: allowExtra ? 0 : most, changed: most };
   }
 
-  /** `rows` has the source's counts minus the target's. No key may be in two rounds. */
-  addRound(rows: RowCounts): void {
-    const { keys } = this;
+  /** `rows` has the source's counts minus the target's. No key may be in two rounds. `keys` is overwritten. */
+  addRound(rows: RowCounts, keys: HashTable): void {
     const forEachUnmatched = (visit: (key: number, count: number, row: number) => void) =>
       rows.forEach((at) => {
         const count = rows.words[at + COUNT] as number;

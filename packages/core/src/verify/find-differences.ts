@@ -4,6 +4,7 @@ import type { RowDifference, TableComparison } from "../job/verify-result.js";
 import type { UnevenBucket } from "./bucket-balance.js";
 import { describeRows } from "./describe-rows.js";
 import { DifferenceCounter, EXAMPLES_OF_EACH_KIND, type Example } from "./difference-counter.js";
+import { HashTable } from "./hash-table.js";
 import { Chunk, type Keeping, NO_ROUND } from "./kept-rows.js";
 import { RowCounts } from "./row-counts.js";
 import type { Cells, ScanTask } from "./scan-rows.js";
@@ -18,6 +19,9 @@ export interface KeptSplit extends Omit<ResultOf<"keep">, "chunks"> {
   task: ScanTask;
   chunks: Chunk[];
 }
+
+/** `rows` has the source's count of each of the round's rows, less the target's. `keys` is spare room, with two fields. */
+type OnRound = (rows: RowCounts, keys: HashTable, round: number) => void;
 
 /** Reads a table twice more: for the hashes of the rows in its uneven buckets, and for the values of some examples. */
 export async function findDifferences(
@@ -36,7 +40,9 @@ export async function findDifferences(
   const counted = new Set([...missing, ...extra]);
   const toRead = uneven.filter((bucket) => !counted.has(bucket));
 
-  await compareHashes(table, inRounds(table, toRead, rowsPerRound), scanner, context, (rows) => counter.addRound(rows));
+  await compareHashes(table, inRounds(table, toRead, rowsPerRound), scanner, context, (rows, keys) =>
+    counter.addRound(rows, keys),
+  );
   return { ...counter.counts, examples: await readExamples(table, counter.examples, scanner, context) };
 }
 
@@ -65,7 +71,7 @@ export async function compareHashes(
   keeping: Keeping,
   scanner: Scanner,
   context: Context,
-  onRound: (rows: RowCounts) => void,
+  onRound: OnRound,
 ): Promise<void> {
   const { rounds, roundOf } = keeping;
   const read = (goal: Keeping) => keepRows(scanTasks(table, { kind: "keep", ...goal }), scanner, context);
@@ -98,25 +104,26 @@ export async function keepRows(tasks: readonly ScanTask[], scanner: Scanner, con
   return kept;
 }
 
-/** `rows` has the source's count of each of the round's rows, less the target's. */
 export async function forEachRound(
   kept: readonly KeptSplit[],
   rounds: number,
   context: Context,
-  onRound: (rows: RowCounts, round: number) => void,
+  onRound: OnRound,
 ): Promise<void> {
   const rows = new RowCounts();
+  const keys = new HashTable(2);
   for (let round = 0; round < rounds; round++) {
     // Lets a signal through, since a round never waits.
     await new Promise(setImmediate);
     context.throwIfAborted();
     rows.clear();
     for (const { task, chunks } of kept) {
-      for (const chunk of chunks) rows.addRows(chunk.hashes(chunk.round(round)), task.side === "source" ? 1 : -1);
+      for (const chunk of chunks) rows.addRows(chunk.borrowHashes(chunk.round(round)), task.side === "source" ? 1 : -1);
     }
-    onRound(rows, round);
+    onRound(rows, keys, round);
   }
   rows.free();
+  keys.free();
 }
 
 /** Reads the values of the example rows. An example whose row has changed in the meantime is left out. */

@@ -174,8 +174,8 @@ export class Chunk {
     return [first, end];
   }
 
-  /** Valid until the next call, on any chunk. A loop that never waits would pile new arrays up. */
-  hashes([first, end]: RowRange): Int32Array {
+  /** The array is reused, to avoid garbage. It is valid until the next call on any chunk. */
+  borrowHashes([first, end]: RowRange): Int32Array {
     sharedHashes ??= new Int32Array(CHUNK_ROWS * HASH_WORDS);
     const hashes = sharedHashes.subarray(0, (end - first) * HASH_WORDS);
     this.#fill(bytesOf(hashes), this.#hashesAt + first * HASH_WORDS * WORD);

@@ -48,15 +48,8 @@ export function returnMemory({ data, cells }: RowBatch): void {
   else if (spareData.length < MOST_SPARE) spareData.push(data);
 }
 
-const singleUse = new WeakSet<RowBatch>();
-
-/** Lets an SQL change sink free the batch once it has loaded it, which is long before its `flush`. */
-export function markSingleUse(batch: RowBatch): void {
-  singleUse.add(batch);
-}
-
-export function freeIfSingleUse(batch: RowBatch): void {
-  if (!singleUse.delete(batch)) return;
-  freeMemory(batch.data);
-  freeMemory(batch.cells);
-}
+/**
+ * The SDK's own methods that are done with a batch once they resolve. The contract promises that only after `flush`, so
+ * a method that wraps one of these may still use the batch.
+ */
+export const doneWithBatch = new WeakSet<(batch: RowBatch) => Promise<void>>();

@@ -3,7 +3,7 @@ import type { Step } from "../../job/plan-format.js";
 import { type ForeignKeysEntry, KEYS, type StoredTable } from "../../ledger/format.js";
 import { markingStale, removing } from "../../ledger/history.js";
 import { outlivesParent, type Restart } from "../../ledger/teardown.js";
-import { type JobSink, withUnrecordedRows } from "../../ledger/unrecorded-rows.js";
+import { type JobSink, tablesWithUnrecordedRows, UNRECORDED_ROWS } from "../../ledger/unrecorded-rows.js";
 import { hasUniqueKey } from "../target/new-tables.js";
 import type { ResumeView } from "../target/resume-view.js";
 import type { TableLinks } from "../target/table-links.js";
@@ -46,13 +46,12 @@ export async function reconcile(
   }
   const kept = () => resumed.filter((table) => !reasons.has(table));
   for (const table of await lostTables(kept(), resume, ddl)) reasons.set(table, "the rows that it was given are gone");
-  const unrecorded = await withUnrecordedRows(
+  const unrecorded = await tablesWithUnrecordedRows(
     kept().map(({ earlier }) => earlier),
     history,
     sink,
   );
-  for (const table of kept().filter(({ earlier }) => unrecorded.has(earlier)))
-    reasons.set(table, "a split that didn't end has sent some of its rows");
+  for (const table of kept().filter(({ earlier }) => unrecorded.has(earlier))) reasons.set(table, UNRECORDED_ROWS);
   if (resume.follows) restartPartialGroups(reasons, resumed, links, resume);
   restartLinked(reasons, resumed, resume, ddl);
   if (restartPartialSubset(reasons, planned, resumed, resume)) restartLinked(reasons, resumed, resume, ddl);

@@ -83,7 +83,6 @@ export class GroupWriter {
     const triggersOff = { before: tables.flatMap(({ before }) => before), after: tables.flatMap(({ after }) => after) };
     const options = { checkReferences: this.#keysInForce, asReplica: !this.#keysInForce, triggersOff, fence };
     const begin = () => (sink.changes as ChangeSink).begin(options);
-    for (const writer of this.#writers) writer.sinkReleasesBatches = sink.changes?.releasesBatches === true;
     this.#keyChecks ??= await KeyChecks.of(this.#writers, sink.ddl as Ddl, this.#bypassHint);
     const checks = this.#keyChecks;
     if (seize) await sink.ledger?.seize?.(seize);

@@ -115,8 +115,8 @@ export interface WrongKeys {
 
 export async function findWrongKeys(check: TableCheck, keeping: Keeping, scanner: Scanner, context: Context) {
   const found: WrongKeys = { filter: newKeyFilter(), isEmpty: true, counter: new DifferenceCounter(check.allowExtra) };
-  await compareHashes(check, keeping, scanner, context, (rows) => {
-    found.counter.addRound(rows);
+  await compareHashes(check, keeping, scanner, context, (rows, keys) => {
+    found.counter.addRound(rows, keys);
     rows.forEach((at) => {
       const count = rows.words[at + COUNT] as number;
       if (count === 0 || (count < 0 && check.allowExtra)) return;

@@ -1,7 +1,7 @@
 // Writes one table's wrong rows, in the steps that `GroupWriter` puts in order.
 import { setImmediate as nextTurn } from "node:timers/promises";
 import { type ChangeTransaction, type ForeignKey, spellOption, TableferryError, uniqueKeys } from "@tableferry/sdk";
-import { markSingleUse, moment } from "@tableferry/sdk/internal";
+import { doneWithBatch, freeMemory, moment } from "@tableferry/sdk/internal";
 import { changesColumns, References } from "./references.js";
 import { parentsAmong } from "./repaired-table.js";
 import type { RespeltRow } from "./respelt-keys.js";
@@ -16,8 +16,6 @@ export class TableWriter {
   /** Whether any row has been sent, and the rows of the steps that have ended. */
   hasStarted = false;
   written: WrittenRows = { inserted: 0, updated: 0, deleted: 0 };
-  /** Whether the sink keeps none of the batches that it is given. */
-  sinkReleasesBatches = false;
   #respelt: readonly RespeltRow[] = [];
   /** The keys of the rows in `#respelt`, which are neither deleted nor inserted. */
   isRespelt: BatchChoice["except"];
@@ -132,8 +130,8 @@ export class TableWriter {
   async #send(transaction: ChangeTransaction, call: "write" | "update" | "delete", fates: Fate[], choice: BatchChoice) {
     for (const batch of this.wrong.batches(fates, { ...choice, except: this.isRespelt })) {
       this.hasStarted = true;
-      if (this.sinkReleasesBatches) markSingleUse(batch);
       await transaction[call](batch);
+      if (doneWithBatch.has(transaction[call])) for (const memory of [batch.data, batch.cells]) freeMemory(memory);
       moment("after-repair-batch");
       // Lets a signal through, since a database in this process never waits.
       await nextTurn();

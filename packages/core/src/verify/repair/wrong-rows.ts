@@ -6,7 +6,7 @@ import { batchNormalizer } from "../batch-normalizer.js";
 import { describeRows } from "../describe-rows.js";
 import { DifferenceCounter, type Example } from "../difference-counter.js";
 import { type Differences, forEachRound, type KeptSplit, keepRows } from "../find-differences.js";
-import { HashTable } from "../hash-table.js";
+import type { HashTable } from "../hash-table.js";
 import { type Chunk, type Keeping, NULL_IN_KEY } from "../kept-rows.js";
 import { COUNT, type RowCounts } from "../row-counts.js";
 import { HASH_WORDS, KEY_HASH, ROW_HASH } from "../row-hasher.js";
@@ -49,13 +49,11 @@ export class WrongRows {
   static async gather(table: RepairedTable, tasks: readonly ScanTask[], scanner: Scanner, context: Context) {
     const wrong = new WrongRows(table, await keepRows(tasks, scanner, context));
     const rounds = (tasks[0]?.goal as Keeping | undefined)?.rounds ?? 0;
-    const keys = new HashTable(2);
-    const counter = new DifferenceCounter(table.check.allowExtra, keys);
-    await forEachRound(wrong.kept, rounds, context, (rows, round) => {
-      counter.addRound(rows);
+    const counter = new DifferenceCounter(table.check.allowExtra);
+    await forEachRound(wrong.kept, rounds, context, (rows, keys, round) => {
+      counter.addRound(rows, keys);
       wrong.#decide(rows, keys, round);
     });
-    keys.free();
     wrong.differences = { ...counter.counts, examples: await wrong.#describe(counter.examples) };
     return wrong;
   }
@@ -106,7 +104,7 @@ export class WrongRows {
       for (const chunk of splits.flatMap(({ chunks }) => chunks)) {
         let hashes: Int32Array | undefined;
         const keyAt = (row: number): Hash => {
-          hashes ??= chunk.hashes(chunk.all).slice();
+          hashes ??= chunk.borrowHashes(chunk.all).slice();
           return [hashes[row * HASH_WORDS + KEY_HASH] as number, hashes[row * HASH_WORDS + KEY_HASH + 1] as number];
         };
         const rows: number[] = [];
@@ -143,7 +141,7 @@ export class WrongRows {
 
     keys.clear();
     for (const { side, chunk, range } of parts) {
-      const hashes = chunk.hashes(range);
+      const hashes = chunk.borrowHashes(range);
       for (let at = 0; at < hashes.length; at += HASH_WORDS) {
         const key = keyAt(hashes, at);
         (keys.words[key + ROWS_IN[side]] as number)++;
@@ -151,7 +149,7 @@ export class WrongRows {
     }
     for (const { side, chunk, range } of parts) {
       const sign = side === "source" ? 1 : -1;
-      const hashes = chunk.hashes(range);
+      const hashes = chunk.borrowHashes(range);
       const marks = chunk.marks(range);
       for (let row = 0, at = 0; row < marks.length; row++, at += HASH_WORDS) {
         const count = rows.entry(hashes[at + ROW_HASH] as number, hashes[at + ROW_HASH + 1] as number) + COUNT;
@@ -207,7 +205,7 @@ export class WrongRows {
 }
 
 function findRow(chunk: Chunk, [low, high]: Hash): number | undefined {
-  const hashes = chunk.hashes(chunk.all);
+  const hashes = chunk.borrowHashes(chunk.all);
   for (let at = 0; at < hashes.length; at += HASH_WORDS) {
     if (hashes[at + ROW_HASH] === low && hashes[at + ROW_HASH + 1] === high) return at / HASH_WORDS;
   }

@@ -1,7 +1,7 @@
 // Applies a followed source's changes to an SQL target, by way of staging tables.
 
 import { BatchBuilder } from "../../batch/batch-builder.js";
-import { freeIfSingleUse } from "../../batch/batch-memory.js";
+import { doneWithBatch } from "../../batch/batch-memory.js";
 import type { BatchSchema, RowBatch } from "../../batch/row-batch.js";
 import type { ChangeSink, ChangeTransaction, TargetChange } from "../../contracts/change-sink.js";
 import type { ExistingTable } from "../../contracts/ddl.js";
@@ -135,16 +135,18 @@ export function sqlChangeSink(
           return failed;
         });
 
-    const taking = (kind: Kind) =>
-      step(async (batch: RowBatch) => {
+    const taking = (kind: Kind) => {
+      const take = step(async (batch: RowBatch) => {
         if (batch.rowCount === 0) return;
         if (current?.kind !== kind || current.schema !== batch.schema) {
           await settle();
           current = { kind, schema: batch.schema, load: await start(kind, batch.schema, options.onUnmatched) };
         }
         await current.load.write(batch);
-        freeIfSingleUse(batch);
       });
+      doneWithBatch.add(take);
+      return take;
+    };
 
     const afterEarlierCalls = <Args extends unknown[], Result>(work: (...args: Args) => Promise<Result>) =>
       step((...args: Args) => settle().then(() => work.apply(relations, args)));
