@@ -122,7 +122,7 @@ describe("resuming", () => {
     const steps = [0, 1].map((split) => ({ id: `0:split:t:${split}`, kind: "split", split }));
     const resume = new ResumeView(new History(new Map(Object.entries(entries))), mode, { restart });
     const ddl = { describeTables: () => [], hasRows: () => [hasRows] };
-    const actions = await reconcile([{ target, tables, steps }], new TableLinks([target]), resume, ddl);
+    const actions = await reconcile([{ target, tables, steps }], new TableLinks([target]), resume, { ddl });
     const reasons = actions.restarts.map(({ reason }) => reason);
     return { changes: actions.changes, reasons, done: steps.map((step) => step.done?.rows) };
   }

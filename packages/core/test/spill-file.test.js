@@ -10,12 +10,18 @@ function fullSpill() {
   return spill;
 }
 
+function textAt(spill, position, length) {
+  const bytes = Buffer.alloc(length);
+  readSpill(spill, position, bytes);
+  return bytes.toString();
+}
+
 test("any part can be read back, and the file has no name and shows no value", () => {
   const spill = fullSpill();
   const values = ["abc", "ann@example.com".repeat(9), "z"];
   const positions = values.map((text) => appendToSpill(spill, [Buffer.from(text)]));
-  expect(values.map((text, at) => readSpill(spill, positions[at], text.length).toString())).toEqual(values);
-  expect(readSpill(spill, positions[1] + 19, 7).toString()).toBe("example");
+  expect(values.map((text, at) => textAt(spill, positions[at], text.length))).toEqual(values);
+  expect(textAt(spill, positions[1] + 19, 7)).toBe("example");
 
   const { nlink, size } = fstatSync(spill.file.descriptor);
   const stored = Buffer.alloc(size);
