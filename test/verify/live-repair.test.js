@@ -65,6 +65,32 @@ testEach(["postgres", "mysql"], "it doesn't undo what the source has done since 
   expect(await pair.target.column("SELECT id FROM items WHERE note = 'newer' ORDER BY id")).toEqual(["41", "98"]);
 });
 
+testEach(["postgres", "mysql", "sqlite"], "it leaves the source's orphans, as the job does", async (to) => {
+  const source = await database(
+    "postgres",
+    `CREATE TABLE parents (id int PRIMARY KEY); INSERT INTO parents VALUES (1), (2);
+    CREATE TABLE children (id int PRIMARY KEY, parent int REFERENCES parents); INSERT INTO children VALUES (1, 1), (2, 2)`,
+  );
+  const target = await database(to, to === "sqlite" ? "PRAGMA journal_mode = WAL" : undefined);
+  await startFollowing(source, target, QUICK);
+  await source.query("SET session_replication_role = replica; DELETE FROM parents WHERE id = 2");
+  await soon(async () => expect(await target.count("parents")).toBe(1));
+  const expectRepaired = async () => {
+    const { tables, warnings } = await repairLive(source, target);
+    expect(tables).toMatchObject([{ status: "same" }, { status: "same" }]);
+    expect(warnings.join()).toMatch(/a row of children that refers to no row of parents/);
+  };
+
+  await target.query("DELETE FROM children WHERE id = 2");
+  // Without the other table, nothing shows that the source lacks the parent too.
+  const alone = await verify(source, target, { source: { tables: ["children"] } }, { live: true, repair: true });
+  expect(alone.tables).toMatchObject([{ status: "failed", error: { code: "CONSTRAINT_VIOLATION" } }]);
+  await expectRepaired();
+  await target.query("INSERT INTO parents VALUES (2)");
+  await expectRepaired();
+  await expectEqual(source, target, ["parents", "children"]);
+});
+
 testOn("postgres")("it writes nothing if a column has been added since the comparison", async () => {
   const pair = await damaged("postgres", "postgres");
   let altering;

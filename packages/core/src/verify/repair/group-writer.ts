@@ -6,7 +6,7 @@ import { moment } from "@tableferry/sdk/internal";
 import type { Context } from "../../job/context.js";
 import { isTransient } from "../../job/retry.js";
 import type { WriteGuard } from "../sides.js";
-import { KeyChecks } from "./key-checks.js";
+import { KeyChecks, type OnOrphan } from "./key-checks.js";
 import { TableWriter } from "./table-writer.js";
 import type { TargetConnection } from "./target-connection.js";
 import { parentsFirst } from "./write-order.js";
@@ -25,6 +25,7 @@ export class GroupWriter {
   constructor(
     group: readonly WrongRows[],
     private readonly support: ReplicaSupport | undefined,
+    private readonly onOrphan: OnOrphan,
     private readonly context: Context,
   ) {
     const keysInForce = support?.foreignKeys !== "bypass";
@@ -109,7 +110,8 @@ export class GroupWriter {
     await this.#each(undeleted(), (writer) => writer.detach(transaction));
     if (undeleted().length > 0) await settle();
     await this.#each(undeleted(), remove);
-    if (!this.#keysInForce) await this.#each(this.#writers, ({ wrong }) => checks.checkOrphans(wrong, transaction));
+    if (!this.#keysInForce)
+      await this.#each(this.#writers, ({ wrong }) => checks.checkOrphans(wrong, transaction, this.onOrphan));
     moment("before-repair-commit");
     await transaction.commit();
     moment("after-repair-commit");

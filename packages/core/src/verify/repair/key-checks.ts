@@ -7,6 +7,9 @@ import { respeltRows } from "./respelt-keys.js";
 import type { TableWriter } from "./table-writer.js";
 import type { Fate, WrongRows } from "./wrong-rows.js";
 
+/** Is told of a key that the writes leave broken, and throws unless that is allowed. */
+export type OnOrphan = (key: ForeignKey) => void;
+
 export class KeyChecks {
   private constructor(
     private readonly writers: readonly TableWriter[],
@@ -74,25 +77,26 @@ export class KeyChecks {
     return isReferredTo;
   }
 
-  /** For bypassed foreign keys: throws if the writes have left a row without its parent. Older orphans don't count. */
-  async checkOrphans(wrong: WrongRows, transaction: ChangeTransaction): Promise<void> {
+  /** For bypassed foreign keys: finds the rows that the writes have left without a parent. Older orphans don't count. */
+  async checkOrphans(wrong: WrongRows, transaction: ChangeTransaction, onOrphan: OnOrphan): Promise<void> {
     const { target } = wrong.table;
     const references = new References(transaction);
+    const report = ({ key }: Link, orphan: string[] | undefined) => orphan && onOrphan(key);
     for (const link of this.#links(target.referencedBy)) {
       const columns = link.key.referencedColumns;
       if (areCompared(wrong, columns)) {
-        for (const { values } of leavingValues(wrong, columns)) refuse(link, await references.orphanOf(link, values));
-      } else if (wrong.count("delete", "deleteAlike") > 0) refuse(link, await references.orphanAmong(link));
+        for (const { values } of leavingValues(wrong, columns)) report(link, await references.orphanOf(link, values));
+      } else if (wrong.count("delete", "deleteAlike") > 0) report(link, await references.orphanAmong(link));
     }
     for (const link of this.#links(target.foreignKeys).filter(({ key }) => areCompared(wrong, key.columns))) {
       const { columns } = link.key;
       // A partition's key holds only for the rows that have gone into that partition.
       const orphanIn = (values: RowBatch) =>
         link.child === target ? references.orphanAmong(link, values) : references.orphanOf(link, values);
-      for (const values of wrong.batches(["insert"], { columns })) refuse(link, await orphanIn(values));
+      for (const values of wrong.batches(["insert"], { columns })) report(link, await orphanIn(values));
       if (!changesColumns(wrong, columns)) continue;
       for (const { all, changed } of changedValues(wrong, "update", columns)) {
-        if (await orphanIn(all)) refuse(link, await orphanIn(changed()));
+        if (await orphanIn(all)) report(link, await orphanIn(changed()));
       }
     }
   }
@@ -108,11 +112,10 @@ function areCompared({ table }: WrongRows, names: readonly string[]): boolean {
   return names.every((name) => table.compared.includes(name));
 }
 
-function refuse({ key }: Link, orphan: string[] | undefined): void {
-  if (!orphan) return;
+export function orphanError(key: ForeignKey): TableferryError {
   const message = `a row of ${key.table.name} would refer to no row of ${key.references.name}, by ${key.name}`;
   const hint = `${bothTablesHint(key)} If the source has that orphan too, correct it there, or drop the target's key.`;
-  throw new TableferryError("CONSTRAINT_VIOLATION", message, { hint });
+  return new TableferryError("CONSTRAINT_VIOLATION", message, { hint });
 }
 
 function bothTablesHint({ table, references }: ForeignKey): string {
