@@ -96,6 +96,7 @@ for (const [mode, key, ddl] of [
     if (ddl) await source.query(ddl);
     const { status, stderr } = await command(args);
     expect(status, stderr).toBe(0);
+    expect(stderr).toContain("Starting over with");
     if (!ddl) expect(stderr).toContain("a split that didn't end has sent some of its rows");
     const target = await database("postgres");
     await copy(topics, target);

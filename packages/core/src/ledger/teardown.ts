@@ -68,7 +68,7 @@ async function planUndo(history: History, restarts: readonly Restart[], sink: Jo
 
   const existed = present.filter(({ table, refresh }) => !refresh && table.action !== "create");
   // Rows that were loaded for a swap are left to `dropStaging`.
-  const inPlace = existed.flatMap(({ table }) => (table.staged ? [] : table));
+  const inPlace = existed.filter(({ table }) => !table.staged);
   const unrecorded = await tablesWithUnrecordedRows(inPlace, history, sink);
   const written = existed.filter(({ table }) => unrecorded.has(table) || hasChanged(history, table));
   const emptied = new Set(written.map(({ table }) => tableKey(table.id)));

@@ -8,7 +8,7 @@ import type { ValidJob } from "../job/validate-job.js";
 import { KEYS } from "../ledger/format.js";
 import { History } from "../ledger/history.js";
 import { type Identity, identify } from "../ledger/identity.js";
-import { type JobSink, UNRECORDED_ROWS } from "../ledger/unrecorded-rows.js";
+import type { JobSink } from "../ledger/unrecorded-rows.js";
 import { type End, endsOf, withEnds } from "../source/connect.js";
 import { addKeys, cannotVerify, checkPlainSink } from "./plain-sink.js";
 import { type ResumeActions, reconcile } from "./resume/reconcile.js";
@@ -167,9 +167,7 @@ export class JobPlanner {
     const planned = plannedTargets(this.#plan, at, targets.tables);
     const actions = await reconcile(planned, targets.links, resume, sink);
     for (const [reason, restarts] of groupBy(actions.restarts, (restart) => restart.reason)) {
-      const begun = restarts
-        .filter(({ table }) => reason === UNRECORDED_ROWS || resume.history.rows(table.sources) > 0)
-        .map(({ table }) => table.label);
+      const begun = restarts.filter(({ hasRows }) => hasRows).map(({ table }) => table.label);
       if (begun.length > 0 && !resume.restarts)
         this.context.warn(`Starting over with ${listSome(begun, 10)}, because ${reason}.`);
     }

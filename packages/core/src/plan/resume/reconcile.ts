@@ -3,7 +3,7 @@ import type { Step } from "../../job/plan-format.js";
 import { type ForeignKeysEntry, KEYS, type StoredTable } from "../../ledger/format.js";
 import { markingStale, removing } from "../../ledger/history.js";
 import { outlivesParent, type Restart } from "../../ledger/teardown.js";
-import { type JobSink, tablesWithUnrecordedRows, UNRECORDED_ROWS } from "../../ledger/unrecorded-rows.js";
+import { type JobSink, tablesWithUnrecordedRows } from "../../ledger/unrecorded-rows.js";
 import { hasUniqueKey } from "../target/new-tables.js";
 import type { ResumeView } from "../target/resume-view.js";
 import type { TableLinks } from "../target/table-links.js";
@@ -12,7 +12,7 @@ import { isRecorded, type PlannedTarget, storedPlan, storedTableOf } from "./sto
 /** What a run must undo or record before its first step. */
 export interface ResumeActions {
   /** The tables to start over. If there are any, the job is planned again once they have been reset. */
-  restarts: Restart[];
+  restarts: (Restart & { hasRows: boolean })[];
   /** Foreign keys that an earlier run suspended, and that no step of this plan will put back. */
   orphanedKeys: ForeignKeysEntry[];
   changes: LedgerChanges;
@@ -46,12 +46,11 @@ export async function reconcile(
   }
   const kept = () => resumed.filter((table) => !reasons.has(table));
   for (const table of await lostTables(kept(), resume, ddl)) reasons.set(table, "the rows that it was given are gone");
-  const unrecorded = await tablesWithUnrecordedRows(
-    kept().map(({ earlier }) => earlier),
-    history,
-    sink,
-  );
-  for (const table of kept().filter(({ earlier }) => unrecorded.has(earlier))) reasons.set(table, UNRECORDED_ROWS);
+  const described = resumed.map(({ earlier }) => ({ table: earlier, existing: resume.actual(earlier.id) }));
+  const unrecorded = await tablesWithUnrecordedRows(described, history, sink);
+  for (const table of kept().filter(({ earlier }) => unrecorded.has(earlier))) {
+    reasons.set(table, "a split that didn't end has sent some of its rows");
+  }
   if (resume.follows) restartPartialGroups(reasons, resumed, links, resume);
   restartLinked(reasons, resumed, resume, ddl);
   if (restartPartialSubset(reasons, planned, resumed, resume)) restartLinked(reasons, resumed, resume, ddl);
@@ -71,6 +70,7 @@ export async function reconcile(
       table: table.earlier,
       reason,
       refresh: resume.refresh,
+      hasRows: unrecorded.has(table.earlier) || history.rows(table.earlier.sources) > 0,
       willFit: (key) => willFit(key, table),
     })),
     orphanedKeys: history.all<ForeignKeysEntry>("foreign-keys").filter(({ table }) => !restored.has(tableKey(table))),
