@@ -339,4 +339,9 @@ test("WebAssembly finds the cells of a text COPY that a plain loop finds", () =>
   );
   // The most cells, and the most escapes, that fit its memory.
   for (const row of ["\n", "\\\n"]) compare(Buffer.alloc(2 << 20, row), 0);
+  // Cells that span the parts in which longer text is read, with escapes in some parts or in all.
+  for (const filler of ["a", "a\\a", `${"a".repeat(999_999)}\t`]) {
+    const long = Buffer.alloc(5 << 20, filler);
+    compare(Buffer.concat([Buffer.from("x\n\\N\t"), long, Buffer.from("\t"), long, Buffer.from("\\t\n")]), 2);
+  }
 });

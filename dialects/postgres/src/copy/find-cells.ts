@@ -1,10 +1,7 @@
 // Finds the cells in the rows of a text `COPY`, where every tab and line feed ends one.
 
-import { PAGE_BYTES, READING_BYTES, readingWasm } from "./wasm.js";
-
-const TAB = 9;
-const NEWLINE = 10;
-const BACKSLASH = 92;
+import { BACKSLASH, NEWLINE, TAB } from "./text-bytes.js";
+import { PAGE_BYTES, READING_BYTES, type ReadingWasm, readingWasm } from "./wasm.js";
 
 // The layout of the WebAssembly's memory. Each byte of text may need 2 bytes for `escaped`, and 8 for `cells`.
 const MOST_TEXT_BYTES = READING_BYTES / 12;
@@ -24,8 +21,12 @@ export interface FoundCells {
 /** For the whole rows in `data[start..end]`. The result is valid until the next use of `readingWasm`. */
 export function findCells(data: Buffer, start: number, end: number): FoundCells {
   const wasm = readingWasm();
-  if (!wasm || end - start > MOST_TEXT_BYTES) return findByteByByte(data, start, end);
-  const { memory, exports } = wasm;
+  if (!wasm) return findByteByByte(data, start, end);
+  return (end - start > MOST_TEXT_BYTES ? findInWindows : findInWindow)(wasm, data, start, end);
+}
+
+/** A cell that goes on past `end` isn't among `cells`, though it may be the last of `escaped`. */
+function findInWindow({ memory, exports }: ReadingWasm, data: Buffer, start: number, end: number): FoundCells {
   const textEnd = TEXT_AT + data.copy(memory, TEXT_AT, start, end);
   exports.findCells(TEXT_AT, textEnd, start - TEXT_AT, CELLS_AT, ESCAPED_AT, COUNTS_AT);
   return {
@@ -33,6 +34,27 @@ export function findCells(data: Buffer, start: number, end: number): FoundCells 
     escaped: new Int32Array(memory.buffer, ESCAPED_AT, memory.readInt32LE(COUNTS_AT + 4)),
     rows: memory.readInt32LE(COUNTS_AT + 8),
   };
+}
+
+function findInWindows(wasm: ReadingWasm, data: Buffer, start: number, end: number): FoundCells {
+  const cells: number[] = [];
+  const escaped: number[] = [];
+  let rows = 0;
+  let cellStart = start;
+  for (let at = start; at < end; at += MOST_TEXT_BYTES) {
+    const found = findInWindow(wasm, data, at, Math.min(at + MOST_TEXT_BYTES, end));
+    for (const inWindow of found.escaped) {
+      const cell = cells.length / 2 + inWindow;
+      if (cell !== escaped.at(-1)) escaped.push(cell);
+    }
+    for (let place = 1; place < found.cells.length; place += 2) {
+      const cellEnd = found.cells[place] as number;
+      cells.push(cellStart, cellEnd);
+      cellStart = cellEnd + 1;
+    }
+    rows += found.rows;
+  }
+  return { cells: Int32Array.from(cells), escaped: Int32Array.from(escaped), rows };
 }
 
 export function findByteByByte(data: Buffer, start: number, end: number): FoundCells {

@@ -1,10 +1,7 @@
 import { type BatchBuilder, type Column, NULL_CELL } from "@tableferry/sdk";
+import { BACKSLASH, LETTER_N, NEWLINE, TAB } from "./text-bytes.js";
 import { hexDigit, shrinkFor, UNESCAPED } from "./text-rows.js";
 
-const TAB = 9;
-const NEWLINE = 10;
-const BACKSLASH = 92;
-const LETTER_N = 78;
 const LETTER_X = 120;
 const HUGE_BYTES = 8 << 20;
 

@@ -2,7 +2,7 @@
 
 import { PAGE_BYTES, readingWasm } from "./wasm.js";
 
-/** The size of the buffer that `sharedBufferSocket` reads into. */
+/** Enough for one read of a socket. Rows past it are left to the caller. */
 const MOST_BYTES = 1 << 17;
 const COUNTS_AT = PAGE_BYTES;
 const MESSAGES_AT = COUNTS_AT + 16;

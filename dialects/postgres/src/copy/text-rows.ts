@@ -9,10 +9,9 @@ import {
 } from "@tableferry/sdk";
 import { arrayToJson } from "../arrays.js";
 import { findCells } from "./find-cells.js";
+import { BACKSLASH, LETTER_N } from "./text-bytes.js";
 
 const PLUS = 43;
-const LETTER_N = 78;
-const BACKSLASH = 92;
 /** The byte that each letter stands for after a backslash. */
 export const UNESCAPED = Uint8Array.from({ length: 256 }, (_, byte) => byte);
 for (const [letter, byte] of Object.entries({ b: 8, t: 9, n: 10, v: 11, f: 12, r: 13 })) {

@@ -57,12 +57,14 @@ interface ReadingExports {
   joinRows(at: number, end: number, leastBytes: number, out: number, counts: number): number;
 }
 
+export type ReadingWasm = Wasm<ReadingExports>;
+
 export const READING_BYTES = 24 << 20;
 
-let reading: Wasm<ReadingExports> | undefined;
+let reading: ReadingWasm | undefined;
 
 /** This thread's instance for those functions. They share one, since each takes 10 GB of addresses. */
-export function readingWasm(): Wasm<ReadingExports> | undefined {
+export function readingWasm(): ReadingWasm | undefined {
   reading ??= startWasm(READING_BYTES);
   return reading;
 }
