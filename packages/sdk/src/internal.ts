@@ -1,7 +1,7 @@
 // For Tableferry's own packages, which pin this one's version. It is not public API, and no dialect needs it.
 export { borrowCells, doneWithBatch, returnCells, returnMemory } from "./batch/batch-memory.js";
 export { freeChanges } from "./batch/change-buffer.js";
-export { freeMemory } from "./batch/free-memory.js";
+export { freeBatch, freeMemory } from "./batch/free-memory.js";
 export { withRoom } from "./batch/row-batch.js";
 export { decodeValue } from "./canonical/decode-value.js";
 export { escapeJsonControls, jsonValue } from "./canonical/json-value.js";

@@ -44,7 +44,7 @@ export async function follow(job: Job, terminal: Terminal, options: Options, isC
         else printSummary(terminal, event.result, true);
         break;
       case "following":
-        limitGarbage();
+        if (tables === 0) limitGarbage();
         if (event.tables !== tables && !(isChangelog && job.untilCaughtUp))
           terminal.note(`Following the changes of ${counted(event.tables, "table")}.`);
         tables = event.tables;

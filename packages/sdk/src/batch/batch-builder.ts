@@ -82,8 +82,7 @@ export class BatchBuilder {
   }
 
   #endRows(count: number): void {
-    this.rowCount += count;
-    this.#rowStart = this.length;
+    this.endUnmarkedRows(count);
     if (this.#marks !== 2 * this.rowCount * this.schema.columns.length) {
       throw new TableferryError("INTERNAL", `a row doesn't have the ${this.schema.columns.length} cells of its schema`);
     }

@@ -1,6 +1,6 @@
 import type { ChangeEvent } from "../contracts/changes.js";
 import { BatchBuilder } from "./batch-builder.js";
-import { freeMemory } from "./free-memory.js";
+import { freeBatch } from "./free-memory.js";
 import { type BatchSchema, type Operation, RowBatch } from "./row-batch.js";
 
 type Rows = Extract<ChangeEvent, { type: "rows" }>;
@@ -15,9 +15,7 @@ const buffered = new WeakSet<RowBatch>();
 
 /** Frees a batch's memory at once, if it came from a `ChangeBuffer`. Nobody may use it or a slice of it afterwards. */
 export function freeChanges(batch: RowBatch): void {
-  if (!buffered.delete(batch)) return;
-  freeMemory(batch.data);
-  freeMemory(batch.cells);
+  if (buffered.delete(batch)) freeBatch(batch);
 }
 
 /** Collects a log's change events. The rows of one table share a batch, even across transactions. */

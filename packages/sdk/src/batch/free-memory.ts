@@ -1,4 +1,5 @@
 import { MessageChannel, type MessagePort } from "node:worker_threads";
+import type { RowBatch } from "./row-batch.js";
 
 /** By default, smaller buffers are left to the collector. */
 const LEAST_BYTES = 1 << 16;
@@ -17,4 +18,9 @@ export function freeMemory({ buffer, byteLength }: ArrayBufferView, leastBytes =
   }
   // A closed port takes over what is transferred to it, and drops it.
   closedPort.postMessage(null, [buffer as ArrayBuffer]);
+}
+
+export function freeBatch({ data, cells }: RowBatch): void {
+  freeMemory(data);
+  freeMemory(cells);
 }

@@ -1,7 +1,7 @@
 // Writes one table's wrong rows, in the steps that `GroupWriter` puts in order.
 import { setImmediate as nextTurn } from "node:timers/promises";
 import { type ChangeTransaction, type ForeignKey, spellOption, TableferryError, uniqueKeys } from "@tableferry/sdk";
-import { doneWithBatch, freeMemory, moment } from "@tableferry/sdk/internal";
+import { doneWithBatch, freeBatch, moment } from "@tableferry/sdk/internal";
 import { changesColumns, References } from "./references.js";
 import { parentsAmong } from "./repaired-table.js";
 import type { RespeltRow } from "./respelt-keys.js";
@@ -131,7 +131,7 @@ export class TableWriter {
     for (const batch of this.wrong.batches(fates, { ...choice, except: this.isRespelt })) {
       this.hasStarted = true;
       await transaction[call](batch);
-      if (doneWithBatch.has(transaction[call])) for (const memory of [batch.data, batch.cells]) freeMemory(memory);
+      if (doneWithBatch.has(transaction[call])) freeBatch(batch);
       moment("after-repair-batch");
       // Lets a signal through, since a database in this process never waits.
       await nextTurn();
