@@ -82,8 +82,8 @@ export class SqliteClient implements SqlClient {
       // from rewriting the views and foreign keys that name the table being replaced.
       this.attempt(() => this.db.defaultSafeIntegers().exec("PRAGMA schema_version; PRAGMA legacy_alter_table = ON"));
       if (onlyReads && !readonly) this.attempt(() => this.db.pragma("query_only = ON"));
-      // A scan reads each page once. This is SQLite's own default of 2 MB, where the driver's is 16.
-      if (onlyReads) this.attempt(() => this.db.pragma("cache_size = -2000"));
+      // A scan reads each page once, and staged rows are scanned too. SQLite's own default is 2 MB, and the driver's 16.
+      this.attempt(() => this.db.pragma(`${onlyReads ? "main" : "temp"}.cache_size = -2000`));
       if (!onlyReads) this.db.function("sqlite_source_id", () => "tableferry");
       this.#visits = new RowVisits(this.db);
     } catch (error) {

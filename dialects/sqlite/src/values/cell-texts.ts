@@ -1,24 +1,28 @@
 import type { RowBatch } from "@tableferry/sdk";
 
-/** A longer cell is worth a call into the runtime, and a larger batch isn't worth a copy. */
+/** A longer cell is worth a call into the runtime. */
 const SHORT_CELL = 100;
-const LARGEST_BATCH = 4 << 20;
+/** Node keeps a string of a megabyte outside the heap, where it is freed much later. */
+const PIECE_BYTES = 1 << 15;
 
-/** Gives a batch's cells as strings. Cutting short ASCII from one string is far quicker than decoding each cell. */
+/** Gives a batch's cells as strings. Cutting short ASCII from a longer string is far quicker than decoding each cell. */
 export class CellTexts {
   readonly data: Buffer;
-  readonly #latin1: string;
+  readonly #pieces: string[] = [];
 
-  constructor({ data, byteLength }: RowBatch) {
+  constructor({ data }: RowBatch) {
     this.data = data;
-    this.#latin1 = byteLength <= LARGEST_BATCH ? data.toString("latin1", 0, byteLength) : "";
   }
 
   text(start: number, end: number): string {
     const { data } = this;
-    if (end - start > SHORT_CELL || end > this.#latin1.length) return data.toString("utf8", start, end);
+    if (end - start > SHORT_CELL) return data.toString("utf8", start, end);
     let bits = 0;
     for (let at = start; at < end; at++) bits |= data[at] as number;
-    return bits < 128 ? this.#latin1.slice(start, end) : data.toString("utf8", start, end);
+    if (bits >= 128) return data.toString("utf8", start, end);
+    const index = Math.floor(start / PIECE_BYTES);
+    const from = index * PIECE_BYTES;
+    this.#pieces[index] ??= data.toString("latin1", from, from + PIECE_BYTES + SHORT_CELL);
+    return this.#pieces[index].slice(start - from, end - from);
   }
 }
