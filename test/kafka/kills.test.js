@@ -76,27 +76,31 @@ testOn("mysql")("a kill while a column is added loses nothing, though partitions
   ]);
 });
 
-for (const [mode, key, ddl] of [
-  ["create", "PRIMARY KEY"],
-  ["replace", ""],
-  ["truncate", "PRIMARY KEY"],
-  ["append", ""],
-  ["append", "", "ALTER TABLE t ALTER id TYPE smallint"],
+const FOLLOW = ["--follow", "--until-caught-up"];
+for (const { mode, name = mode, key = "", ddl, killed = FOLLOW, next = FOLLOW } of [
+  { mode: "create", key: "PRIMARY KEY" },
+  { mode: "replace" },
+  { mode: "truncate", key: "PRIMARY KEY" },
+  { mode: "append" },
+  { mode: "append", name: "append, with a table that has changed since", ddl: "ALTER TABLE t ALTER id TYPE smallint" },
+  { mode: "create", name: "create, followed only after the kill", killed: [] },
+  { mode: "append", name: "append, followed only after the kill", killed: [] },
+  { mode: "truncate", name: "truncate, never followed", killed: [], next: [] },
+  { mode: "replace", name: "replace, never followed", killed: [], next: [] },
 ]) {
-  const name = ddl ? `${mode}, with a table that has changed since` : mode;
   testOn("postgres")(`${name}: rows that a killed split has sent don't outlive the copy that follows it`, async () => {
     const source = await database("postgres", `CREATE TABLE t (id int ${key}); ALTER TABLE t REPLICA IDENTITY FULL`);
     const topics = kafka.namespace();
     if (mode !== "create") await copy(source, topics);
     await source.query("INSERT INTO t SELECT generate_series(1, 10000)");
-    const args = ["copy", source.url, topics.url, "--follow", "--until-caught-up", "--mode", mode];
+    const args = ["copy", source.url, topics.url, "--mode", mode];
     // The split is large enough that some of its messages go out before its commit.
-    await killAt(args, "before-commit", 1);
+    await killAt([...args, ...killed], "before-commit", 1);
     await source.query("DELETE FROM t WHERE id > 2");
     if (ddl) await source.query(ddl);
-    const { status, stderr } = await command(args);
+    const { status, stderr } = await command([...args, ...next]);
     expect(status, stderr).toBe(0);
-    expect(stderr).toContain("Starting over with");
+    expect(stderr).toMatch(/Starting over with .* a truncation cancels all earlier messages/);
     if (!ddl) expect(stderr).toContain("a split that didn't end has sent some of its rows");
     const target = await database("postgres");
     await copy(topics, target);

@@ -11,7 +11,6 @@ import {
 import { encode, KEYS, type StoredTable } from "./format.js";
 import { type History, keysOf, removing } from "./history.js";
 import type { JobLease } from "./job-lease.js";
-import { type JobSink, tablesWithUnrecordedRows } from "./unrecorded-rows.js";
 
 /** A table whose copy must start over. */
 export interface Restart {
@@ -19,6 +18,8 @@ export interface Restart {
   reason: string;
   /** The mode overwrites earlier rows anyway, so only half-made tables are removed. */
   refresh: boolean;
+  /** A killed split has sent rows that the ledger doesn't count. */
+  hasUnrecordedRows: boolean;
   /** Whether a foreign key to the table will fit it again once it has been made anew. */
   willFit?(key: ForeignKey): boolean;
 }
@@ -26,19 +27,18 @@ export interface Restart {
 /** Removes what the job wrote to these tables, then their ledger entries. A crash in between leaves them marked. */
 export async function startOver(lease: JobLease, restarts: readonly Restart[]): Promise<void> {
   // A dry run, which throws before anything is changed if a table can't be undone.
-  await lease.use((sink) => planUndo(lease.history, restarts, sink));
+  await lease.use(({ ddl }) => planUndo(lease.history, restarts, ddl));
   const marks = restarts.map(({ table, reason }) => [KEYS.table(table.routed), encode({ ...table, stale: reason })]);
   await lease.update(Object.fromEntries(marks));
-  const gone = await lease.use(async (sink) => {
-    const { statements, dropped, unlinked } = await planUndo(lease.history, restarts, sink);
-    await sink.ddl.execute(statements);
+  const gone = await lease.use(async ({ ddl }) => {
+    const { statements, dropped, unlinked } = await planUndo(lease.history, restarts, ddl);
+    await ddl.execute(statements);
     return [...restarts.flatMap(({ table }) => keysOf(table)), ...dropped.map(KEYS.foreignKeys), ...unlinked];
   });
   await lease.update(removing(gone));
 }
 
-async function planUndo(history: History, restarts: readonly Restart[], sink: JobSink) {
-  const { ddl } = sink;
+async function planUndo(history: History, restarts: readonly Restart[], ddl: Ddl) {
   const found = await ddl.describeTables(restarts.map(({ table }) => table.id));
   const present = restarts.flatMap((restart, at) => (found[at] ? { ...restart, existing: found[at] } : []));
   const created = new Map(
@@ -68,9 +68,9 @@ async function planUndo(history: History, restarts: readonly Restart[], sink: Jo
 
   const existed = present.filter(({ table, refresh }) => !refresh && table.action !== "create");
   // Rows that were loaded for a swap are left to `dropStaging`.
-  const inPlace = existed.filter(({ table }) => !table.staged);
-  const unrecorded = await tablesWithUnrecordedRows(inPlace, history, sink);
-  const written = existed.filter(({ table }) => unrecorded.has(table) || hasChanged(history, table));
+  const written = existed.filter(
+    ({ table, hasUnrecordedRows }) => (hasUnrecordedRows && !table.staged) || hasChanged(history, table),
+  );
   const emptied = new Set(written.map(({ table }) => tableKey(table.id)));
   for (const { table, existing } of written) {
     if (!table.wasEmpty && table.action !== "truncate")

@@ -8,11 +8,11 @@ import type { ValidJob } from "../job/validate-job.js";
 import { KEYS } from "../ledger/format.js";
 import { History } from "../ledger/history.js";
 import { type Identity, identify } from "../ledger/identity.js";
-import type { JobSink } from "../ledger/unrecorded-rows.js";
 import { type End, endsOf, withEnds } from "../source/connect.js";
 import { addKeys, cannotVerify, checkPlainSink } from "./plain-sink.js";
 import { type ResumeActions, reconcile } from "./resume/reconcile.js";
 import { plannedTargets } from "./resume/stored-tables.js";
+import type { JobSink } from "./resume/unrecorded-rows.js";
 import { planSplits, type SplitChoices, unsplit } from "./source/plan-splits.js";
 import { findBadValues } from "./source/scan.js";
 import type { OpenedSource } from "./source/select-tables.js";
@@ -168,8 +168,9 @@ export class JobPlanner {
     const actions = await reconcile(planned, targets.links, resume, sink);
     for (const [reason, restarts] of groupBy(actions.restarts, (restart) => restart.reason)) {
       const begun = restarts.filter(({ hasRows }) => hasRows).map(({ table }) => table.label);
+      const effect = sink.changes?.isLog ? " Where the format can, a truncation cancels all earlier messages." : "";
       if (begun.length > 0 && !resume.restarts)
-        this.context.warn(`Starting over with ${listSome(begun, 10)}, because ${reason}.`);
+        this.context.warn(`Starting over with ${listSome(begun, 10)}, because ${reason}.${effect}`);
     }
     pipeline.job.resumes = planned.some(({ steps }) => steps.some((step) => step.done));
     this.#resumeActions[at] = actions;

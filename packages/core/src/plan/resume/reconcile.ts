@@ -3,11 +3,11 @@ import type { Step } from "../../job/plan-format.js";
 import { type ForeignKeysEntry, KEYS, type StoredTable } from "../../ledger/format.js";
 import { markingStale, removing } from "../../ledger/history.js";
 import { outlivesParent, type Restart } from "../../ledger/teardown.js";
-import { type JobSink, tablesWithUnrecordedRows } from "../../ledger/unrecorded-rows.js";
 import { hasUniqueKey } from "../target/new-tables.js";
 import type { ResumeView } from "../target/resume-view.js";
 import type { TableLinks } from "../target/table-links.js";
 import { isRecorded, type PlannedTarget, storedPlan, storedTableOf } from "./stored-tables.js";
+import { type JobSink, tablesWithUnrecordedRows } from "./unrecorded-rows.js";
 
 /** What a run must undo or record before its first step. */
 export interface ResumeActions {
@@ -46,8 +46,8 @@ export async function reconcile(
   }
   const kept = () => resumed.filter((table) => !reasons.has(table));
   for (const table of await lostTables(kept(), resume, ddl)) reasons.set(table, "the rows that it was given are gone");
-  const described = resumed.map(({ earlier }) => ({ table: earlier, existing: resume.actual(earlier.id) }));
-  const unrecorded = await tablesWithUnrecordedRows(described, history, sink);
+  const stored = resumed.map(({ earlier }) => earlier);
+  const unrecorded = await tablesWithUnrecordedRows(stored, resume, sink);
   for (const table of kept().filter(({ earlier }) => unrecorded.has(earlier))) {
     reasons.set(table, "a split that didn't end has sent some of its rows");
   }
@@ -57,7 +57,7 @@ export async function reconcile(
   for (const [table, reason] of reasons) checkUndoable(table, reason, resume);
   for (const table of kept()) markDone(table, resume);
 
-  const inJob = new Set(resumed.map(({ earlier }) => earlier));
+  const inJob = new Set(stored);
   const removed = history.tables.filter((table) => !inJob.has(table));
   const restoring = planned.filter(({ steps }) => steps.some((step) => step.kind === "restore"));
   const restored = new Set(restoring.map(({ target }) => tableKey(target.id)));
@@ -70,6 +70,7 @@ export async function reconcile(
       table: table.earlier,
       reason,
       refresh: resume.refresh,
+      hasUnrecordedRows: unrecorded.has(table.earlier),
       hasRows: unrecorded.has(table.earlier) || history.rows(table.earlier.sources) > 0,
       willFit: (key) => willFit(key, table),
     })),
