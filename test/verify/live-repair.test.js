@@ -13,6 +13,8 @@ const ITEMS = `CREATE TABLE items (id int PRIMARY KEY, n int, note varchar(20));
   INSERT INTO items SELECT n, 0, 'right' FROM ${series(50)}`;
 const DAMAGE = `UPDATE items SET note = 'wrong' WHERE id IN (41, 42); DELETE FROM items WHERE id IN (43, 44);
   INSERT INTO items VALUES (98, 0, 'stray'), (99, 0, 'stray')`;
+const FAMILY = `CREATE TABLE parents (id int PRIMARY KEY, code int UNIQUE); INSERT INTO parents VALUES (1, 10), (2, 20);
+  CREATE TABLE children (id int PRIMARY KEY, code int REFERENCES parents (code)); INSERT INTO children VALUES (1, 10), (2, 20)`;
 
 const repairLive = (source, target) => verify(source, target, {}, { live: true, repair: true });
 
@@ -66,11 +68,7 @@ testEach(["postgres", "mysql"], "it doesn't undo what the source has done since 
 });
 
 testEach(["postgres", "mysql", "sqlite"], "it leaves the source's orphans, as the job does", async (to) => {
-  const source = await database(
-    "postgres",
-    `CREATE TABLE parents (id int PRIMARY KEY); INSERT INTO parents VALUES (1), (2);
-    CREATE TABLE children (id int PRIMARY KEY, parent int REFERENCES parents); INSERT INTO children VALUES (1, 1), (2, 2)`,
-  );
+  const source = await database("postgres", FAMILY);
   const target = await database(to, to === "sqlite" ? "PRAGMA journal_mode = WAL" : undefined);
   await startFollowing(source, target, QUICK);
   await source.query("SET session_replication_role = replica; DELETE FROM parents WHERE id = 2");
@@ -78,7 +76,7 @@ testEach(["postgres", "mysql", "sqlite"], "it leaves the source's orphans, as th
   const expectRepaired = async () => {
     const { tables, warnings } = await repairLive(source, target);
     expect(tables).toMatchObject([{ status: "same" }, { status: "same" }]);
-    expect(warnings.join()).toMatch(/a row of children that refers to no row of parents/);
+    expect(warnings.join()).toMatch(/Rows of children now refer to no row of parents/);
   };
 
   await target.query("DELETE FROM children WHERE id = 2");
@@ -86,9 +84,31 @@ testEach(["postgres", "mysql", "sqlite"], "it leaves the source's orphans, as th
   const alone = await verify(source, target, { source: { tables: ["children"] } }, { live: true, repair: true });
   expect(alone.tables).toMatchObject([{ status: "failed", error: { code: "CONSTRAINT_VIOLATION" } }]);
   await expectRepaired();
-  await target.query("INSERT INTO parents VALUES (2)");
+  await target.query("INSERT INTO parents VALUES (2, 20)");
   await expectRepaired();
   await expectEqual(source, target, ["parents", "children"]);
+});
+
+testOn("postgres").each([
+  {
+    cause: "a column that only the target has",
+    damage: `ALTER TABLE children ADD owner int REFERENCES parents;
+      INSERT INTO parents VALUES (99, 990); UPDATE children SET owner = 99`,
+  },
+  {
+    cause: "an extra row that is allowed",
+    damage: `DELETE FROM children WHERE id = 2; UPDATE parents SET code = 21 WHERE id = 2;
+      INSERT INTO children VALUES (50, 21)`,
+    allowExtra: true,
+  },
+])("it makes no orphan that the source lacks, by $cause", async ({ damage, allowExtra }) => {
+  const [source, target] = [await database("postgres", FAMILY), await database("postgres")];
+  await startFollowing(source, target, QUICK);
+  await target.query(damage);
+  const before = await target.rows("parents");
+  const { tables } = await verify(source, target, {}, { live: true, repair: true, allowExtra });
+  expect(tables.map(({ error }) => error?.code)).toContain("CONSTRAINT_VIOLATION");
+  expect(await target.rows("parents")).toEqual(before);
 });
 
 testOn("postgres")("it writes nothing if a column has been added since the comparison", async () => {

@@ -12,7 +12,7 @@ import { closeSpill, openSpill, type Spill } from "../spill-file.js";
 import type { TableCheck } from "../verify-plan.js";
 import { GroupWriter } from "./group-writer.js";
 import type { InspectedTable, InspectedTarget } from "./inspect-target.js";
-import { Orphans } from "./orphans.js";
+import { OrphanPolicy } from "./orphans.js";
 import { type Counts, checkRows, refusalOfRewrite } from "./refusals.js";
 import { parentsAmong } from "./repaired-table.js";
 import { findWrongKeys, Suspects } from "./suspects.js";
@@ -183,8 +183,8 @@ export class PipelineRepair {
   async #write(wrong: readonly WrongRows[], guard: WriteGuard): Promise<void> {
     const toWrite = wrong.filter(({ isEmpty }) => !isEmpty);
     if (toWrite.length === 0) return;
-    const orphans = new Orphans(this.target);
-    const writer = new GroupWriter(toWrite, this.target.support, (key) => orphans.add(key), this.#context);
+    const orphans = new OrphanPolicy(this.target);
+    const writer = new GroupWriter(toWrite, this.target.support, (key) => orphans.check(key), this.#context);
     try {
       await writer.write(this.#connection, guard);
       for (const warning of orphans.warnings) this.#context.warn(warning);
