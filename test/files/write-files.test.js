@@ -6,7 +6,18 @@ import { forget, status } from "@tableferry/core";
 import { describe, expect, test, vi } from "vitest";
 import { applyMoves } from "../../packages/files/dist/sink/moves.js";
 import { database, LONG, scratchFolder, series, testOn } from "../support/databases.js";
-import { BIN, command, copy, crashing, dialects, failure, interrupt, readRows, verify } from "../support/jobs.js";
+import {
+  BIN,
+  command,
+  copy,
+  crashing,
+  dialects,
+  failure,
+  interrupt,
+  killAt,
+  readRows,
+  verify,
+} from "../support/jobs.js";
 import { expectSameRows, hasSamples, pagila } from "../support/samples.js";
 import { refusal } from "./saved-files.js";
 
@@ -89,7 +100,10 @@ describe.each(FORMATS)("%s", (format) => {
     const [source, fewer, files] = [await numbers(450), await numbers(20), place(name, `format=${format}`)];
     await copy(source, files, SMALL_SPLITS);
     expect(await ids(files)).toEqual(upTo(450));
-    expect(await failure(copy(source, files))).toMatchObject({ code: "TARGET_NOT_EMPTY" });
+    expect(await failure(copy(source, files))).toMatchObject({
+      code: "TARGET_NOT_EMPTY",
+      hint: expect.stringMatching(/truncate or append\.$/),
+    });
     expect(await failure(copy(source, files, { mode: "upsert" }))).toMatchObject({ code: "NOT_SUPPORTED" });
     await copy(fewer, files, { mode: "append", source: { excludeColumns: ["t.note"] } });
     expect((await readRows(files)).filter(({ note }) => note === null)).toHaveLength(20);
@@ -368,4 +382,26 @@ test.each([
     expect(tree(files.folder).filter((each) => /_tableferry(\/|$)|\.tableferry(\/|$)/.test(each))).toEqual([]);
   },
   60_000,
+);
+
+test.each(["format=csv", "format=parquet&partition_by=kind"])(
+  "%s: reading a folder warns until the copy into it has finished",
+  async (query) => {
+    const source = await database(
+      "sqlite",
+      `CREATE TABLE t (id integer PRIMARY KEY, kind integer); INSERT INTO t SELECT n, n % 2 FROM ${series(400)}`,
+    );
+    const files = place("out", query);
+    const args = ["copy", source.url, files.url, "--split-size", "100", "--parallelism", "1"];
+    async function warningsOfReading(path) {
+      const { warnings } = await copy({ url: `file:${path}` }, await database("sqlite"));
+      return warnings.join();
+    }
+    await killAt(args, "after-commit", 3);
+    for (const path of [files.path, join(files.path, "t")]) {
+      expect(await warningsOfReading(path)).toContain(`A copy into ${files.path} hasn't finished`);
+    }
+    expect(await command(args)).toMatchObject({ status: 0 });
+    expect(await warningsOfReading(files.path)).toBe("");
+  },
 );

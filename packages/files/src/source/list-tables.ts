@@ -5,6 +5,7 @@ import type { FileOptions } from "../options.js";
 import type { FileUrl } from "../url.js";
 import { FileTable } from "./file-table.js";
 import { type FoundTable, findTables } from "./find/tables.js";
+import { warnOfUnfinished } from "./find/unfinished.js";
 import { inputFileOf } from "./input-file.js";
 import type { StoredFile } from "./stored-file.js";
 
@@ -18,6 +19,7 @@ export async function tablesAt(url: FileUrl, connection: SourceOptions): Promise
   } catch (error) {
     throw fileError(error, url.path);
   }
+  warnOfUnfinished(all, connection.warn);
   const { tableName: given } = url.options;
   const tables = new Map<string, FileTable>();
   for (const found of all) {

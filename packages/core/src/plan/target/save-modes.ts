@@ -56,7 +56,8 @@ export async function chooseActions(
     const message = table
       ? `the target table ${table} already has rows`
       : `${full.length} target tables already have rows: ${names}`;
-    const hint = `Say what to do with those rows: ${spellOption("mode", "replace")}, truncate, append or upsert.`;
+    const others = planning.sink.upsert ? "truncate, append or upsert" : "truncate or append";
+    const hint = `Say what to do with those rows: ${spellOption("mode", "replace")}, ${others}.`;
     problems.report("TARGET_NOT_EMPTY", message, { table, hint });
   }
   // An empty table has nothing to update, and takes the plain load.
@@ -102,7 +103,7 @@ function chooseUpsert(target: Existing, planning: CopyPlanning): void {
   const reason = planning.sink.upsert ? keyProblem : "the target can't upsert";
   if (required) {
     const keyOption = `${spellOption("primaryKey")} (primary_keys in a job file)`;
-    const hint = `Name a unique key of the target with ${keyOption}, or use another ${spellOption("mode")}.`;
+    const hint = `Name a unique key of the target with ${keyOption}, after creating one if it has none. Or use another ${spellOption("mode")}.`;
     refuse(planning, target, `rows can't be upserted into ${label}, because ${reason}`, hint);
   } else if (key) {
     planning.context.warn(`Rows are appended to ${label} and not upserted, because ${reason}.`);
