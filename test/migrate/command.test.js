@@ -21,6 +21,7 @@ testOn("postgres")("migrate exits with 4 for what changes behaviour, and says it
   const args = ["migrate", source.url, target.url, "--quiet", "--json", "--todo", todo, "--report", report];
   const { status, stdout, stderr } = await command(args);
   expect([status, stderr]).toEqual([4, expect.stringMatching(/warning: Left behind.*t: trigger <img.*LEFT_BEHIND/s)]);
+  expect(stderr).toContain("will behave differently without: trigger (1) [LEFT_BEHIND]");
   expect(JSON.parse(stdout)).toMatchObject({
     ok: false,
     verified: [{ status: "same" }],

@@ -10,7 +10,7 @@ const ROWS_AT = MESSAGES_AT + MOST_BYTES;
 
 /**
  * Moves rows from the messages at `chunk[at]` on to `chunk[out]`, without their headers, and returns how many rows and
- * bytes. It stops at a row under `leastBytes`, and may at any other. So the caller must be able to move rows too.
+ * bytes. It stops at a row under `leastBytes`, and may stop earlier. So the caller must be able to move rows too.
  */
 export function joinRows(chunk: Buffer, at: number, out: number, leastBytes: number): { rows: number; bytes: number } {
   const wasm = readingWasm();

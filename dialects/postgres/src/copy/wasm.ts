@@ -25,7 +25,7 @@ export interface Wasm<Exports> {
 }
 
 let compiled: object | undefined;
-/** A failure takes long, so there is no second attempt. */
+/** A failed start is slow, so it isn't tried again. */
 let hasFailed = typeof WebAssembly === "undefined";
 
 /**
@@ -63,7 +63,7 @@ export const READING_BYTES = 24 << 20;
 
 let reading: ReadingWasm | undefined;
 
-/** This thread's instance for those functions. They share one, since each takes 10 GB of addresses. */
+/** This thread's instance for those functions. They share one, since each reserves 10 GB of address space. */
 export function readingWasm(): ReadingWasm | undefined {
   reading ??= startWasm(READING_BYTES);
   return reading;

@@ -2,7 +2,7 @@ import type { RowBatch } from "@tableferry/sdk";
 
 /** A longer cell is worth a call into the runtime. */
 const SHORT_CELL = 100;
-/** Node keeps a string of a megabyte outside the heap, where it is freed much later. */
+/** Pieces are small, because Node keeps a string of a megabyte or more outside the heap, and frees it late. */
 const PIECE_BYTES = 1 << 15;
 
 /** Gives a batch's cells as strings. Cutting short ASCII from a longer string is far quicker than decoding each cell. */

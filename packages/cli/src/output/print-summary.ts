@@ -7,7 +7,7 @@ import { alignColumns, counted, duration, escapeControls, grouped, shownName } f
 
 const SNAPSHOT: Record<RunResult["snapshot"], string> = {
   held: "All rows are from one point in time.",
-  lost: "The rows aren't from one point in time, because the snapshot was lost on the way.",
+  lost: "The rows aren't from one point in time, because the snapshot was lost, or ended with an earlier run.",
   unavailable: "The rows aren't from one point in time, because the source gave no snapshot.",
   off: "The rows were read without a snapshot, as asked.",
 };

@@ -25,7 +25,7 @@ export async function findDialect({ url, dialect }: Connection, options: Options
   throw new TableferryError("DIALECT_NOT_FOUND", `no dialect is installed for ${scheme}: URLs`, {
     // Any other scheme may be a typing mistake, and anyone may own the package of that name.
     hint: official
-      ? `Run: npm install ${official}`
+      ? `Run: npm install ${official}\n  If Tableferry came from tarballs or git, install that package's tarball instead.`
       : `Check the scheme. If it is right, install a dialect named ${packages.at(-1)}, or name another with ${spellOption("dialect")}.`,
   });
 }

@@ -1,4 +1,4 @@
-import { type ErrorData, TableferryError } from "@tableferry/sdk";
+import { type ErrorData, groupBy, TableferryError } from "@tableferry/sdk";
 import type { Context } from "./context.js";
 import type { RunResult, SnapshotOutcome, TableResult } from "./events.js";
 import { allItems, type LeftBehindItem, noteOfItem } from "./left-behind.js";
@@ -65,12 +65,12 @@ export function withItems(result: RunResult, found: readonly ItemsByTable[]): Ru
 
 /** The error for a `strict` job that has otherwise succeeded, if it left behind anything that changes behaviour. */
 export function strictFailure(result: RunResult): TableferryError | undefined {
-  const names = allItems(result).flatMap(({ kind, name, affects }) =>
-    affects === "behaviour" ? `${kind} ${name}` : [],
-  );
-  if (names.length === 0) return rejectsFailure(result);
-  const message = `the rows are there, but the target will behave differently without: ${listSome(names, 5)}`;
-  return new TableferryError("LEFT_BEHIND", message, { hint: "Add what the application needs to the target by hand." });
+  const items = allItems(result).filter(({ affects }) => affects === "behaviour");
+  if (items.length === 0) return rejectsFailure(result);
+  const kinds = [...groupBy(items, ({ kind }) => kind)].map(([kind, { length }]) => `${kind} (${length})`);
+  const message = `the rows are there, but the target will behave differently without: ${listSome(kinds, 5)}`;
+  const hint = "The summary names each. Add what the application needs to the target by hand. No new copy is needed.";
+  return new TableferryError("LEFT_BEHIND", message, { hint });
 }
 
 function rejectsFailure({ tables }: RunResult): TableferryError | undefined {

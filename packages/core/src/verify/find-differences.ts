@@ -20,7 +20,10 @@ export interface KeptSplit extends Omit<ResultOf<"keep">, "chunks"> {
   chunks: Chunk[];
 }
 
-/** `rows` has the source's count of each of the round's rows, less the target's. `keys` is spare room, with two fields. */
+/**
+ * `rows` has the source's count of each of the round's rows, less the target's. `keys` is a scratch table with two
+ * values for each key, which the callback may overwrite.
+ */
 type OnRound = (rows: RowCounts, keys: HashTable, round: number) => void;
 
 /** Reads a table twice more: for the hashes of the rows in its uneven buckets, and for the values of some examples. */
