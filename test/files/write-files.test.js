@@ -384,24 +384,34 @@ test.each([
   60_000,
 );
 
-test.each(["format=csv", "format=parquet&partition_by=kind"])(
-  "%s: reading a folder warns until the copy into it has finished",
-  async (query) => {
-    const source = await database(
-      "sqlite",
-      `CREATE TABLE t (id integer PRIMARY KEY, kind integer); INSERT INTO t SELECT n, n % 2 FROM ${series(400)}`,
-    );
-    const files = place("out", query);
+test.each([
+  { name: "out", query: "format=csv", moment: "after-commit", count: 3 },
+  { name: "out", query: "format=parquet&partition_by=kind", moment: "after-commit", count: 3 },
+  { name: "out", query: "format=csv", moment: "before-commit", count: 1 },
+  { name: "out.csv", query: "format=csv", moment: "after-commit", count: 3 },
+  { name: "out.csv/", query: "format=csv", moment: "after-commit", count: 3 },
+])(
+  "$name?$query, killed $moment: reading warns until the copy has finished",
+  async ({ name, query, moment, count }) => {
+    const table = (id) => `CREATE TABLE ${id} (id integer PRIMARY KEY, kind integer);
+    INSERT INTO ${id} SELECT n, n % 2 FROM ${series(400)};`;
+    const source = await database("sqlite", table("t") + table("u"));
+    const files = place(name, query);
     const args = ["copy", source.url, files.url, "--split-size", "100", "--parallelism", "1"];
     async function warningsOfReading(path) {
       const { warnings } = await copy({ url: `file:${path}` }, await database("sqlite"));
       return warnings.join();
     }
-    await killAt(args, "after-commit", 3);
+    await killAt(args, moment, count);
     for (const path of [files.path, join(files.path, "t")]) {
-      expect(await warningsOfReading(path)).toContain(`A copy into ${files.path} hasn't finished`);
+      const warning = await warningsOfReading(path);
+      expect(warning).toMatch(/A copy into .* hasn't finished/);
+      const [, url] = /tableferry status (\S+)$/.exec(warning);
+      expect(await status({ target: { url } }, { dialects })).toMatchObject([{ state: "interrupted" }]);
     }
-    expect(await command(args)).toMatchObject({ status: 0 });
+    const { status: exit, stderr } = await command([...args, "--verify"]);
+    expect(exit, stderr).toBe(0);
+    expect(stderr).not.toContain("hasn't finished");
     expect(await warningsOfReading(files.path)).toBe("");
   },
 );

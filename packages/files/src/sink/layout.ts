@@ -28,7 +28,7 @@ export class TargetLayout {
   /** The folder for a single-file target's parts, until they are joined. */
   readonly pending: string;
 
-  constructor({ path, folder }: FileUrl) {
+  constructor({ path, folder }: Pick<FileUrl, "path" | "folder">) {
     this.path = path;
     const name = basename(path);
     this.namesFile = !folder && (writtenFormatOfName(name) !== undefined || OTHER_EXTENSION.test(name) || isFile(path));

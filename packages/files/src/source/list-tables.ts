@@ -16,10 +16,11 @@ export async function tablesAt(url: FileUrl, connection: SourceOptions): Promise
   const all: TableWithOptions[] = [];
   try {
     for (const found of await findTables(url, connection)) all.push(...(await bySheet(found, url.options, connection)));
+    // A copy verifies its target before it counts as finished.
+    if (!connection.isTarget) warnOfUnfinished(all, connection.warn);
   } catch (error) {
     throw fileError(error, url.path);
   }
-  warnOfUnfinished(all, connection.warn);
   const { tableName: given } = url.options;
   const tables = new Map<string, FileTable>();
   for (const found of all) {

@@ -29,7 +29,7 @@ export interface ConnectOptions {
 export interface SourceOptions extends ConnectOptions {
   /** Read a table even though a row-level policy hides some of its rows. */
   visibleRowsOnly?: boolean;
-  /** The tables are described to verify them as a job's target, so the login may have only a target's rights. */
+  /** The tables are read to verify them as a job's target, so the login may have only a target's rights. */
   isTarget?: boolean;
   /** All that the source holds goes into one table, so it may list as one what it would list as several. */
   intoOneTable?: boolean;

@@ -203,7 +203,7 @@ export class LocalLane implements Lane {
     const { target } = this.setup;
     if ("sink" in target) throw new TableferryError("INTERNAL", "a sink object can't be read");
     if (this.#sink) await this.#closeTarget();
-    this.#targetReader ??= await openSource(target, this.options);
+    this.#targetReader ??= await openSource(target, { ...this.options, isTarget: true });
     return this.#targetReader;
   }
 

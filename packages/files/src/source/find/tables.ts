@@ -18,6 +18,8 @@ export interface FoundTable {
   label: string;
   files: StoredFile[];
   manifest?: Manifest;
+  /** The table's own folder, if it was found as one. */
+  folder?: string;
   /** It is named after its one file, or after its folder. */
   isFile?: boolean;
 }
@@ -162,7 +164,8 @@ class TableFinder {
     const hint = `To read all that is below a folder as one table, name it as 'file:${join(folder.label, "**")}'.`;
     warnOfUnread(deeper, "being too deep", own ? "" : hint, this.context.warn);
     if (!own && files.length === 0) return [];
-    return [this.#table(own?.table.id.name ?? basename(folder.path), folder.label, folder.path, files, own)];
+    const name = own?.table.id.name ?? basename(folder.path);
+    return [{ ...this.#table(name, folder.label, folder.path, files, own), folder: folder.path }];
   }
 
   #named<File extends StoredFile>(files: File[]): File[] {
