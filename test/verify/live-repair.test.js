@@ -73,8 +73,8 @@ testEach(["postgres", "mysql", "sqlite"], "it leaves the source's orphans, as th
   await startFollowing(source, target, QUICK);
   await source.query("SET session_replication_role = replica; DELETE FROM parents WHERE id = 2");
   await soon(async () => expect(await target.count("parents")).toBe(1));
-  const expectRepaired = async () => {
-    const { tables, warnings } = await repairLive(source, target);
+  const expectRepaired = async (more) => {
+    const { tables, warnings } = await verify(source, target, {}, { live: true, repair: true, ...more });
     expect(tables).toMatchObject([{ status: "same" }, { status: "same" }]);
     expect(warnings.join()).toMatch(/Rows of children now refer to no row of parents/);
   };
@@ -84,6 +84,8 @@ testEach(["postgres", "mysql", "sqlite"], "it leaves the source's orphans, as th
   const alone = await verify(source, target, { source: { tables: ["children"] } }, { live: true, repair: true });
   expect(alone.tables).toMatchObject([{ status: "failed", error: { code: "CONSTRAINT_VIOLATION" } }]);
   await expectRepaired();
+  await target.query("DELETE FROM children WHERE id = 2");
+  await expectRepaired({ allowExtra: true });
   await target.query("INSERT INTO parents VALUES (2, 20)");
   await expectRepaired();
   await expectEqual(source, target, ["parents", "children"]);
@@ -94,20 +96,23 @@ testOn("postgres").each([
     cause: "a column that only the target has",
     damage: `ALTER TABLE children ADD owner int REFERENCES parents;
       INSERT INTO parents VALUES (99, 990); UPDATE children SET owner = 99`,
+    hint: "or keep extra rows",
   },
   {
     cause: "an extra row that is allowed",
     damage: `DELETE FROM children WHERE id = 2; UPDATE parents SET code = 21 WHERE id = 2;
       INSERT INTO children VALUES (50, 21)`,
     allowExtra: true,
+    hint: "or repair without that option",
   },
-])("it makes no orphan that the source lacks, by $cause", async ({ damage, allowExtra }) => {
+])("it makes no orphan that the source lacks, by $cause", async ({ damage, allowExtra, hint }) => {
   const [source, target] = [await database("postgres", FAMILY), await database("postgres")];
   await startFollowing(source, target, QUICK);
   await target.query(damage);
   const before = await target.rows("parents");
   const { tables } = await verify(source, target, {}, { live: true, repair: true, allowExtra });
-  expect(tables.map(({ error }) => error?.code)).toContain("CONSTRAINT_VIOLATION");
+  const refused = tables.find(({ error }) => error?.code === "CONSTRAINT_VIOLATION");
+  expect(refused.error.hint).toContain(hint);
   expect(await target.rows("parents")).toEqual(before);
 });
 

@@ -7,6 +7,11 @@ import { postgresTargetLogin } from "../support/logins.js";
 import { contents, repair, twins, watchWrites } from "../support/repairing.js";
 
 const MASKED = { mask: { "*.mail": "email" }, maskKey: "k".repeat(32) };
+const KEYS_OFF = {
+  postgres: "SET session_replication_role = replica",
+  mariadb: "SET foreign_key_checks = 0",
+  sqlite: "PRAGMA foreign_keys = OFF",
+};
 const people = (name, first, count) => `CREATE TABLE ${name} (id int PRIMARY KEY, mail text);
   INSERT INTO ${name} SELECT n + ${first - 1}, 'p' || n || '@example.com' FROM ${series(count)};`;
 const rowsOf = async (db, table) => (await db.query(`SELECT * FROM ${table}`)).map(String).sort();
@@ -161,13 +166,31 @@ testEach(
     await refused();
 
     // One that the target has already keeps no other value from being repaired.
-    const off = { postgres: "SET session_replication_role = replica", mariadb: "SET foreign_key_checks = 0" };
-    await target.query(off[engine] ?? "PRAGMA foreign_keys = OFF");
+    await target.query(KEYS_OFF[engine]);
     await target.query("UPDATE children SET parent = 77 WHERE id = 2");
     await expectOk(repair(source, target, { source: { tables: ["children"] } }));
     expect(await rowsOf(target, "children")).toEqual(["1,1,1", "2,77,2"]);
   },
 );
+
+testEach(["postgres", "mariadb", "sqlite"], "a column that only the target has makes no orphan", async (engine) => {
+  const tables = (more) => `CREATE TABLE parents (id int PRIMARY KEY); INSERT INTO parents VALUES (1);
+    CREATE TABLE children (id int PRIMARY KEY, n int ${more});`;
+  const source = await database("sqlite", `${tables("")} INSERT INTO children VALUES (1, 1)`);
+  const owner = ", owner int DEFAULT 99, FOREIGN KEY (owner) REFERENCES parents (id)";
+  const target = await database(engine, tables(owner));
+  const repairChildren = () => repair(source, target, { source: { tables: ["children"] } });
+  await expectRefusal(target, ["children"], repairChildren, "CONSTRAINT_VIOLATION", "no row");
+  await target.query("INSERT INTO parents VALUES (99)");
+  await expectOk(repairChildren());
+  expect(await rowsOf(target, "children")).toEqual(["1,1,99"]);
+
+  // An update leaves that column alone, so an older orphan doesn't stop it.
+  await target.query(KEYS_OFF[engine]);
+  await target.query("UPDATE children SET n = 0, owner = 77");
+  await expectOk(repairChildren());
+  expect(await rowsOf(target, "children")).toEqual(["1,1,77"]);
+});
 
 testOn("postgres")("deferrable constraints are checked, though their triggers are bypassed", async () => {
   const table = (more) => `CREATE TABLE seats (id int PRIMARY KEY, place int ${more});`;

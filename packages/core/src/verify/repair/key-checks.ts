@@ -7,8 +7,11 @@ import { respeltRows } from "./respelt-keys.js";
 import type { TableWriter } from "./table-writer.js";
 import type { Fate, WrongRows } from "./wrong-rows.js";
 
+/** The end of a foreign key whose writes have broken it. */
+export type KeyEnd = "parent" | "child";
+
 /** Is told of a key that the writes leave broken, and throws unless that is allowed. */
-export type OnOrphan = (key: ForeignKey) => void;
+export type OnOrphan = (key: ForeignKey, end: KeyEnd) => void;
 
 export class KeyChecks {
   private constructor(
@@ -77,26 +80,34 @@ export class KeyChecks {
     return isReferredTo;
   }
 
-  /** For bypassed foreign keys: finds the rows that the writes have left without a parent. Older orphans don't count. */
+  /**
+   * For bypassed foreign keys: finds the rows that the writes have left without a parent. Older orphans count only
+   * where a column of the key isn't compared, since the written values are then unknown.
+   */
   async checkOrphans(wrong: WrongRows, transaction: ChangeTransaction, onOrphan: OnOrphan): Promise<void> {
     const { target } = wrong.table;
     const references = new References(transaction);
-    const report = ({ key }: Link, orphan: string[] | undefined) => orphan && onOrphan(key);
     for (const link of this.#links(target.referencedBy)) {
+      const report = (orphan: string[] | undefined) => orphan && onOrphan(link.key, "parent");
       const columns = link.key.referencedColumns;
       if (areCompared(wrong, columns)) {
-        for (const { values } of leavingValues(wrong, columns)) report(link, await references.orphanOf(link, values));
-      } else if (wrong.count("delete", "deleteAlike") > 0) report(link, await references.orphanAmong(link));
+        for (const { values } of leavingValues(wrong, columns)) report(await references.orphanOf(link, values));
+      } else if (wrong.count("delete", "deleteAlike") > 0) report(await references.orphanAmong(link));
     }
-    for (const link of this.#links(target.foreignKeys).filter(({ key }) => areCompared(wrong, key.columns))) {
+    for (const link of this.#links(target.foreignKeys)) {
       const { columns } = link.key;
+      if (!areCompared(wrong, columns)) {
+        if (mayWrite(wrong, columns) && (await references.orphanAmong(link))) throw uncomparedOrphanError(link.key);
+        continue;
+      }
+      const report = (orphan: string[] | undefined) => orphan && onOrphan(link.key, "child");
       // A partition's key holds only for the rows that have gone into that partition.
       const orphanIn = (values: RowBatch) =>
         link.child === target ? references.orphanAmong(link, values) : references.orphanOf(link, values);
-      for (const values of wrong.batches(["insert"], { columns })) report(link, await orphanIn(values));
+      for (const values of wrong.batches(["insert"], { columns })) report(await orphanIn(values));
       if (!changesColumns(wrong, columns)) continue;
       for (const { all, changed } of changedValues(wrong, "update", columns)) {
-        if (await orphanIn(all)) report(link, await orphanIn(changed()));
+        if (await orphanIn(all)) report(await orphanIn(changed()));
       }
     }
   }
@@ -112,10 +123,24 @@ function areCompared({ table }: WrongRows, names: readonly string[]): boolean {
   return names.every((name) => table.compared.includes(name));
 }
 
-export function orphanError(key: ForeignKey): TableferryError {
+/** Whether the repair may give any of these columns a new value, if only a default or a generated one. */
+function mayWrite(wrong: WrongRows, names: readonly string[]): boolean {
+  const { updatesInPlace, uncompared } = wrong.table;
+  const areKeptByUpdates = updatesInPlace && names.every((name) => uncompared.includes(name));
+  return wrong.count("insert") > 0 || (wrong.count("update") > 0 && !areKeptByUpdates);
+}
+
+export function orphanError(
+  key: ForeignKey,
+  hint = `${bothTablesHint(key)} If the source has that orphan too, correct it there, or drop the target's key.`,
+): TableferryError {
   const message = `a row of ${key.table.name} would refer to no row of ${key.references.name}, by ${key.name}`;
-  const hint = `${bothTablesHint(key)} If the source has that orphan too, correct it there, or drop the target's key.`;
   return new TableferryError("CONSTRAINT_VIOLATION", message, { hint });
+}
+
+function uncomparedOrphanError(key: ForeignKey): TableferryError {
+  const cause = "A column of that key isn't compared, so the row may have got its default, or be an older orphan.";
+  return orphanError(key, `${cause} In the target, add the missing parent, or correct that default or row.`);
 }
 
 function bothTablesHint({ table, references }: ForeignKey): string {

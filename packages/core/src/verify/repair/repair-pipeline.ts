@@ -184,7 +184,7 @@ export class PipelineRepair {
     const toWrite = wrong.filter(({ isEmpty }) => !isEmpty);
     if (toWrite.length === 0) return;
     const orphans = new OrphanPolicy(this.target);
-    const writer = new GroupWriter(toWrite, this.target.support, (key) => orphans.check(key), this.#context);
+    const writer = new GroupWriter(toWrite, this.target.support, (key, end) => orphans.check(key, end), this.#context);
     try {
       await writer.write(this.#connection, guard);
       for (const warning of orphans.warnings) this.#context.warn(warning);
