@@ -100,7 +100,7 @@ for (const { mode, name = mode, key = "", ddl, killed = FOLLOW, next = FOLLOW } 
     if (ddl) await source.query(ddl);
     const { status, stderr } = await command([...args, ...next]);
     expect(status, stderr).toBe(0);
-    expect(stderr).toMatch(/Starting over with .* a truncation cancels all earlier messages/);
+    expect(stderr).toMatch(/Starting over with .* a truncation, which cancels all earlier messages/);
     if (!ddl) expect(stderr).toContain("a split that didn't end has sent some of its rows");
     const target = await database("postgres");
     await copy(topics, target);

@@ -69,7 +69,7 @@ export function strictFailure(result: RunResult): TableferryError | undefined {
   if (items.length === 0) return rejectsFailure(result);
   const kinds = [...groupBy(items, ({ kind }) => kind)].map(([kind, { length }]) => `${kind} (${length})`);
   const message = `the rows are there, but the target will behave differently without: ${listSome(kinds, 5)}`;
-  const hint = "The summary names each. Add what the application needs to the target by hand. No new copy is needed.";
+  const hint = "Add what the application needs to the target by hand. No new copy is needed.";
   return new TableferryError("LEFT_BEHIND", message, { hint });
 }
 

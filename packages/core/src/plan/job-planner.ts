@@ -168,7 +168,7 @@ export class JobPlanner {
     const actions = await reconcile(planned, targets.links, resume, sink);
     for (const [reason, restarts] of groupBy(actions.restarts, (restart) => restart.reason)) {
       const begun = restarts.filter(({ hasRows }) => hasRows).map(({ table }) => table.label);
-      const effect = sink.changes?.isLog ? " Where the format can, a truncation cancels all earlier messages." : "";
+      const effect = sink.changes?.isLog ? " That may write a truncation, which cancels all earlier messages." : "";
       if (begun.length > 0 && !resume.restarts)
         this.context.warn(`Starting over with ${listSome(begun, 10)}, because ${reason}.${effect}`);
     }
