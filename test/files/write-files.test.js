@@ -1,6 +1,6 @@
 import { execFileSync } from "node:child_process";
 import { existsSync, mkdirSync, readdirSync, readFileSync, writeFileSync } from "node:fs";
-import { join } from "node:path";
+import { join, resolve } from "node:path";
 import { gunzipSync } from "node:zlib";
 import { forget, status } from "@tableferry/core";
 import { describe, expect, test, vi } from "vitest";
@@ -405,7 +405,7 @@ test.each([
     await killAt(args, moment, count);
     for (const path of [files.path, join(files.path, "t")]) {
       const warning = await warningsOfReading(path);
-      expect(warning).toMatch(/A copy into .* hasn't finished/);
+      expect(warning).toContain(`A copy into ${resolve(files.path)} hasn't finished`);
       const [, url] = /tableferry status (\S+)$/.exec(warning);
       expect(await status({ target: { url } }, { dialects })).toMatchObject([{ state: "interrupted" }]);
     }

@@ -67,9 +67,6 @@ export const FORMULA = /^'*[=+\-@\t\r]/;
 /** Whether an entry of a folder may hold rows. As for Spark and Hive, those that start with `.` or `_` don't. */
 export const isDataName = (name: string): boolean => !/^[._]/.test(name);
 
-/** The folder beside the tables' own that holds the ledger and unfinished files, until the job has finished. */
-export const WORK_FOLDER = "_tableferry";
-
 export const folderManifest = (folder: string): string => join(folder, "_tableferry.json");
 /** The path of the manifest for a table that is one file. */
 export const fileManifest = (file: string): string => join(dirname(file), `_${basename(file)}.tableferry.json`);

@@ -3,7 +3,7 @@ import { lstatSync, readdirSync, statSync } from "node:fs";
 import { basename, dirname, join } from "node:path";
 import { unlessMissing } from "../errors.js";
 import { writtenFormatOfName } from "../file-names.js";
-import { isDataName, type Manifest, WORK_FOLDER } from "../manifest.js";
+import { isDataName, type Manifest } from "../manifest.js";
 import { isPartitionFolder } from "../partition-folder.js";
 import type { FileUrl } from "../url.js";
 
@@ -32,7 +32,7 @@ export class TargetLayout {
     this.path = path;
     const name = basename(path);
     this.namesFile = !folder && (writtenFormatOfName(name) !== undefined || OTHER_EXTENSION.test(name) || isFile(path));
-    this.work = this.namesFile ? join(dirname(path), `_${name}.tableferry`) : join(path, WORK_FOLDER);
+    this.work = this.namesFile ? join(dirname(path), `_${name}.tableferry`) : join(path, "_tableferry");
     this.pending = join(this.work, "pending");
   }
 

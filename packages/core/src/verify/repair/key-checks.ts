@@ -3,6 +3,7 @@ import type { ChangeTransaction, Ddl, ExistingTable, ForeignKey, RowBatch } from
 import { spellOption, TableferryError, tableKey } from "@tableferry/sdk";
 import { changesRows } from "../../source/source-log.js";
 import { changedValues, changesColumns, countReferring, type Link, leavingValues, References } from "./references.js";
+import { areCompared } from "./repaired-table.js";
 import { respeltRows } from "./respelt-keys.js";
 import type { TableWriter } from "./table-writer.js";
 import type { Fate, WrongRows } from "./wrong-rows.js";
@@ -61,7 +62,7 @@ export class KeyChecks {
 
     let isReferredTo = false;
     for (const { key, child } of this.#links(incoming)) {
-      if (!areCompared(wrong, key.referencedColumns)) {
+      if (!areCompared(wrong.table, key.referencedColumns)) {
         if (wrong.count("delete", "deleteAlike") === 0) continue;
         if (changesRows(key.onDelete)) throw this.#rightRowsError(key);
         isReferredTo = true;
@@ -90,13 +91,13 @@ export class KeyChecks {
     for (const link of this.#links(target.referencedBy)) {
       const report = (orphan: string[] | undefined) => orphan && onOrphan(link.key, "parent");
       const columns = link.key.referencedColumns;
-      if (areCompared(wrong, columns)) {
+      if (areCompared(wrong.table, columns)) {
         for (const { values } of leavingValues(wrong, columns)) report(await references.orphanOf(link, values));
       } else if (wrong.count("delete", "deleteAlike") > 0) report(await references.orphanAmong(link));
     }
     for (const link of this.#links(target.foreignKeys)) {
       const { columns } = link.key;
-      if (!areCompared(wrong, columns)) {
+      if (!areCompared(wrong.table, columns)) {
         if (mayWrite(wrong, columns) && (await references.orphanAmong(link))) throw uncomparedOrphanError(link.key);
         continue;
       }
@@ -117,10 +118,6 @@ export class KeyChecks {
     const hint = `${bothTablesHint(key)} ${this.bypassHint}`.trim();
     return new TableferryError("CONSTRAINT_VIOLATION", message, { hint });
   }
-}
-
-function areCompared({ table }: WrongRows, names: readonly string[]): boolean {
-  return names.every((name) => table.compared.includes(name));
 }
 
 /** Whether the repair may give any of these columns a new value, if only a default or a generated one. */

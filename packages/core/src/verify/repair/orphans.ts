@@ -1,11 +1,9 @@
 import { type ForeignKey, spellOption, tableKey } from "@tableferry/sdk";
 import type { InspectedTarget } from "./inspect-target.js";
 import { type KeyEnd, orphanError } from "./key-checks.js";
-import { parentsAmong, type RepairedTable } from "./repaired-table.js";
+import { areCompared, parentsAmong, type RepairedTable } from "./repaired-table.js";
 
 const tablesOf = ({ table, references }: ForeignKey) => JSON.stringify([tableKey(table), tableKey(references)]);
-const compares = ({ compared }: RepairedTable, names: readonly string[]) =>
-  names.every((name) => compared.includes(name));
 
 /**
  * Decides whether a repair may leave rows without a parent. A following job writes the source's orphans, so between
@@ -36,8 +34,8 @@ export class OrphanPolicy {
   /** An orphan is the source's only if the values at both ends of the key are compared with the source. */
   #jobWithSameOrphans(key: ForeignKey, children: RepairedTable[], parents: RepairedTable[]): string | undefined {
     if (children.length === 0 || parents.length === 0) return undefined;
-    if (!children.every((child) => compares(child, key.columns))) return undefined;
-    if (!parents.every((parent) => compares(parent, key.referencedColumns))) return undefined;
+    if (!children.every((child) => areCompared(child, key.columns))) return undefined;
+    if (!parents.every((parent) => areCompared(parent, key.referencedColumns))) return undefined;
     const [first, ...others] = [...children, ...parents].map((table) => this.#followers(table));
     return first?.find((job) => others.every((jobs) => jobs.includes(job)));
   }

@@ -5,6 +5,7 @@ import { forTransit } from "../../mapping/map-columns.js";
 import { keepRows, rowRange } from "../../mapping/rows/slice-batch.js";
 import { HashTable } from "../hash-table.js";
 import { HASH_WORDS, ROW_HASH, RowHasher } from "../row-hasher.js";
+import { areCompared } from "./repaired-table.js";
 import type { BatchChoice, Fate, WrongRows } from "./wrong-rows.js";
 
 /** A foreign key of the target, with both its tables. */
@@ -51,7 +52,7 @@ export function countReferring(
   fates: readonly Fate[],
   { columns }: ForeignKey,
 ): number {
-  if (!columns.every((name) => child.table.compared.includes(name))) return 0;
+  if (!areCompared(child.table, columns)) return 0;
   const counts = countsAmong(values, child.batches(fates, { columns }));
   const isWhole = (row: number) => columns.every((_, at) => values.cell(row, at) !== null);
   return counts.reduce((sum, count, row) => sum + (isWhole(row) ? count : 0), 0);

@@ -49,6 +49,10 @@ export function repairedTable(check: TableCheck, target: ExistingTable, rules: O
   };
 }
 
+export function areCompared({ compared }: RepairedTable, names: readonly string[]): boolean {
+  return names.every((name) => compared.includes(name));
+}
+
 /** Gives those of the tables that have rows to which a foreign key may refer. */
 export function parentsAmong(tables: readonly RepairedTable[]): (key: ForeignKey) => RepairedTable[] {
   const named = tables.flatMap((table) => {
